@@ -1,0 +1,1 @@
+//! Matches of many games: schedules, statistics and the results folder.

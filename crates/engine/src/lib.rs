@@ -1,0 +1,1 @@
+//! Rules, search and solvers for Hexabang, Gomoku, Renju, Connect Four and Othello.

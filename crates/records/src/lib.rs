@@ -1,0 +1,1 @@
+//! Game records: JSON lines, SGF, Piskvork, Othello transcripts and move lists.

@@ -1,0 +1,1 @@
+//! One game being played: players, the referee and clocks.
