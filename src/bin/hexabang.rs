@@ -1,3 +1,5 @@
 //! The client.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    hexabang_client::client_main()
+}

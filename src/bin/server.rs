@@ -1,3 +1,5 @@
-//! The server.
+//! The move-generator server: the same as `hexabang server`.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    hexabang_client::server_main()
+}

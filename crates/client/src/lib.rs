@@ -1,1 +1,48 @@
 //! The command line and the terminal board.
+
+#[macro_use]
+mod output;
+
+mod commands;
+mod exit;
+mod logging;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser};
+
+const EXAMPLES: &str = "\
+Examples:
+  hexabang                                  Play against the built-in AI
+  hexabang play --second localhost:4711     Play against a remote generator
+  hexabang web                              Play in the browser
+  hexabang help play                        All about one command";
+
+/// Hexabang, Gomoku, Renju, Connect Four and Othello: play them, serve moves, run matches
+#[derive(Debug, Parser)]
+#[command(name = "hexabang", version, propagate_version = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+
+    #[command(flatten)]
+    logging: logging::Args,
+}
+
+/// Runs the program `hexabang` on this process's arguments.
+pub fn client_main() -> ExitCode {
+    run(Cli::command(), std::env::args_os().collect())
+}
+
+/// Runs the program `server`, which is `hexabang server` under a name of its own.
+pub fn server_main() -> ExitCode {
+    let cli = Cli::command().mut_subcommands(|command| command.bin_name("server").display_name("server"));
+    let prefix = ["hexabang", "server"].map(OsString::from);
+    run(cli, prefix.into_iter().chain(std::env::args_os().skip(1)).collect())
+}
+
+fn run(cli: clap::Command, arguments: Vec<OsString>) -> ExitCode {
+    let cli = Cli::from_arg_matches(&cli.get_matches_from(arguments)).unwrap_or_else(|error| error.exit());
+    exit::status(logging::start(&cli.logging).and_then(|()| cli.command.run()))
+}

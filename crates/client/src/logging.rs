@@ -1,0 +1,42 @@
+//! The log, on standard error.
+
+use std::io::{self, IsTerminal};
+
+use tracing_subscriber::EnvFilter;
+
+use crate::exit::wrong_call;
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Logging")]
+#[group(id = "logging")]
+pub(crate) struct Args {
+    /// What to log: off, error, warn, info, debug or trace, or a list such as warn,hexabang_server=debug
+    #[arg(long, global = true, env = "HEXABANG_LOG", default_value = "info", value_name = "FILTER")]
+    log: String,
+
+    /// How to write the log
+    #[arg(long, global = true, env = "HEXABANG_LOG_FORMAT", default_value = "text", value_name = "FORMAT")]
+    log_format: Format,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+/// Whether the user has asked for no colour, as <https://no-color.org> describes.
+pub(crate) fn no_color() -> bool {
+    std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+}
+
+pub(crate) fn start(args: &Args) -> anyhow::Result<()> {
+    let filter = EnvFilter::try_new(&args.log).map_err(|error| wrong_call(format!("--log: {error}")))?;
+    let log =
+        tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).log_internal_errors(false);
+    match args.log_format {
+        Format::Text => log.with_target(false).with_ansi(io::stderr().is_terminal() && !no_color()).init(),
+        Format::Json => log.json().init(),
+    }
+    Ok(())
+}
