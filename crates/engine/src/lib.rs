@@ -1,1 +1,44 @@
 //! Rules, search and solvers for Hexabang, Gomoku, Renju, Connect Four and Othello.
+//!
+//! The engine has two layers. Outside is one concrete [`Game`], with plainly written rules, checked
+//! play and undo. Inside, each family of games has a tuned board that a [`Searcher`] builds from the
+//! game once a request. The crate does no I/O.
+//!
+//! ```
+//! use hexabang_engine::{Game, SearchOptions};
+//!
+//! let mut game = Game::new("connect4".parse()?);
+//! game.play_list("4,4,5,5")?;
+//!
+//! let mut options = SearchOptions::default();
+//! options.depth = Some(4);
+//! let report = game.search(&options)?;
+//!
+//! assert_eq!(report.score.win_in(), Some((game.turn(), 3)));
+//! game.play(report.best)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod bench;
+mod connect4;
+mod five;
+mod game;
+mod level;
+mod notation;
+mod othello;
+mod plain;
+mod reflex;
+mod rules;
+mod score;
+mod search;
+mod side;
+
+pub use bench::{Benchmark, bench};
+pub use game::{DiagramError, Foul, Game, IllegalMove, MoveListError};
+pub use notation::{Cell, Move, ParseMoveError};
+pub use rules::{Rules, RulesError, Size, Variant};
+pub use score::Score;
+pub use search::{
+    GameOver, Line, ParseStrategyError, Proof, Report, SearchOptions, Searcher, Solution, Strategy,
+};
+pub use side::{Outcome, ParseSideError, Side};

@@ -1,0 +1,109 @@
+//! Setting a game up from a picture of its board.
+
+use super::Game;
+use crate::{Cell, Move, Rules, Side, Variant};
+
+/// Why a diagram shows no position of its game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DiagramError {
+    /// It has too many rows or too few.
+    #[error("the diagram has {found} rows, not {expected}")]
+    Height {
+        /// The rows of the diagram.
+        found: usize,
+        /// The rows of the board.
+        expected: usize,
+    },
+    /// A row is too long or too short.
+    #[error("row {row} has {found} cells, not {expected}")]
+    Width {
+        /// The row, from 1.
+        row: usize,
+        /// Its cells.
+        found: usize,
+        /// The columns of the board.
+        expected: usize,
+    },
+    /// A cell is none of `x`, `o`, `.` and `-`.
+    #[error("cell {column} of row {row} is none of x, o, . and -")]
+    Symbol {
+        /// The row, from 1.
+        row: usize,
+        /// The column, from 1.
+        column: usize,
+    },
+    /// A Connect Four stone has nothing under it.
+    #[error("the stone on {} floats", Move::Place(*.0))]
+    Floating(Cell),
+    /// Each side has a winning line.
+    #[error("both sides have won")]
+    BothWon,
+    /// It has more stones than a game has moves.
+    #[error("the diagram has more than {} stones", Game::MAX_MOVES)]
+    TooManyStones,
+}
+
+impl Game {
+    /// The position that `diagram` shows, with `turn` to move. It need not be reachable, and may be over.
+    ///
+    /// Rows run from row 1, joined by `/`; `x` is the first player, `o` the second, `.` or `-` empty.
+    /// On the unbounded board, the cell at half the width and half the height is `0:0`.
+    ///
+    /// ```
+    /// use hexabang_engine::{Game, Side};
+    ///
+    /// let game = Game::from_diagram("connect4:4x4".parse()?, "xxx./ooo./..../....", Side::First)?;
+    /// assert_eq!(game.stone_count(Side::Second), 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn from_diagram(rules: Rules, diagram: &str, turn: Side) -> Result<Game, DiagramError> {
+        let mut game = Game::without_stones(rules, turn);
+        for (cell, side) in read_stones(rules, diagram)? {
+            game.stones.push(cell, side);
+        }
+        if let Some(cell) = game.floating_stone() {
+            return Err(DiagramError::Floating(cell));
+        }
+        let has_run = |side| game.stones().any(|(cell, owner)| owner == side && game.is_in_winning_run(cell));
+        let winners: Vec<Side> = Side::BOTH.into_iter().filter(|&side| has_run(side)).collect();
+        if winners.len() > 1 {
+            return Err(DiagramError::BothWon);
+        }
+        game.outcome = game.judge(winners.first().copied());
+        Ok(game)
+    }
+
+    fn floating_stone(&self) -> Option<Cell> {
+        let falls = self.rules.variant() == Variant::ConnectFour;
+        let floats = |cell: &Cell| falls && cell.y > 0 && self.stone(Cell::new(cell.x, cell.y - 1)).is_none();
+        self.stones().map(|(cell, _)| cell).find(floats)
+    }
+}
+
+fn read_stones(rules: Rules, diagram: &str) -> Result<Vec<(Cell, Side)>, DiagramError> {
+    let rows: Vec<&str> = diagram.split('/').collect();
+    let (width, height, origin) = match rules.dimensions() {
+        Some((width, height)) => (width as usize, height as usize, (0, 0)),
+        None => (rows[0].len().max(1), rows.len(), (rows[0].len() / 2, rows.len() / 2)),
+    };
+    if rows.len() != height {
+        return Err(DiagramError::Height { found: rows.len(), expected: height });
+    }
+    let mut stones = Vec::new();
+    for (y, row) in rows.iter().enumerate() {
+        for (x, symbol) in row.bytes().enumerate() {
+            let cell = Cell::new(x.wrapping_sub(origin.0) as i32, y.wrapping_sub(origin.1) as i32);
+            match symbol.to_ascii_lowercase() {
+                b'x' => stones.push((cell, Side::First)),
+                b'o' => stones.push((cell, Side::Second)),
+                b'.' | b'-' => {}
+                _ => return Err(DiagramError::Symbol { row: y + 1, column: x + 1 }),
+            }
+        }
+        if row.len() != width {
+            return Err(DiagramError::Width { row: y + 1, found: row.len(), expected: width });
+        }
+    }
+    if stones.len() > Game::MAX_MOVES { Err(DiagramError::TooManyStones) } else { Ok(stones) }
+}

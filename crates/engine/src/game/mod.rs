@@ -1,0 +1,156 @@
+//! A game in progress. The rules here are written to be read; the tuned boards are tested against them.
+
+mod diagram;
+mod flips;
+mod legality;
+mod list;
+pub(crate) mod renju;
+mod runs;
+mod stones;
+
+pub use diagram::DiagramError;
+pub use legality::IllegalMove;
+pub use list::MoveListError;
+pub use renju::Foul;
+use stones::Stones;
+
+use crate::{Cell, Move, Outcome, Rules, Side, Variant};
+
+/// A position of any game, with the moves that led to it.
+///
+/// ```
+/// use hexabang_engine::{Game, IllegalMove};
+///
+/// let mut game = Game::new("hexabang:10x10".parse()?);
+/// game.play("e5".parse()?)?;
+/// assert_eq!(game.play("a1".parse()?), Err(IllegalMove::TouchesNoStone));
+/// assert_eq!(game.legal_moves().len(), 6);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    rules: Rules,
+    stones: Stones,
+    turn: Side,
+    outcome: Option<Outcome>,
+    moves: Vec<Move>,
+    changes: Vec<Change>,
+}
+
+/// What one move did to the board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Change {
+    placed: Option<Cell>,
+    flipped: Vec<Vec<Cell>>,
+}
+
+impl Game {
+    /// The most moves that a game may have. Only the unbounded board has room for more.
+    pub const MAX_MOVES: usize = 4096;
+
+    /// The starting position.
+    pub fn new(rules: Rules) -> Game {
+        let mut game = Game::without_stones(rules, Side::First);
+        if rules.variant() == Variant::Othello {
+            game.place_opening_discs();
+        }
+        game
+    }
+
+    fn without_stones(rules: Rules, turn: Side) -> Game {
+        Game {
+            rules,
+            stones: Stones::new(rules),
+            turn,
+            outcome: None,
+            moves: Vec::new(),
+            changes: Vec::new(),
+        }
+    }
+
+    /// The variant and its board.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// Who is to move, or would be if the game were not over.
+    pub fn turn(&self) -> Side {
+        self.turn
+    }
+
+    /// The result, once the game is over.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// The moves since the start or the diagram, passes included.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// Whose stone is on `cell`.
+    pub fn stone(&self, cell: Cell) -> Option<Side> {
+        self.stones.get(cell)
+    }
+
+    /// Every stone, in the order in which they came onto the board.
+    pub fn stones(&self) -> impl Iterator<Item = (Cell, Side)> + '_ {
+        self.stones.iter()
+    }
+
+    /// How many stones or discs `side` has on the board.
+    pub fn stone_count(&self, side: Side) -> usize {
+        self.stones().filter(|&(_, owner)| owner == side).count()
+    }
+
+    /// The cell that the last move filled.
+    pub fn last_cell(&self) -> Option<Cell> {
+        self.changes.last()?.placed
+    }
+
+    /// The discs that the last move flipped, as [`Game::flips`] lists them.
+    pub fn last_flips(&self) -> &[Vec<Cell>] {
+        self.changes.last().map_or(&[], |change| &change.flipped)
+    }
+
+    /// Plays `mv`, or says why it is illegal and changes nothing.
+    pub fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
+        let placed = self.check(mv)?;
+        let flipped = self.flips(mv);
+        if let Some(cell) = placed {
+            self.stones.push(cell, self.turn);
+        }
+        self.stones.flip(flipped.iter().flatten());
+        self.turn = !self.turn;
+        self.moves.push(mv);
+        self.changes.push(Change { placed, flipped });
+        self.outcome = self.judge(placed.filter(|&cell| self.is_in_winning_run(cell)).map(|_| !self.turn));
+        Ok(())
+    }
+
+    /// Takes back the last move and returns it.
+    pub fn undo(&mut self) -> Option<Move> {
+        let change = self.changes.pop()?;
+        self.stones.flip(change.flipped.iter().flatten());
+        if change.placed.is_some() {
+            self.stones.pop();
+        }
+        self.turn = !self.turn;
+        self.outcome = None;
+        self.moves.pop()
+    }
+
+    /// The outcome of the position, given who has a winning run in it.
+    fn judge(&self, has_run: Option<Side>) -> Option<Outcome> {
+        match has_run {
+            _ if self.rules.variant() == Variant::Othello => self.outcome_by_discs(),
+            Some(winner) => Some(Outcome::Win(winner)),
+            None => (!self.has_legal_cell()).then_some(Outcome::Draw),
+        }
+    }
+
+    /// The number of empty cells on a bounded board.
+    pub(crate) fn empty_count(&self) -> Option<usize> {
+        self.rules.dimensions().map(|(width, height)| (width * height) as usize - self.stones.len())
+    }
+}

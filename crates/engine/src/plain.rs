@@ -1,0 +1,31 @@
+//! The plain rules as a searchable position, for the games that have no tuned board.
+
+use crate::{Game, Move, score::Value, search::Position};
+
+impl Position for Game {
+    type Move = Move;
+
+    fn push_moves(&mut self, moves: &mut Vec<Move>) {
+        moves.extend(self.legal_moves());
+    }
+
+    fn make(&mut self, mv: Move) {
+        _ = self.play(mv);
+    }
+
+    fn unmake(&mut self, _: Move) {
+        self.undo();
+    }
+
+    fn result(&mut self) -> Option<i32> {
+        Some(self.outcome()?.winner().map_or(0, |winner| if winner == self.turn() { 1 } else { -1 }))
+    }
+
+    fn count(&self) -> Value {
+        0
+    }
+
+    fn written(&self, mv: Move) -> Move {
+        mv
+    }
+}

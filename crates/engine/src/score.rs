@@ -1,0 +1,65 @@
+//! Scores: absolute ones that leave the engine, and the mover's values inside a search.
+
+use std::fmt;
+
+use crate::Side;
+
+/// How good a position is for the first player: positive if it leads, zero if level or drawn.
+///
+/// An estimate lies within ±20,000 (in Othello 100 is a disc). A win N plies away is ±(30,000 − N).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Score(pub i32);
+
+impl Score {
+    /// The score as `side` sees it: positive if that side leads.
+    pub const fn for_side(self, side: Side) -> i32 {
+        match side {
+            Side::First => self.0,
+            Side::Second => self.0.saturating_neg(),
+        }
+    }
+
+    /// Who wins and in how many plies, if the score is a win and not an estimate.
+    pub fn win_in(self) -> Option<(Side, u32)> {
+        let winner = if self.0 > 0 { Side::First } else { Side::Second };
+        value::plies_to_end(self.0).map(|plies| (winner, plies))
+    }
+
+    pub(crate) const fn of_mover(mover: Side, value: Value) -> Score {
+        Score(Score(value).for_side(mover))
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A score from the side of the player to move, as negamax needs it. It never leaves the crate.
+pub(crate) type Value = i32;
+
+/// The landmarks on the scale of a [`Value`].
+pub(crate) mod value {
+    use super::Value;
+
+    pub(crate) const INFINITE: Value = 32_000;
+    pub(crate) const WIN: Value = 30_000;
+    /// Anything beyond this is a proven win.
+    pub(crate) const MAX_ESTIMATE: Value = 20_000;
+
+    /// A win with the move that is `plies` from the root. Nearer wins are worth more.
+    pub(crate) const fn win_in(plies: usize) -> Value {
+        WIN - plies as Value
+    }
+
+    pub(crate) const fn loss_in(plies: usize) -> Value {
+        -win_in(plies)
+    }
+
+    /// The length of a proven win or loss.
+    pub(crate) fn plies_to_end(value: Value) -> Option<u32> {
+        let size = value.unsigned_abs();
+        (size > MAX_ESTIMATE as u32).then(|| (WIN as u32).saturating_sub(size))
+    }
+}

@@ -1,0 +1,165 @@
+//! The limits that end a search, and each thread's account of them.
+
+use std::{
+    sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    time::{Duration, Instant},
+};
+
+use super::SearchOptions;
+
+/// Reading the time costs as much as a cheap node, so it is done once in so many.
+const NODES_PER_POLL: u64 = 256;
+/// Kept on the clock for the reply to travel.
+const CLOCK_RESERVE: Duration = Duration::from_millis(40);
+/// The clock is spread as if so many moves were always left.
+const MOVES_AHEAD: u32 = 16;
+
+/// A limit ran out. Whatever was being searched has no value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Interrupted;
+
+/// The limits of one search, shared by its threads.
+pub(crate) struct Limits<'a> {
+    started: Instant,
+    /// The search ends here, wherever it is.
+    pub(crate) time: Option<Duration>,
+    /// On a clock, the share that an ordinary move should take.
+    pub(crate) share: Option<Duration>,
+    pub(crate) nodes: Option<u64>,
+    stop: &'a AtomicBool,
+    stopped: AtomicBool,
+    spent: AtomicU64,
+}
+
+impl<'a> Limits<'a> {
+    pub(crate) fn new(options: &SearchOptions, stop: &'a AtomicBool) -> Limits<'a> {
+        let on_clock = options.clock.map(|clock| allot(clock, options.increment.unwrap_or_default()));
+        Limits {
+            started: Instant::now(),
+            time: options.time.into_iter().chain(on_clock.map(|(_, most)| most)).min(),
+            share: on_clock.map(|(share, _)| share),
+            nodes: options.nodes,
+            stop,
+            stopped: AtomicBool::new(false),
+            spent: AtomicU64::new(0),
+        }
+    }
+
+    pub(crate) fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// The nodes of all threads, up to each one's last poll.
+    pub(crate) fn spent(&self) -> u64 {
+        self.spent.load(Relaxed)
+    }
+
+    /// Whether the stop flag interrupted a thread.
+    pub(crate) fn was_stopped(&self) -> bool {
+        self.stopped.load(Relaxed)
+    }
+}
+
+/// The usual and the greatest time for a move, out of what is on the clock.
+fn allot(clock: Duration, increment: Duration) -> (Duration, Duration) {
+    let usable = clock.saturating_sub(CLOCK_RESERVE);
+    let share = (usable / MOVES_AHEAD).saturating_add(increment / 4 * 3);
+    let most = share.saturating_mul(3).min(usable / 2);
+    (share.min(most), most)
+}
+
+/// One thread's count of nodes, which tells it when to stop.
+pub(crate) struct Budget<'a> {
+    limits: &'a Limits<'a>,
+    node_limit: u64,
+    time_limit: Option<Duration>,
+    cancel: Option<&'a AtomicBool>,
+    /// Nodes that are not yet in the shared count.
+    unreported: u64,
+    until_poll: u64,
+}
+
+impl<'a> Budget<'a> {
+    pub(crate) fn new(limits: &'a Limits<'a>) -> Budget<'a> {
+        let node_limit = limits.nodes.unwrap_or(u64::MAX);
+        Budget { limits, node_limit, time_limit: limits.time, cancel: None, unreported: 0, until_poll: 0 }
+    }
+
+    /// Also ends when `cancel` is raised: how one thread calls the others off.
+    pub(crate) fn cancelled_by(mut self, cancel: &'a AtomicBool) -> Budget<'a> {
+        self.cancel = Some(cancel);
+        self
+    }
+
+    /// Ends once the whole search has used `percent` of its nodes or of its usual time.
+    pub(crate) fn up_to_percent(mut self, percent: u32) -> Budget<'a> {
+        self.node_limit =
+            self.limits.nodes.map_or(u64::MAX, |nodes| (nodes / 100).saturating_mul(percent.into()));
+        let usual = self.limits.share.into_iter().chain(self.limits.time).min();
+        self.time_limit = usual.map(|time| (time / 100).saturating_mul(percent));
+        self
+    }
+
+    /// Counts a node.
+    #[inline]
+    pub(crate) fn spend(&mut self) -> Result<(), Interrupted> {
+        if self.unreported >= self.until_poll {
+            self.poll()?;
+        }
+        self.unreported += 1;
+        Ok(())
+    }
+
+    /// The nodes of the whole search so far.
+    pub(crate) fn nodes(&self) -> u64 {
+        self.limits.spent() + self.unreported
+    }
+
+    /// Checks every limit now.
+    #[cold]
+    pub(crate) fn poll(&mut self) -> Result<(), Interrupted> {
+        let spent = self.limits.spent.fetch_add(self.unreported, Relaxed) + self.unreported;
+        (self.unreported, self.until_poll) = (0, 0);
+        if self.limits.stop.load(Relaxed) {
+            self.limits.stopped.store(true, Relaxed);
+            return Err(Interrupted);
+        }
+        let cancelled = self.cancel.is_some_and(|cancel| cancel.load(Relaxed));
+        if cancelled
+            || spent >= self.node_limit
+            || self.time_limit.is_some_and(|time| self.limits.elapsed() >= time)
+        {
+            return Err(Interrupted);
+        }
+        self.until_poll = NODES_PER_POLL.min(self.node_limit - spent);
+        Ok(())
+    }
+}
+
+impl Drop for Budget<'_> {
+    fn drop(&mut self) {
+        self.limits.spent.fetch_add(self.unreported, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_move_never_takes_more_than_half_the_clock() {
+        for (clock, increment) in [(0, 0), (30, 1000), (100, 5000), (10_000, 100), (u64::MAX, u64::MAX)] {
+            let clock = Duration::from_millis(clock);
+            let (share, most) = allot(clock, Duration::from_millis(increment));
+            assert!(share <= most && most <= clock / 2, "{clock:?}");
+        }
+    }
+
+    #[test]
+    fn a_node_limit_is_exact() {
+        let stop = AtomicBool::new(false);
+        let limits = Limits::new(&SearchOptions { nodes: Some(1000), ..SearchOptions::default() }, &stop);
+        let mut budget = Budget::new(&limits);
+        assert_eq!(std::iter::from_fn(|| budget.spend().ok()).count(), 1000);
+    }
+}

@@ -1,0 +1,153 @@
+//! Strategy 0: plain alpha-beta. It orders moves but prunes nothing, so its score is the minimax value.
+
+use super::{Budget, Finding, Interrupted, Job, Position, Progress, SearchOptions, Tree, Window, deepen};
+use crate::{
+    Move,
+    score::{Value, value},
+};
+
+/// A win this near is forced by threats of five, whose only defences are next to stones.
+const PROVEN_BY_NEAR_MOVES: u32 = 3;
+
+pub(crate) fn count<P: Position>(position: &P, job: &Job<'_>, progress: Progress<'_>) -> Finding {
+    let mut finding = deepen(job, progress, |_| AlphaBeta::new(position.clone(), job.options.seed));
+    if !position.lists_every_move() {
+        finding.proof.take_if(|proof| proof.plies.is_none_or(|plies| plies > PROVEN_BY_NEAR_MOVES));
+    }
+    finding
+}
+
+struct AlphaBeta<P: Position> {
+    position: P,
+    seed: u64,
+    /// The moves of every ply on the path.
+    stack: Vec<P::Move>,
+    /// For each ply, the move that was last best there; it is tried first.
+    killers: Vec<Option<P::Move>>,
+    /// For each ply, the best line from there, last move first.
+    lines: Vec<Vec<P::Move>>,
+    /// Whether this iteration has met a position that it could only estimate.
+    estimated: bool,
+}
+
+impl<P: Position> AlphaBeta<P> {
+    fn new(position: P, seed: u64) -> Self {
+        AlphaBeta {
+            position,
+            seed,
+            stack: Vec::new(),
+            killers: Vec::new(),
+            lines: Vec::new(),
+            estimated: false,
+        }
+    }
+
+    fn try_move(
+        &mut self,
+        mv: P::Move,
+        depth: u32,
+        ply: usize,
+        window: Window,
+        budget: &mut Budget<'_>,
+    ) -> Result<Value, Interrupted> {
+        budget.spend()?;
+        self.position.make(mv);
+        let reply = self.negamax(depth - 1, ply + 1, -window, budget);
+        self.position.unmake(mv);
+        Ok(-reply?)
+    }
+
+    fn negamax(
+        &mut self,
+        depth: u32,
+        ply: usize,
+        mut window: Window,
+        budget: &mut Budget<'_>,
+    ) -> Result<Value, Interrupted> {
+        self.lines[ply].clear();
+        if let Some(result) = self.position.result() {
+            return Ok(result * value::win_in(ply));
+        }
+        if depth == 0 {
+            self.estimated = true;
+            return Ok(self.estimate());
+        }
+        let start = self.push_ordered_moves(ply);
+        let mut best = -value::INFINITE;
+        for index in start..self.stack.len() {
+            let mv = self.stack[index];
+            best = best.max(self.try_move(mv, depth, ply, window, budget)?);
+            if best > window.alpha {
+                window.alpha = best;
+                self.remember(mv, ply);
+            }
+            if best >= window.beta {
+                break;
+            }
+        }
+        self.stack.truncate(start);
+        Ok(best)
+    }
+
+    fn push_ordered_moves(&mut self, ply: usize) -> usize {
+        let start = self.stack.len();
+        self.position.push_moves(&mut self.stack);
+        let moves = &mut self.stack[start..];
+        if let Some(killer) = moves.iter().position(|&mv| Some(mv) == self.killers[ply]) {
+            moves[..=killer].rotate_right(1);
+        }
+        start
+    }
+
+    fn remember(&mut self, mv: P::Move, ply: usize) {
+        self.killers[ply] = Some(mv);
+        self.lines.swap(ply, ply + 1);
+        self.lines[ply].push(mv);
+    }
+}
+
+impl<P: Position> Tree for AlphaBeta<P> {
+    type Move = P::Move;
+
+    /// Shuffled, so that the seed decides among equal moves.
+    fn root_moves(&mut self) -> Vec<P::Move> {
+        let mut moves = Vec::new();
+        self.position.push_moves(&mut moves);
+        fastrand::Rng::with_seed(self.seed).shuffle(&mut moves);
+        moves
+    }
+
+    fn estimate(&mut self) -> Value {
+        self.position.count().clamp(-value::MAX_ESTIMATE, value::MAX_ESTIMATE)
+    }
+
+    fn begin_iteration(&mut self, depth: u32) {
+        let plies = depth.min(SearchOptions::MAX_DEPTH) as usize + 1;
+        self.killers.resize(plies, None);
+        self.lines.resize(plies, Vec::new());
+        self.estimated = false;
+    }
+
+    fn search_move(
+        &mut self,
+        mv: P::Move,
+        _: usize,
+        depth: u32,
+        window: Window,
+        budget: &mut Budget<'_>,
+    ) -> Result<Value, Interrupted> {
+        self.try_move(mv, depth, 0, window, budget)
+    }
+
+    fn line(&mut self, mv: P::Move) -> Vec<Move> {
+        std::iter::once(&mv).chain(self.lines[1].iter().rev()).map(|&mv| self.position.written(mv)).collect()
+    }
+
+    fn written(&self, mv: P::Move) -> Move {
+        self.position.written(mv)
+    }
+
+    fn saw_every_ending(&self) -> bool {
+        !self.estimated
+    }
+}

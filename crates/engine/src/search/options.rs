@@ -1,0 +1,125 @@
+//! What a caller can ask of a search.
+
+use std::{fmt, ops::RangeInclusive, str::FromStr, time::Duration};
+
+/// How a move is chosen. It parses from its number or its name, and prints as its name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Strategy {
+    /// 0: alpha-beta over every legal move with a simple count. Its score is exactly the minimax value.
+    Count,
+    /// 1: the strongest.
+    #[default]
+    Pattern,
+    /// 2: no search, a list of priorities.
+    Reflex,
+    /// 3: any legal move, from the seed.
+    Random,
+}
+
+impl Strategy {
+    /// Every strategy, by number.
+    pub const ALL: &[Strategy] = &[Strategy::Count, Strategy::Pattern, Strategy::Reflex, Strategy::Random];
+
+    /// Its number.
+    pub const fn number(self) -> u8 {
+        self as u8
+    }
+
+    /// Its name.
+    pub const fn name(self) -> &'static str {
+        ["count", "pattern", "reflex", "random"][self as usize]
+    }
+}
+
+impl fmt::Display for Strategy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// No strategy has that number or name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a strategy is 0 (count), 1 (pattern), 2 (reflex) or 3 (random)")]
+#[non_exhaustive]
+pub struct ParseStrategyError;
+
+impl FromStr for Strategy {
+    type Err = ParseStrategyError;
+
+    fn from_str(text: &str) -> Result<Strategy, ParseStrategyError> {
+        let is_meant =
+            |one: &&Strategy| text.eq_ignore_ascii_case(one.name()) || text.parse() == Ok(one.number());
+        Strategy::ALL.iter().find(is_meant).copied().ok_or(ParseStrategyError)
+    }
+}
+
+/// The strategy and the limits of a search. Start from the default and set what you need.
+///
+/// The first limit reached ends the search. With none, a move takes [`SearchOptions::DEFAULT_TIME`]
+/// and a solver runs until it is done or stopped. With one thread and a `depth`, `nodes` or `level`,
+/// the same seed gives the same move, unless the time or the stop flag cut the search short.
+/// A value out of range is taken as the nearest one in range.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SearchOptions {
+    /// How the move is chosen.
+    pub strategy: Strategy,
+    /// The most plies to look ahead, forcing moves aside.
+    pub depth: Option<u32>,
+    /// The most positions to visit.
+    pub nodes: Option<u64>,
+    /// The most time to take.
+    pub time: Option<Duration>,
+    /// What is left on the mover's clock, of which the search takes a share.
+    pub clock: Option<Duration>,
+    /// What the mover's clock gains with each move.
+    pub increment: Option<Duration>,
+    /// A playing strength within [`SearchOptions::LEVELS`] that does not depend on the machine.
+    pub level: Option<u8>,
+    /// Where every random choice comes from.
+    pub seed: u64,
+    /// How many of the best moves to report.
+    pub lines: usize,
+    /// How many threads search.
+    pub threads: usize,
+    /// Whether an opening book may answer.
+    pub book: bool,
+    /// The size of the transposition table in bytes, in place of one that suits the limits.
+    pub table_bytes: Option<usize>,
+}
+
+impl SearchOptions {
+    /// The time for a move when no limit is given.
+    pub const DEFAULT_TIME: Duration = Duration::from_secs(1);
+    /// The levels, weakest first.
+    pub const LEVELS: RangeInclusive<u8> = 1..=10;
+    /// No search is deeper than this.
+    pub const MAX_DEPTH: u32 = 100;
+    /// No search uses more threads than this.
+    pub const MAX_THREADS: usize = 256;
+
+    /// Whether the answer must not depend on the machine or on earlier searches.
+    pub(crate) fn is_repeatable(&self) -> bool {
+        self.depth.is_some() || self.nodes.is_some() || self.level.is_some()
+    }
+}
+
+impl Default for SearchOptions {
+    fn default() -> SearchOptions {
+        SearchOptions {
+            strategy: Strategy::default(),
+            depth: None,
+            nodes: None,
+            time: None,
+            clock: None,
+            increment: None,
+            level: None,
+            seed: 0,
+            lines: 1,
+            threads: 1,
+            book: true,
+            table_bytes: None,
+        }
+    }
+}
