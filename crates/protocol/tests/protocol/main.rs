@@ -1,0 +1,4 @@
+//! The protocol's parsers and printers, from outside.
+
+mod examples;
+mod properties;
