@@ -1,0 +1,56 @@
+// A small picture of a game, drawn by the same code as the board.
+
+import { LAYOUTS } from "../board/looks.js";
+import { at } from "../board/layout.js";
+import { stoneShape } from "../board/stones.js";
+import { svg } from "../dom.js";
+
+/** @import { GameInfo } from "../messages.js" */
+
+const AXES = { columns: ["", "", "", ""], rows: ["", "", "", ""] };
+/** For each look, the cells of a few stones; the sides take turns. */
+const SAMPLES = {
+  hex: [
+    [1, 1],
+    [2, 1],
+    [2, 2],
+    [1, 2],
+  ],
+  grid: [
+    [1, 1],
+    [2, 1],
+    [2, 2],
+    [1, 2],
+  ],
+  frame: [
+    [1, 3],
+    [2, 3],
+    [2, 2],
+    [1, 2],
+    [3, 3],
+  ],
+  felt: [
+    [2, 1],
+    [1, 1],
+    [1, 2],
+    [2, 2],
+  ],
+};
+
+/** @param {GameInfo} game */
+export function thumbnail({ look, colours }) {
+  const layout = LAYOUTS[look](AXES);
+  const [from, to] = [layout.centre({ x: 0, y: 0 }), layout.centre({ x: 3, y: 3 })];
+  const low = layout.dropFrom === undefined ? 0 : 20;
+  const view = { x: (from.x + to.x) / 2 - 60, y: (from.y + to.y) / 2 - 60 + low, width: 120, height: 120 };
+  const stones = SAMPLES[look].map(([x, y], ply) =>
+    at(layout, { x, y }, "", stoneShape(colours[ply % 2], layout.radius)),
+  );
+  return svg(
+    "svg",
+    { "data-look": look, viewBox: `${view.x} ${view.y} ${view.width} ${view.height}`, "aria-hidden": "true" },
+    ...layout.under(view),
+    ...stones,
+    ...(layout.over?.() ?? []),
+  );
+}

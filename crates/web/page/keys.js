@@ -1,0 +1,19 @@
+// Keyboard shortcuts. A key presses the button that names it in `aria-keyshortcuts`.
+
+/** @param {KeyboardEvent} event */
+function isShortcut(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return false;
+  return document.querySelector("dialog[open]") === null;
+}
+
+export function offerShortcuts() {
+  document.addEventListener("keydown", (event) => {
+    if (!isShortcut(event)) return;
+    const buttons = document.querySelectorAll(`[aria-keyshortcuts="${CSS.escape(event.key)}" i]`);
+    const button = [...buttons].find((candidate) => !candidate.closest("[hidden]"));
+    if (button instanceof HTMLButtonElement) {
+      event.preventDefault();
+      button.click();
+    }
+  });
+}

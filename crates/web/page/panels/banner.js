@@ -1,0 +1,92 @@
+// The line above the board that says what is going on, and offers what can be done about it.
+
+import { find, set, write } from "../dom.js";
+import { capitalised, does, sizeName, YOU } from "../words.js";
+
+/** @import { GameInfo, State, Thinking } from "../messages.js" */
+/** @typedef {{ mood: string, headline: string, detail: string }} Notice */
+
+const banner = find("#banner", HTMLElement);
+const thought = find("#thought", HTMLElement);
+
+/**
+ * @param {State} state
+ * @param {NonNullable<State["ending"]>} ending
+ * @returns {Notice}
+ */
+function result({ saved, position }, { winner, reason }) {
+  if (reason === "ended") return { mood: "over", headline: "Game ended", detail: "It has no result." };
+  const [more, fewer] = [winner ?? 0, 1 - (winner ?? 0)].map(
+    (side) => position.stones.filter((stone) => stone.side === side).length,
+  );
+  const loser = winner === null ? "" : saved.setup.seats[1 - winner].name;
+  /** @type {Record<string, string | undefined>} */
+  const details = {
+    line: `A line on move ${saved.moves.length}.`,
+    discs: `${more} discs to ${fewer}.`,
+    full: "No move is left.",
+    resign: `${loser} resigned.`,
+    time: `${loser} ran out of time.`,
+    "illegal-move": `${loser} made an illegal move.`,
+    disconnect: `${loser} lost the connection.`,
+    "move-limit": "The game reached its limit of moves.",
+  };
+  const headline = winner === null ? "It’s a draw" : `${does(saved.setup.seats[winner], "win")}!`;
+  return { mood: "over", headline, detail: details[reason] ?? "" };
+}
+
+/**
+ * @param {State} state
+ * @param {GameInfo} game
+ * @returns {Notice}
+ */
+function notice(state, game) {
+  const { saved, position, ending, failure, turn } = state;
+  const { seats } = saved.setup;
+  if (position.ply < saved.moves.length) {
+    const headline = position.ply
+      ? `After move ${position.ply} of ${saved.moves.length}`
+      : "Before the first move";
+    return { mood: "past", headline, detail: "You are looking at an earlier position." };
+  }
+  if (ending) return result(state, ending);
+  if (failure)
+    return { mood: "failed", headline: `${seats[failure.side].name} could not move`, detail: failure.text };
+  const pass = position.passed === null ? "" : `${seats[position.passed].name} had no legal move and passed.`;
+  const detail = pass || game.summary;
+  if (state.paused || turn === null) return { mood: "paused", headline: "Paused", detail };
+  const { kind, name } = seats[turn];
+  if (kind !== "human") return { mood: "thinking", headline: `${name} is thinking`, detail };
+  return { mood: "turn", headline: name === YOU ? "Your move" : `${name} to move`, detail };
+}
+
+/**
+ * @param {State} state
+ * @param {GameInfo} game
+ */
+export function showBanner(state, game) {
+  const { mood, headline, detail } = notice(state, game);
+  set(banner, { "data-mood": mood, "data-pass": mood !== "past" && state.position.passed !== null });
+  write(find("#headline", HTMLElement), headline);
+  write(find("#detail", HTMLElement), capitalised(detail));
+  write(thought, "");
+  for (const button of banner.querySelectorAll("button")) button.hidden = button.dataset.mood !== mood;
+  const size = sizeName(state.saved.setup.game.slice(game.name.length + 1));
+  write(find("#game-name", HTMLElement), `${game.title} · ${size}`);
+  document.title = `${headline} · ${game.title}`;
+  const lastMove = state.saved.moves[state.position.ply - 1];
+  write(find("#last-move", HTMLElement), lastMove ? `Last move: ${lastMove}` : "");
+}
+
+/**
+ * @param {Thinking} thinking
+ * @param {State} state
+ */
+export function showThinking({ ply, depth, evaluation }, state) {
+  if (ply === state.position.ply) write(thought, `depth ${depth} · ${evaluation.text}`);
+}
+
+/** @param {boolean} online */
+export function showConnection(online) {
+  find("#offline", HTMLElement).hidden = online;
+}
