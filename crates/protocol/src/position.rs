@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use hexabang_engine::{Cell, Game, Rules, Side};
+use hexabang_engine::{Game, Rules};
 
 use crate::words::{Commas, quoted};
 use crate::{ErrorCode, Refusal};
@@ -30,32 +30,12 @@ pub(crate) fn read([name, board, turn, moves]: [Option<&str>; 4]) -> Result<Game
 /// Writes each key with a space before it.
 pub(crate) fn write(game: &Game, out: &mut fmt::Formatter<'_>) -> fmt::Result {
     write!(out, " game={}", game.rules())?;
-    let mut start = game.clone();
-    while start.undo().is_some() {}
+    let start = game.start();
     if start != Game::new(game.rules()) {
-        write!(out, " board={} turn={}", diagram(&start), start.turn())?;
+        write!(out, " board={} turn={}", start.start_diagram(), start.turn())?;
     }
     match game.moves() {
         [] => Ok(()),
         moves => write!(out, " moves={}", Commas(moves)),
     }
-}
-
-fn diagram(game: &Game) -> String {
-    // On the unbounded board: the smallest diagram that holds every stone and has 0:0 in its middle.
-    let around_zero = |coordinate: fn(Cell) -> i32| {
-        let length = |at: i32| if at < 0 { -2 * at } else { 2 * at + 1 };
-        let length = game.stones().map(|(cell, _)| length(coordinate(cell))).max().unwrap_or(1);
-        -(length / 2)..length - length / 2
-    };
-    let (columns, rows) = match game.rules().dimensions() {
-        Some((width, height)) => (0..width, 0..height),
-        None => (around_zero(|cell| cell.x), around_zero(|cell| cell.y)),
-    };
-    let symbol = |x, y| match game.stone(Cell::new(x, y)) {
-        Some(Side::First) => 'x',
-        Some(Side::Second) => 'o',
-        None => '.',
-    };
-    rows.map(|y| columns.clone().map(|x| symbol(x, y)).collect()).collect::<Vec<String>>().join("/")
 }

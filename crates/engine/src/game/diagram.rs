@@ -42,6 +42,9 @@ pub enum DiagramError {
     /// It has more stones than a game has moves.
     #[error("the diagram has more than {} stones", Game::MAX_MOVES)]
     TooManyStones,
+    /// A stone is off the board, on another stone, or too far out for a diagram to show.
+    #[error("there is no room for a stone on {}", Move::Place(*.0))]
+    NoRoom(Cell),
 }
 
 impl Game {
@@ -58,8 +61,55 @@ impl Game {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn from_diagram(rules: Rules, diagram: &str, turn: Side) -> Result<Game, DiagramError> {
+        Game::set_up(rules, read_stones(rules, diagram)?, turn)
+    }
+
+    /// Like [`Game::from_diagram`], from a list. On the unbounded board each stone is within 1,000 of `0:0`.
+    pub fn from_stones(
+        rules: Rules,
+        stones: impl IntoIterator<Item = (Cell, Side)>,
+        turn: Side,
+    ) -> Result<Game, DiagramError> {
+        let stones: Vec<(Cell, Side)> = stones.into_iter().collect();
+        match stones.iter().find(|(cell, _)| cell.x.unsigned_abs().max(cell.y.unsigned_abs()) > 1000) {
+            Some(&(far, _)) => Err(DiagramError::NoRoom(far)),
+            None => Game::set_up(rules, stones, turn),
+        }
+    }
+
+    /// The position before the first move.
+    pub fn start(&self) -> Game {
+        let mut start = self.clone();
+        while start.undo().is_some() {}
+        start
+    }
+
+    /// The diagram of the position before the first move, as [`Game::from_diagram`] reads it.
+    pub fn start_diagram(&self) -> String {
+        let start = self.start();
+        // On the unbounded board: the smallest diagram that holds every stone and has 0:0 in its middle.
+        let around_zero = |coordinate: fn(Cell) -> i32| {
+            let length = |at: i32| if at < 0 { -2 * at } else { 2 * at + 1 };
+            let length = start.stones().map(|(cell, _)| length(coordinate(cell))).max().unwrap_or(1);
+            -(length / 2)..length - length / 2
+        };
+        let (columns, rows) = match self.rules.dimensions() {
+            Some((width, height)) => (0..width, 0..height),
+            None => (around_zero(|cell| cell.x), around_zero(|cell| cell.y)),
+        };
+        let symbol = |x, y| start.stone(Cell::new(x, y)).map_or('.', |side| ['x', 'o'][side.index()]);
+        rows.map(|y| columns.clone().map(|x| symbol(x, y)).collect()).collect::<Vec<String>>().join("/")
+    }
+
+    fn set_up(rules: Rules, stones: Vec<(Cell, Side)>, turn: Side) -> Result<Game, DiagramError> {
+        if stones.len() > Game::MAX_MOVES {
+            return Err(DiagramError::TooManyStones);
+        }
         let mut game = Game::without_stones(rules, turn);
-        for (cell, side) in read_stones(rules, diagram)? {
+        for (cell, side) in stones {
+            if !rules.contains(cell) || game.stone(cell).is_some() {
+                return Err(DiagramError::NoRoom(cell));
+            }
             game.stones.push(cell, side);
         }
         if let Some(cell) = game.floating_stone() {
@@ -105,5 +155,5 @@ fn read_stones(rules: Rules, diagram: &str) -> Result<Vec<(Cell, Side)>, Diagram
             return Err(DiagramError::Width { row: y + 1, found: row.len(), expected: width });
         }
     }
-    if stones.len() > Game::MAX_MOVES { Err(DiagramError::TooManyStones) } else { Ok(stones) }
+    Ok(stones)
 }
