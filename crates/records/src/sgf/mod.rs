@@ -1,0 +1,29 @@
+//! The Smart Game Format, FF\[4\].
+//!
+//! SGF has numbers for Othello (`GM[2]`) and five in a row (`GM[4]`) only. Every line game is written
+//! as the latter, with our name for it in `RU`.
+
+mod point;
+mod read;
+mod tree;
+mod write;
+
+use hexabang_engine::{Side, Variant};
+pub(crate) use read::read;
+pub(crate) use write::write;
+
+/// Keys of a record's `extra`, and the properties that hold them.
+const NOTES: [(&str, &str); 2] = [("event", "EV"), ("date", "DT")];
+
+/// A private property, for the reasons that `RE` cannot tell apart.
+const REASON: &str = "XR";
+
+/// `B` or `W`. White opens in Hexabang; red counts as black.
+fn colour(variant: Variant, side: Side) -> &'static str {
+    if variant.is_hexagonal() == (side == Side::First) { "W" } else { "B" }
+}
+
+/// The side that plays `B` or `W`.
+fn side_of(variant: Variant, letter: &str) -> Option<Side> {
+    Side::BOTH.into_iter().find(|&side| letter.eq_ignore_ascii_case(colour(variant, side)))
+}
