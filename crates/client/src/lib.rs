@@ -6,6 +6,8 @@ mod output;
 mod commands;
 mod exit;
 mod logging;
+#[allow(dead_code)]
+mod serve;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -1,22 +1,24 @@
 //! One module for each subcommand, with its clap `Args` and its `run`.
 
 mod completions;
+mod server;
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
+    Server(server::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     pub(crate) fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Server(args) => server::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }
 }
 
 /// Runs the asynchronous part of a command.
-#[allow(dead_code)]
 fn block_on<T>(command: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
     let runtime = tokio::runtime::Runtime::new()?;
     let result = runtime.block_on(command);

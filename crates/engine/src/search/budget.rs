@@ -27,6 +27,8 @@ pub(crate) struct Limits<'a> {
     pub(crate) share: Option<Duration>,
     pub(crate) nodes: Option<u64>,
     stop: &'a AtomicBool,
+    /// After this long the stop flag counts as raised.
+    pub(crate) cutoff: Option<Duration>,
     stopped: AtomicBool,
     spent: AtomicU64,
 }
@@ -40,6 +42,7 @@ impl<'a> Limits<'a> {
             share: on_clock.map(|(share, _)| share),
             nodes: options.nodes,
             stop,
+            cutoff: None,
             stopped: AtomicBool::new(false),
             spent: AtomicU64::new(0),
         }
@@ -120,7 +123,8 @@ impl<'a> Budget<'a> {
     pub(crate) fn poll(&mut self) -> Result<(), Interrupted> {
         let spent = self.limits.spent.fetch_add(self.unreported, Relaxed) + self.unreported;
         (self.unreported, self.until_poll) = (0, 0);
-        if self.limits.stop.load(Relaxed) {
+        let cut_off = self.limits.cutoff.is_some_and(|cutoff| self.limits.elapsed() >= cutoff);
+        if cut_off || self.limits.stop.load(Relaxed) {
             self.limits.stopped.store(true, Relaxed);
             return Err(Interrupted);
         }

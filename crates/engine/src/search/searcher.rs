@@ -42,6 +42,7 @@ pub struct Searcher {
     memory: TableMemory,
     /// What the entries in the table are about.
     contents: Option<(Rules, Purpose)>,
+    cutoff: Option<Duration>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,6 +55,12 @@ impl Searcher {
     /// A searcher that holds no memory yet.
     pub fn new() -> Searcher {
         Searcher::default()
+    }
+
+    /// Has each search end after `cutoff` as if its stop flag had been raised. Unlike a time limit, this
+    /// plays no part in how the search is planned, so one that was not `stopped` is unaffected.
+    pub fn stop_after(self, cutoff: Duration) -> Searcher {
+        Searcher { cutoff: Some(cutoff), ..self }
     }
 
     /// Chooses a move. `progress` hears of each finished depth. Raising `stop` ends the search at once
@@ -110,6 +117,13 @@ impl Searcher {
         memory_needed(game, &solve_options(options), Purpose::Solve)
     }
 
+    /// How long [`Searcher::search`] takes over an ordinary move, if a time or a clock limits it.
+    pub fn time_to_search(options: &SearchOptions) -> Option<Duration> {
+        let never = AtomicBool::new(false);
+        let limits = Limits::new(&move_options(options), &never);
+        limits.share.into_iter().chain(limits.time).min()
+    }
+
     /// The bytes that it holds between searches.
     pub fn memory_held(&self) -> usize {
         self.memory.bytes()
@@ -126,10 +140,11 @@ impl Searcher {
         if game.outcome().is_some() {
             return Err(GameOver);
         }
-        let limits = Limits::new(options, stop);
+        let mut limits = Limits::new(options, stop);
+        limits.cutoff = self.cutoff;
         let (contents, bytes) = (Some((game.rules(), purpose)), table_bytes(options, purpose));
         if options.is_repeatable() || self.contents != contents || self.memory.bytes() != bytes {
-            *self = Searcher { memory: TableMemory::new(bytes), contents };
+            (self.memory, self.contents) = (TableMemory::new(bytes), contents);
         }
         Ok(work(&Job { game, options, limits: &limits, table: self.memory.begin_search() }))
     }

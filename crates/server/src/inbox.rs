@@ -1,0 +1,229 @@
+//! The reading half of a connection: requests that have arrived and wait their turn.
+
+use std::collections::VecDeque;
+use std::future::poll_fn;
+use std::io;
+use std::mem::MaybeUninit;
+use std::pin::Pin;
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
+
+use bytes::BytesMut;
+use hexabang_protocol::{Decoder, ErrorCode, Frame, Heading, MAX_REQUEST_BYTES, Refusal, Request, Verb};
+use tokio::io::{AsyncRead, ReadBuf};
+use tokio::time::{Instant, timeout_at};
+
+use crate::budget::Lease;
+
+/// Requests read beyond the one being served. The protocol promises that a `stop` among 16 is seen.
+const READ_AHEAD: usize = 17;
+
+/// Input that a connection may hold without asking the budget, so that no other client can keep an
+/// ordinary request out.
+const ALLOWANCE: usize = 1024;
+
+/// The most that is read at once.
+const CHUNK: usize = 8 * 1024;
+
+/// What a byte of input may cost, since a buffer grows by doubling.
+const SLACK: usize = 2;
+
+/// A line that is owed a reply. It is parsed only in its turn, since a game is far larger than its text.
+pub(crate) struct Letter {
+    pub(crate) heading: Heading,
+    text: Result<Box<[u8]>, Dropped>,
+    is_stop: bool,
+}
+
+/// Why a line was not kept.
+enum Dropped {
+    TooLong,
+    OverBudget,
+}
+
+impl Letter {
+    fn new(text: Vec<u8>) -> Self {
+        let heading = Heading::of(&text);
+        let is_stop = heading.verb == Some(Verb::Stop) && Request::parse(&text).is_ok();
+        Self { heading, text: Ok(text.into()), is_stop }
+    }
+
+    fn dropped(id: Option<u64>, why: Dropped) -> Self {
+        Self { heading: Heading { id, verb: None }, text: Err(why), is_stop: false }
+    }
+
+    fn bytes(&self) -> usize {
+        self.text.as_ref().map_or(0, |text| text.len())
+    }
+
+    pub(crate) fn open(self) -> Result<Request, Refusal> {
+        Request::parse(&self.text.map_err(|why| match why {
+            Dropped::TooLong => {
+                Refusal::new(ErrorCode::TooLong, format!("a request holds at most {MAX_REQUEST_BYTES} bytes"))
+            }
+            Dropped::OverBudget => Refusal::new(ErrorCode::Busy, "no memory is free for so long a request"),
+        })?)
+    }
+}
+
+/// Reads ahead, within bounds. While the client is silent it owns no buffer at all.
+pub(crate) struct Inbox<R> {
+    reader: R,
+    decoder: Decoder,
+    undecoded: BytesMut,
+    queue: VecDeque<Letter>,
+    queued_bytes: usize,
+    queued_stops: usize,
+    lease: Lease,
+    patience: Duration,
+    /// When the unfinished line must be complete.
+    line_due: Option<Instant>,
+    ended: bool,
+}
+
+impl<R: AsyncRead + Unpin> Inbox<R> {
+    pub(crate) fn new(reader: R, lease: Lease, patience: Duration) -> Self {
+        Self {
+            reader,
+            decoder: Decoder::for_requests(),
+            undecoded: BytesMut::new(),
+            queue: VecDeque::new(),
+            queued_bytes: 0,
+            queued_stops: 0,
+            lease,
+            patience,
+            line_due: None,
+            ended: false,
+        }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.queue.is_empty()
+    }
+
+    /// Whether a `stop` has arrived behind the request being served.
+    pub(crate) fn has_stop(&self) -> bool {
+        self.queued_stops > 0
+    }
+
+    /// Whether [`Self::read`] may be called.
+    pub(crate) fn wants_input(&self) -> bool {
+        !self.ended && self.queue.len() < READ_AHEAD
+    }
+
+    /// Reads no more. The lines that are complete can still be taken.
+    pub(crate) fn end(&mut self) {
+        self.ended = true;
+    }
+
+    /// The oldest request.
+    pub(crate) fn take(&mut self) -> Option<Letter> {
+        let letter = self.queue.pop_front()?;
+        self.queued_bytes -= letter.bytes();
+        self.queued_stops -= usize::from(letter.is_stop);
+        // The time spent on earlier requests is not the client's.
+        self.line_due = None;
+        self.decode();
+        Some(letter)
+    }
+
+    /// Waits for more input. A line that takes too long to arrive ends the input. Cancel-safe.
+    pub(crate) async fn read(&mut self) -> io::Result<()> {
+        if self.undecoded.is_empty() && !self.decoder.is_skipping() {
+            self.line_due = None;
+            return poll_fn(|context| self.poll_read(context)).await;
+        }
+        let due = *self.line_due.get_or_insert_with(|| Instant::now() + self.patience);
+        if Instant::now() < due
+            && let Ok(result) = timeout_at(due, poll_fn(|context| self.poll_read(context))).await
+        {
+            return result;
+        }
+        tracing::debug!("a line took too long to arrive");
+        self.end();
+        Ok(())
+    }
+
+    /// Reads and throws away all that the client still sends.
+    pub(crate) async fn discard(&mut self) -> io::Result<u64> {
+        tokio::io::copy(&mut self.reader, &mut tokio::io::sink()).await
+    }
+
+    fn poll_read(&mut self, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        let Some(room) = self.make_room() else {
+            return self.shed_load();
+        };
+        let mut space = [MaybeUninit::uninit(); CHUNK];
+        let mut chunk = ReadBuf::uninit(&mut space[..room]);
+        let result = Pin::new(&mut self.reader).poll_read(context, &mut chunk);
+        self.undecoded.extend_from_slice(chunk.filled());
+        self.decode();
+        match ready!(result) {
+            // TLS calls an end without its farewell an error; here a cut line is never executed anyway.
+            Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => return Poll::Ready(Err(error)),
+            _ => self.ended = chunk.filled().is_empty(),
+        }
+        Poll::Ready(Ok(()))
+    }
+
+    /// How many bytes may be read now, if any.
+    fn make_room(&mut self) -> Option<usize> {
+        match self.held() {
+            held if held < ALLOWANCE => Some(ALLOWANCE - held),
+            held => self.lease.resize(cost(held + CHUNK)).then_some(CHUNK),
+        }
+    }
+
+    /// With no memory to read into, refuses the unfinished line if it alone is the cause. Otherwise the
+    /// queue will drain first, and the caller reads again after each request that it takes.
+    fn shed_load(&mut self) -> Poll<io::Result<()>> {
+        if !self.queue.is_empty() {
+            return Poll::Pending;
+        }
+        if let Some(Frame::TooLong { id }) = self.decoder.drop_line(&mut self.undecoded) {
+            self.queue.push_back(Letter::dropped(id, Dropped::OverBudget));
+        }
+        self.release_memory();
+        Poll::Ready(Ok(()))
+    }
+
+    fn decode(&mut self) {
+        let before = self.undecoded.len();
+        while self.queue.len() < READ_AHEAD
+            && let Some(frame) = self.decoder.next_frame(&mut self.undecoded)
+        {
+            self.enqueue(frame);
+        }
+        if self.undecoded.len() < before {
+            self.release_memory();
+        } else {
+            self.lease.resize(cost(self.held()));
+        }
+    }
+
+    fn enqueue(&mut self, frame: Frame) {
+        let letter = match frame {
+            Frame::Line(text) => Letter::new(text),
+            Frame::TooLong { id } => Letter::dropped(id, Dropped::TooLong),
+        };
+        self.queued_bytes += letter.bytes();
+        self.queued_stops += usize::from(letter.is_stop);
+        self.queue.push_back(letter);
+        self.line_due = None;
+    }
+
+    /// Lets go of the space that decoded lines took up.
+    fn release_memory(&mut self) {
+        self.undecoded = BytesMut::from(&self.undecoded[..]);
+        self.lease.resize(cost(self.held()));
+    }
+
+    fn held(&self) -> usize {
+        self.queued_bytes + self.undecoded.len()
+    }
+}
+
+/// What holding so much input draws from the budget.
+fn cost(held: usize) -> usize {
+    SLACK * held.saturating_sub(ALLOWANCE)
+}

@@ -1,0 +1,98 @@
+//! What the operator allows, and how the memory ceiling is divided.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::budget::Budget;
+
+pub(crate) const MIB: usize = 1024 * 1024;
+
+/// Set aside for the code, the engine's constant tables, thread stacks and the allocator's slack.
+const PROGRAM_BYTES: usize = 32 * MIB;
+
+/// The bounds that a server keeps to, whatever its clients ask.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The longest that a request may take, waiting included. By default 60 s.
+    pub max_time: Duration,
+    /// The most threads that one search may use. By default one a core.
+    pub max_threads: usize,
+    /// The most threads that long searches may use together. By default four a core.
+    pub max_searches: usize,
+    /// The most requests that may wait for a search thread. By default 256.
+    pub max_queue: usize,
+    /// The ceiling on the server's memory, in MiB. By default 1,024, and at least [`Self::MIN_MEMORY`].
+    pub memory: usize,
+    /// How long a client may take over a TLS handshake, over sending one line, or over reading one
+    /// reply. By default 30 s.
+    pub io_timeout: Duration,
+}
+
+impl Limits {
+    /// The least [`memory`](Self::memory) that a server can work in, in MiB.
+    pub const MIN_MEMORY: usize = 64;
+
+    /// The same limits, moved into the range in which a server works.
+    pub(crate) fn workable(&self) -> Self {
+        const MOST: usize = 1 << 20;
+        const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
+        let max_searches = self.max_searches.clamp(1, MOST);
+        Self {
+            max_time: self.max_time.min(LONGEST),
+            max_threads: self.max_threads.clamp(1, max_searches),
+            max_searches,
+            max_queue: self.max_queue.min(MOST),
+            memory: self.memory.max(Self::MIN_MEMORY),
+            io_timeout: self.io_timeout.min(LONGEST),
+        }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            max_time: Duration::from_secs(60),
+            max_threads: cores(),
+            max_searches: 4 * cores(),
+            max_queue: 256,
+            memory: 1024,
+            io_timeout: Duration::from_secs(30),
+        }
+    }
+}
+
+pub(crate) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
+}
+
+/// The memory ceiling in separate parts, so that a flood of one kind cannot starve the others.
+pub(crate) struct Memory {
+    /// A fixed charge for each connection.
+    pub(crate) clients: Arc<Budget>,
+    /// Long lines in either direction, and the games that are being searched.
+    pub(crate) buffers: Arc<Budget>,
+    /// The tables of long searches.
+    pub(crate) tables: Arc<Budget>,
+    /// The tables of short searches.
+    pub(crate) short_tables: Arc<Budget>,
+}
+
+impl Memory {
+    pub(crate) fn new(limits: &Limits) -> Self {
+        let sixteenth = (limits.memory.saturating_mul(MIB) - PROGRAM_BYTES) / 16;
+        let [clients, buffers, tables, short_tables] =
+            [3, 1, 11, 1].map(|parts| Budget::new(parts * sixteenth));
+        Self { clients, buffers, tables, short_tables }
+    }
+
+    pub(crate) fn parts(&self) -> [(&'static str, &Budget); 4] {
+        [
+            ("clients", &self.clients),
+            ("buffers", &self.buffers),
+            ("tables", &self.tables),
+            ("short-tables", &self.short_tables),
+        ]
+    }
+}

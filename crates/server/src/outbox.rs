@@ -1,0 +1,79 @@
+//! The writing half of a connection.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use tokio::io::{AsyncWrite, AsyncWriteExt};
+use tokio::time::{Instant, timeout_at};
+
+use crate::budget::Lease;
+
+/// Output that a connection may hold without asking the budget: any reply but a long list of moves.
+const ALLOWANCE: usize = 2048;
+
+/// Lines on their way to the client. When they have gone it owns no buffer.
+pub(crate) struct Outbox<W> {
+    writer: W,
+    pending: Vec<u8>,
+    sent: usize,
+    lease: Lease,
+    patience: Duration,
+    /// When the client must have taken all that is pending.
+    due: Option<Instant>,
+}
+
+impl<W: AsyncWrite + Unpin> Outbox<W> {
+    pub(crate) fn new(writer: W, lease: Lease, patience: Duration) -> Self {
+        Self { writer, pending: Vec::new(), sent: 0, lease, patience, due: None }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.pending.is_empty()
+    }
+
+    /// Queues a short line that must go out.
+    pub(crate) fn push(&mut self, line: impl Display) {
+        self.pending.reserve(128);
+        // Writing to a vector cannot fail.
+        let _ = writeln!(self.pending, "{line}");
+    }
+
+    /// Queues a line of any length, or returns false if the budget has no room for it.
+    pub(crate) fn try_push(&mut self, line: impl Display) -> bool {
+        let before = self.pending.len();
+        self.push(line);
+        let fits = self.lease.resize(self.pending.len().saturating_sub(ALLOWANCE));
+        if !fits {
+            self.pending.truncate(before);
+        }
+        if self.pending.capacity() > ALLOWANCE {
+            self.pending.shrink_to_fit();
+        }
+        fits
+    }
+
+    /// Sends all that is queued, or fails if the client is too slow to take it. Cancel-safe.
+    pub(crate) async fn flush(&mut self) -> io::Result<()> {
+        let due = *self.due.get_or_insert_with(|| Instant::now() + self.patience);
+        timeout_at(due, self.write_pending()).await??;
+        (self.pending, self.sent, self.due) = (Vec::new(), 0, None);
+        self.lease.resize(0);
+        Ok(())
+    }
+
+    /// Tells the client that nothing more will come.
+    pub(crate) async fn close(&mut self) -> io::Result<()> {
+        self.writer.shutdown().await
+    }
+
+    async fn write_pending(&mut self) -> io::Result<()> {
+        while self.sent < self.pending.len() {
+            match self.writer.write(&self.pending[self.sent..]).await? {
+                0 => return Err(io::ErrorKind::WriteZero.into()),
+                written => self.sent += written,
+            }
+        }
+        self.writer.flush().await
+    }
+}

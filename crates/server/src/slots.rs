@@ -1,0 +1,109 @@
+//! The right to run a search.
+//!
+//! There are more slots than cores, and the operating system shares the cores among them, so a new
+//! search starts at once beside long ones. When even those slots are full, a short lane is still open to
+//! searches that need only a moment.
+
+use std::sync::Arc;
+
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use crate::Limits;
+use crate::limits::cores;
+
+/// The fewest places in the queue that a token gets, so that a small share can still play a few games.
+const FEWEST_PLACES: usize = 4;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Lane {
+    Long,
+    Short,
+}
+
+/// Slots and places in the queue: all of the server's, or one token's part of them.
+pub(crate) struct Share {
+    searches: usize,
+    places: usize,
+    long: Arc<Semaphore>,
+    short: Arc<Semaphore>,
+    queue: Arc<Semaphore>,
+}
+
+impl Share {
+    pub(crate) fn whole(limits: &Limits) -> Self {
+        Self::part(limits.max_searches, limits)
+    }
+
+    /// `searches` of the long slots, and the same fraction of everything else.
+    pub(crate) fn part(searches: usize, limits: &Limits) -> Self {
+        let fraction = |whole: usize| whole.saturating_mul(searches).div_ceil(limits.max_searches);
+        let places = fraction(limits.max_queue).max(FEWEST_PLACES).min(limits.max_queue);
+        let [long, short, queue] = [searches, fraction(cores()), places].map(|n| Arc::new(Semaphore::new(n)));
+        Self { searches, places, long, short, queue }
+    }
+
+    pub(crate) fn searches(&self) -> usize {
+        self.searches
+    }
+
+    fn lane(&self, lane: Lane) -> &Arc<Semaphore> {
+        match lane {
+            Lane::Long => &self.long,
+            Lane::Short => &self.short,
+        }
+    }
+}
+
+/// A slot or a place, held until dropped.
+pub(crate) struct Permit {
+    _parts: Vec<OwnedSemaphorePermit>,
+}
+
+/// The shares that a request must fit into.
+#[derive(Clone, Copy)]
+pub(crate) struct Claim<'a> {
+    pub(crate) token: Option<&'a Share>,
+    pub(crate) server: &'a Share,
+}
+
+impl<'a> Claim<'a> {
+    /// The most long slots that it can hold at once.
+    pub(crate) fn searches(self) -> usize {
+        self.token.unwrap_or(self.server).searches.min(self.server.searches)
+    }
+
+    /// The most places in the queue that it can hold at once.
+    pub(crate) fn places(self) -> usize {
+        self.token.unwrap_or(self.server).places.min(self.server.places)
+    }
+
+    /// A place in the queue, unless it is full.
+    pub(crate) fn place(self) -> Option<Permit> {
+        self.try_take(1, |share| &share.queue)
+    }
+
+    /// Slots for `threads`, if they are free now.
+    pub(crate) fn try_slots(self, lane: Lane, threads: u32) -> Option<Permit> {
+        self.try_take(threads, |share| share.lane(lane))
+    }
+
+    /// Waits for slots, first come first served. A token over its share waits in its own line, and so
+    /// never stands in front of another.
+    pub(crate) async fn slots(self, lane: Lane, threads: u32) -> Permit {
+        let mut parts = Vec::new();
+        for share in self.shares() {
+            // Only a closed semaphore fails, and none is ever closed.
+            parts.extend(Arc::clone(share.lane(lane)).acquire_many_owned(threads).await.ok());
+        }
+        Permit { _parts: parts }
+    }
+
+    fn try_take(self, count: u32, pick: impl Fn(&Share) -> &Arc<Semaphore>) -> Option<Permit> {
+        let parts = self.shares().map(|share| Arc::clone(pick(share)).try_acquire_many_owned(count).ok());
+        Some(Permit { _parts: parts.collect::<Option<_>>()? })
+    }
+
+    fn shares(self) -> impl Iterator<Item = &'a Share> {
+        self.token.into_iter().chain([self.server])
+    }
+}

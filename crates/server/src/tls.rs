@@ -1,0 +1,66 @@
+//! The server's certificate.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, PoisonError, RwLock};
+
+use tokio_rustls::TlsAcceptor;
+use tokio_rustls::rustls::ServerConfig;
+use tokio_rustls::rustls::pki_types::pem::{self, PemObject};
+use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
+
+use crate::Error;
+
+/// A certificate chain and its key, from PEM files. Clones share one [`reload`](Self::reload).
+#[derive(Clone)]
+pub struct Tls {
+    certificate: PathBuf,
+    key: PathBuf,
+    acceptor: Arc<RwLock<TlsAcceptor>>,
+}
+
+impl Tls {
+    /// Reads the chain, the server's own certificate first, and its private key.
+    pub fn load(certificate: &Path, key: &Path) -> Result<Self, Error> {
+        let acceptor = Arc::new(RwLock::new(read_acceptor(certificate, key)?));
+        Ok(Self { certificate: certificate.to_owned(), key: key.to_owned(), acceptor })
+    }
+
+    /// Reads both files again, for new connections. After an error the old certificate stays in use.
+    pub fn reload(&self) -> Result<(), Error> {
+        let acceptor = read_acceptor(&self.certificate, &self.key)?;
+        *self.acceptor.write().unwrap_or_else(PoisonError::into_inner) = acceptor;
+        Ok(())
+    }
+
+    pub(crate) fn acceptor(&self) -> TlsAcceptor {
+        self.acceptor.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+impl fmt::Debug for Tls {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Tls").field("certificate", &self.certificate).finish_non_exhaustive()
+    }
+}
+
+fn read_acceptor(certificate: &Path, key: &Path) -> Result<TlsAcceptor, Error> {
+    let chain = read_pem(certificate, "certificate", |text| {
+        let chain: Vec<_> = CertificateDer::pem_slice_iter(text).collect::<Result<_, _>>()?;
+        if chain.is_empty() { Err(pem::Error::NoItemsFound) } else { Ok(chain) }
+    })?;
+    let private = read_pem(key, "unencrypted private key", PrivateKeyDer::from_pem_slice)?;
+    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds without CMake")]
+    let provider = tokio_rustls::rustls::crypto::ring::default_provider();
+    let config = ServerConfig::builder_with_provider(Arc::new(provider))
+        .with_safe_default_protocol_versions()
+        .and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, private));
+    let misfit = |error| Error::file(key, format!("cannot be used with {}: {error}", certificate.display()));
+    Ok(Arc::new(config.map_err(misfit)?).into())
+}
+
+fn read_pem<T>(path: &Path, what: &str, parse: fn(&[u8]) -> Result<T, pem::Error>) -> Result<T, Error> {
+    // The parser's own message may quote a line of the key.
+    parse(crate::text_file::read(path)?.as_bytes())
+        .map_err(|_| Error::file(path, format!("holds no {what} in PEM form")))
+}
