@@ -1,22 +1,253 @@
-//! Levels: playing strengths that are set by nodes, so that they are the same on every machine.
+//! Levels: playing strengths that are set by nodes and seeded slips, and so are the same on every machine.
+//!
+//! Even a tiny search sees tactics that a beginner does not, so the lower levels get their weakness from
+//! slips. `cargo run --release --example levels` measures the ladder.
+
+use fastrand::Rng;
 
 use crate::{
-    SearchOptions,
-    search::{Finding, Job},
+    Cell, Game, Line, Move, Outcome, Score, SearchOptions, Side, Strategy, Variant,
+    score::value::MAX_ESTIMATE,
+    search::{Finding, Job, Progress, position_rng},
 };
 
-const NODES: [u64; 10] = [200, 400, 800, 1500, 3000, 6000, 12_000, 25_000, 60_000, 200_000];
+/// The nodes of each level's search.
+const NODES: [u64; 10] = [100, 100, 150, 200, 300, 500, 1000, 3000, 12_000, 60_000];
+
+/// The percentage of each level's moves that are slips.
+const fn slips(variant: Variant) -> [u8; 10] {
+    match variant {
+        Variant::Hexabang | Variant::HexabangInner => [98, 92, 84, 72, 58, 42, 26, 14, 5, 0],
+        Variant::Gomoku | Variant::GomokuExact | Variant::Renju => [98, 92, 84, 72, 58, 42, 26, 14, 5, 0],
+        Variant::ConnectFour => [95, 85, 75, 62, 48, 35, 22, 12, 5, 0],
+        Variant::Othello => [90, 80, 68, 56, 44, 32, 20, 10, 4, 0],
+    }
+}
+
+/// The percentage of careless moves that overlook even a win in one, for either side. It is 0 from level 4 up.
+const BLINDNESS: [u8; 3] = [30, 20, 10];
+
+/// A misjudged move is one of this many best.
+const PLAUSIBLE_MOVES: usize = 3;
+
+/// Sets a level's dice apart from those of a strategy with the same seed.
+const DICE: u64 = 0x51_1950;
+
+/// The ways of going wrong, the mildest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Slip {
+    /// The second or third best move of the search.
+    Misjudged,
+    /// What habit suggests, without looking ahead: the reflex strategy.
+    Hasty,
+    /// Any move near the latest stones.
+    Careless,
+}
 
 /// Turns the level, if there is one, into limits.
 pub(crate) fn limit(mut options: SearchOptions) -> SearchOptions {
-    if let Some(level) = options.level {
-        let nodes = NODES[usize::from(level).clamp(1, NODES.len()) - 1];
+    if let Some(nodes) = rung(&options).map(|rung| NODES[rung]) {
         options.nodes = Some(options.nodes.map_or(nodes, |asked| asked.min(nodes)));
     }
     options
 }
 
-/// The move that a player of the job's level makes of what the search found.
-pub(crate) fn adjust(_job: &Job<'_>, finding: Finding) -> Finding {
-    finding
+/// The move that a player of the job's level makes, if `search` is how it thinks.
+pub(crate) fn choose(
+    job: &Job<'_>,
+    progress: Progress<'_>,
+    search: fn(&Job<'_>, Progress<'_>) -> Finding,
+) -> Finding {
+    let Some(rung) = rung(job.options) else { return search(job, progress) };
+    let (game, wanted) = (job.game, job.options.lines);
+    let mut rng = position_rng(game, job.options.seed ^ DICE);
+    let thinks = matches!(job.options.strategy, Strategy::Count | Strategy::Pattern);
+    let slip = roll(slips(game.rules().variant())[rung], &mut rng).filter(|_| thinks);
+
+    let lines = if slip == Some(Slip::Misjudged) { wanted.max(PLAUSIBLE_MOVES) } else { wanted };
+    let options = SearchOptions { lines, ..job.options.clone() };
+    let mut relay = |line: &Line| {
+        if line.rank <= wanted {
+            progress(line);
+        }
+    };
+    let finding = search(&Job { options: &options, ..*job }, &mut relay);
+
+    let is_blind =
+        slip == Some(Slip::Careless) && BLINDNESS.get(rung).is_some_and(|&odds| rng.u8(0..100) < odds);
+    let win = if is_blind { None } else { win_in_one(game, finding.lines[0].pv[0]) };
+    let instead = win.or_else(|| match slip? {
+        Slip::Misjudged => runner_up(game, &finding.lines, &mut rng),
+        Slip::Hasty => Some(game.family().reflex(game, &mut rng)),
+        Slip::Careless => {
+            completing(game, !game.turn()).filter(|_| !is_blind).or_else(|| nearby(game, &mut rng))
+        }
+    });
+    report(finding, instead, wanted)
+}
+
+/// The level as an index.
+fn rung(options: &SearchOptions) -> Option<usize> {
+    options.level.map(|level| usize::from(level).clamp(1, NODES.len()) - 1)
+}
+
+/// A slip is as likely to turn into a graver one as it was to happen. So one number sets a level, and the
+/// grave slips fade first: at 10%, one move in a thousand is careless.
+fn roll(percent: u8, rng: &mut Rng) -> Option<Slip> {
+    [Slip::Misjudged, Slip::Hasty, Slip::Careless].into_iter().take_while(|_| rng.u8(0..100) < percent).last()
+}
+
+/// A plausible move other than the best. Nobody chooses one that they have seen to lose.
+fn runner_up(game: &Game, lines: &[Line], rng: &mut Rng) -> Option<Move> {
+    let others = lines.iter().take(PLAUSIBLE_MOVES).skip(1);
+    let playable: Vec<_> = others.filter(|line| line.score.for_side(game.turn()) >= -MAX_ESTIMATE).collect();
+    rng.choice(playable).map(|line| line.pv[0])
+}
+
+/// A move that wins at once: `best`, if that is one.
+fn win_in_one(game: &Game, best: Move) -> Option<Move> {
+    let candidates = match game.rules().variant() {
+        Variant::Othello => game.legal_moves(),
+        _ => vec![completing(game, game.turn())?],
+    };
+    let mut trial = game.clone();
+    [best].into_iter().chain(candidates).find(|&mv| {
+        let wins = trial.play(mv).is_ok() && trial.outcome() == Some(Outcome::Win(game.turn()));
+        trial.undo();
+        wins
+    })
+}
+
+/// A legal move onto a cell that would complete a line for `side`.
+fn completing(game: &Game, side: Side) -> Option<Move> {
+    let rules = game.rules();
+    let own = game.stones().filter(|&(_, owner)| owner == side && rules.variant() != Variant::Othello);
+    let mut ends = own.flat_map(|(cell, _)| {
+        rules
+            .axes()
+            .iter()
+            .flat_map(move |&axis| [-1, 1].map(|distance| (rules.step(cell, axis, distance), axis)))
+    });
+    let (cell, _) = ends.find(|&(cell, axis)| game.wins_along(cell, axis, side) && can_fill(game, cell))?;
+    Some(rules.move_at(cell))
+}
+
+/// A random move beside one of the last two stones or, failing that, beside an earlier one.
+fn nearby(game: &Game, rng: &mut Rng) -> Option<Move> {
+    let rules = game.rules();
+    if matches!(rules.variant(), Variant::ConnectFour | Variant::Othello) {
+        return rng.choice(game.legal_moves());
+    }
+    let stones: Vec<Cell> = game.stones().map(|(cell, _)| cell).collect();
+    let beside = |stones: &[Cell]| {
+        let cells = stones.iter().flat_map(|&stone| rules.neighbours(stone));
+        rng.choice(cells.filter(|&cell| can_fill(game, cell)).collect::<Vec<_>>())
+    };
+    stones.rchunks(2).find_map(beside).map(|cell| rules.move_at(cell))
+}
+
+fn can_fill(game: &Game, cell: Cell) -> bool {
+    game.check(game.rules().move_at(cell)) == Ok(Some(cell))
+}
+
+/// Puts the move that is played `instead` of the best in front, claiming no more for it than is known.
+fn report(Finding { mut lines, mut proof }: Finding, instead: Option<Move>, wanted: usize) -> Finding {
+    if let Some(mv) = instead.filter(|&mv| mv != lines[0].pv[0]) {
+        let chosen = match lines.iter().position(|line| line.pv[0] == mv) {
+            Some(index) => lines.remove(index),
+            None => {
+                let score = Score(lines[0].score.0.clamp(-MAX_ESTIMATE, MAX_ESTIMATE));
+                Line { depth: 0, score, pv: vec![mv], ..lines[0] }
+            }
+        };
+        lines.insert(0, chosen);
+        proof = None;
+    }
+    lines.truncate(wanted);
+    lines.iter_mut().zip(1..).for_each(|(line, rank)| line.rank = rank);
+    Finding { lines, proof }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{collections::HashSet, sync::atomic::AtomicBool};
+
+    use super::*;
+    use crate::Searcher;
+
+    fn position(rules: &str, moves: &str) -> Game {
+        let mut game = Game::new(rules.parse().unwrap());
+        game.play_list(moves).unwrap();
+        game
+    }
+
+    fn options(level: u8, seed: u64) -> SearchOptions {
+        SearchOptions { level: Some(level), seed, ..SearchOptions::default() }
+    }
+
+    fn wins(game: &Game, options: &SearchOptions) -> bool {
+        let mut after = game.clone();
+        after.play(game.search(options).unwrap().best).unwrap();
+        after.outcome() == Some(Outcome::Win(game.turn()))
+    }
+
+    fn wins_in_one() -> [Game; 6] {
+        [
+            position("hexabang", "e5,e6,f5,f6,g5,g6,h5,h6"),
+            position("gomoku-exact", "a1,h8,b1,h9,d1,h10,e1,h11"),
+            position("renju", "h8,a1,i9,b1,o1,c1,o3,e1,o15,f1,m15,h14,k15,o8,a15"),
+            position("gomoku:unbounded", "0:0,9:9,1:1,9:8,3:3,9:7,4:4,9:6"),
+            position("connect4", "1,7,1,7,1,7"),
+            position("othello", "e6,f4,e3,f6,g5,d6,e7,f5"),
+        ]
+    }
+
+    #[test]
+    fn from_level_4_up_a_win_in_one_is_never_missed() {
+        for game in wins_in_one() {
+            for (level, seed) in (4..=10).flat_map(|level| (0..20).map(move |seed| (level, seed))) {
+                let starved = SearchOptions { nodes: Some(seed + 1), ..options(level, seed) };
+                assert!(wins(&game, &starved), "{} at level {level}, seed {seed}", game.rules());
+            }
+        }
+    }
+
+    #[test]
+    fn level_1_sometimes_overlooks_a_win() {
+        let game = position("gomoku", "a1,h8,b1,h9,d1,h10,e1,h11");
+        let seen = (0..100).filter(|&seed| wins(&game, &options(1, seed))).count();
+        assert!((40..95).contains(&seen), "{seen}");
+    }
+
+    #[test]
+    fn the_seed_decides_the_move() {
+        let game = position("hexabang", "h8,h9,i9");
+        let moves = || (0..20).map(|seed| game.search(&options(3, seed)).unwrap().best).collect::<Vec<_>>();
+        assert_eq!(moves(), moves());
+        assert!(HashSet::<Move>::from_iter(moves()).len() > 3);
+    }
+
+    #[test]
+    fn a_slip_is_legal_and_claims_nothing_false() {
+        for rules in ["hexabang-inner:5x5", "renju:7x7", "gomoku:3x3", "connect4:5x4", "othello:4x4"] {
+            for level in 1..=6 {
+                let mut game = position(rules, "");
+                while game.outcome().is_none() {
+                    let (options, stop) = (options(level, level.into()), AtomicBool::new(false));
+                    let report =
+                        Searcher::new().search(&game, &options, &stop, |line| assert_eq!(line.rank, 1));
+                    let (report, mover) = (report.unwrap(), game.turn());
+                    game.play(report.best).unwrap();
+                    assert_eq!(report.lines.len(), 1);
+                    assert!(report.score.win_in() != Some((mover, 1)) || game.outcome().is_some());
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn each_level_slips_less_and_searches_no_less() {
+        assert!(NODES.is_sorted());
+        assert!(Variant::ALL.iter().all(|&variant| slips(variant).is_sorted_by(|one, next| one >= next)));
+    }
 }

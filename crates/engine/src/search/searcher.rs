@@ -85,7 +85,7 @@ impl Searcher {
     ) -> Result<Report, GameOver> {
         let options = move_options(options);
         self.run(game, &options, stop, Purpose::Move(options.strategy), |job| {
-            let Finding { lines, proof } = level::adjust(job, find_move(job, progress));
+            let Finding { lines, proof } = level::choose(job, progress, find_move);
             let Line { depth, score, pv, .. } = lines[0].clone();
             let (nodes, time, stopped) = (job.limits.spent(), job.limits.elapsed(), job.limits.was_stopped());
             Report { best: pv[0], score, depth, pv, lines, proof, nodes, time, stopped }
