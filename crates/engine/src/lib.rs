@@ -36,6 +36,8 @@ mod side;
 pub use bench::{Benchmark, bench};
 pub use game::{DiagramError, Foul, Game, IllegalMove, MoveListError};
 pub use notation::{Cell, Move, ParseMoveError};
+#[cfg(feature = "train")]
+pub use othello::train as train_othello;
 pub use rules::{Rules, RulesError, Size, Variant};
 pub use score::Score;
 pub use search::{

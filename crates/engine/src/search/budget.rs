@@ -103,6 +103,12 @@ impl<'a> Budget<'a> {
         self
     }
 
+    /// Ends once the whole search has visited `nodes`, if no other limit comes first.
+    pub(crate) fn up_to_nodes(mut self, nodes: u64) -> Budget<'a> {
+        self.node_limit = self.node_limit.min(nodes);
+        self
+    }
+
     /// Counts a node.
     #[inline]
     pub(crate) fn spend(&mut self) -> Result<(), Interrupted> {
@@ -111,6 +117,12 @@ impl<'a> Budget<'a> {
         }
         self.unreported += 1;
         Ok(())
+    }
+
+    /// Counts nodes that were visited without asking. The next [`Budget::spend`] heeds them.
+    #[inline]
+    pub(crate) fn charge(&mut self, nodes: u64) {
+        self.unreported += nodes;
     }
 
     /// The nodes of the whole search so far.

@@ -7,12 +7,15 @@ mod budget;
 mod count;
 mod job;
 mod options;
+mod pages;
 mod position;
 mod report;
 mod root;
 mod searcher;
 pub(crate) mod table;
 
+#[cfg(feature = "train")]
+pub(crate) use budget::Limits;
 pub(crate) use budget::{Budget, Interrupted};
 pub(crate) use count::count;
 pub(crate) use job::{Family, Finding, Job, Progress, Verdict};

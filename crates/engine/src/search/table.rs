@@ -27,7 +27,10 @@ impl TableMemory {
     pub(crate) fn new(bytes: usize) -> TableMemory {
         let words = (bytes / WORD_BYTES).max(CACHE_LINE_WORDS);
         match bytemuck::allocation::try_zeroed_vec(words + CACHE_LINE_WORDS) {
-            Ok(words) => TableMemory { words, age: 0 },
+            Ok(words) => {
+                super::pages::prefer_huge(&words);
+                TableMemory { words, age: 0 }
+            }
             Err(()) => TableMemory::new(bytes / 2),
         }
     }
@@ -135,8 +138,9 @@ impl<'a> Table<'a> {
         data.store(entry.pack(self.age), Relaxed);
     }
 
+    /// Where the entry for `key` would be, for a prefetch.
     #[inline]
-    fn bucket(self, key: u64) -> &'a [[AtomicU64; 2]; 2] {
+    pub(crate) fn bucket(self, key: u64) -> &'a [[AtomicU64; 2]; 2] {
         let buckets = self.words.as_chunks().0.as_chunks().0;
         &buckets[((u128::from(key) * buckets.len() as u128) >> 64) as usize]
     }

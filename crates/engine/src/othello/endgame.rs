@@ -1,0 +1,242 @@
+//! The solver: null-window searches to the end of the game, in discs.
+//!
+//! The more squares are empty, the more a good move order is worth. So there are three tiers:
+//! the last moves in [`super::last`], then ordering by mobility with a small private cache, then
+//! ordering by the evaluation with the shared table.
+
+use super::board::{Board, CORNERS, PASS, Square, Squares, X_SQUARES, bit, count, spread};
+use super::children::{Child, Children};
+use super::eval::DISC;
+use super::kernel::{Kernel, accelerated};
+use super::last::NO_LEAD;
+use super::midgame::{Node, midgame_key};
+use super::patterns::States;
+use super::probcut::{self, CONFIDENCES};
+use super::tune;
+use super::worker::Worker;
+use crate::search::table::{Bound, Entry};
+use crate::search::{Interrupted, Window};
+
+/// The level of a search that guesses nothing. Lower levels are places in [`CONFIDENCES`].
+pub(super) const EXACT: i32 = CONFIDENCES.len() as i32;
+
+/// Threads share out the moves of nodes with at least this many empty squares.
+const SHARED_EMPTIES: i32 = 13;
+
+impl<K: Kernel> Worker<'_, '_, K> {
+    /// A bound on the mover's final lead that is above `alpha` exactly when the lead is, or
+    /// probably so at a level below [`EXACT`]. `moves` are the mover's.
+    #[inline(always)]
+    pub(super) fn prove(&mut self, board: Board, moves: u64, alpha: i32) -> Result<i32, Interrupted> {
+        let empties = board.empties();
+        if empties <= tune(30, 6) {
+            let lead = self.last.finish(board, alpha);
+            self.budget.charge(std::mem::take(&mut self.last.nodes));
+            Ok(lead)
+        } else if moves == 0 {
+            self.prove_pass(board, alpha)
+        } else if empties <= tune(31, 11) {
+            self.prove_by_mobility(board, moves, alpha)
+        } else {
+            self.prove_by_evaluation(board, moves, alpha)
+        }
+    }
+
+    fn prove_pass(&mut self, board: Board, alpha: i32) -> Result<i32, Interrupted> {
+        accelerated!(self.kernel(), {
+            self.budget.spend()?;
+            match self.kernel().moves(board.passed()) {
+                0 => Ok(board.final_lead()),
+                moves => Ok(-self.prove(board.passed(), moves, !alpha)?),
+            }
+        })
+    }
+
+    fn prove_by_mobility(&mut self, board: Board, moves: u64, alpha: i32) -> Result<i32, Interrupted> {
+        accelerated!(self.kernel(), {
+            self.budget.spend()?;
+            let slot = self.recent.slot(board);
+            if let Some(most) = self.last.stability_cut(board, alpha) {
+                return Ok(most);
+            }
+            let hint = match self.recent.settles(slot, board, alpha) {
+                Ok(lead) => return Ok(lead),
+                Err(hint) => hint,
+            };
+            let mut children = Children::new();
+            let odd = board.odd_quadrants();
+            for square in Squares(moves) {
+                let mut child = Child::new(self.kernel(), board, square);
+                child.rank = self.swiftness(board, &child, odd) + i32::from(square == hint) * tune(32, 1000);
+                children.0.push(child);
+            }
+            let (mut best, mut best_square) = (NO_LEAD, PASS);
+            while best <= alpha
+                && let Some(child) = children.take_best()
+            {
+                let lead = -self.prove(child.board(board), child.replies, !alpha)?;
+                if lead > best {
+                    (best, best_square) = (lead, child.square);
+                }
+            }
+            self.recent.store(slot, board, best, best > alpha, best_square);
+            Ok(best)
+        })
+    }
+
+    /// How likely a move is to end the search soon: it leaves few replies and no corner, and is
+    /// the first into a quadrant with an `odd` number of empty squares.
+    #[inline(always)]
+    fn swiftness(&self, board: Board, child: &Child, odd: u64) -> i32 {
+        let next = child.board(board);
+        let is = |squares: u64| i32::from(bit(child.square) & squares != 0);
+        is(odd) * tune(33, 60) + is(CORNERS) * tune(34, 60)
+            - is(X_SQUARES) * tune(35, 30)
+            - count(child.replies) * tune(36, 100)
+            - count(child.replies & CORNERS) * tune(37, 100)
+            - count(spread(next.other) & next.empty()) * tune(38, 20)
+    }
+
+    fn prove_by_evaluation(&mut self, board: Board, moves: u64, alpha: i32) -> Result<i32, Interrupted> {
+        accelerated!(self.kernel(), {
+            self.budget.spend()?;
+            if let Some(most) = self.last.stability_cut(board, alpha) {
+                return Ok(most);
+            }
+            let known = self.table.probe(board.key());
+            if let Some(lead) = self.recall(known, alpha) {
+                return Ok(lead);
+            }
+            let node = Node { board, states: States::of(board), moves, ply: 0 };
+            if let Some(lead) = self.probable_lead(&node, alpha)? {
+                return Ok(lead);
+            }
+            let guesses = self.guesses;
+            let (lead, square) = self.prove_moves(&node, alpha, hint(known))?;
+            let level = if self.guesses == guesses { EXACT } else { self.level };
+            self.table.store(board.key(), merge(known, board, lead, alpha, level, square));
+            Ok(lead)
+        })
+    }
+
+    /// What the table settles about a position at the current level.
+    #[inline(always)]
+    fn recall(&mut self, known: Option<Entry>, alpha: i32) -> Option<i32> {
+        let entry =
+            known.filter(|entry| level_of(entry) >= self.level && entry.settles(Window::above(alpha)))?;
+        self.guesses += u64::from(level_of(&entry) < EXACT);
+        Some(entry.value)
+    }
+
+    #[inline(always)]
+    fn probable_lead(&mut self, node: &Node, alpha: i32) -> Result<Option<i32>, Interrupted> {
+        let Some(&confidence) = CONFIDENCES.get(self.level as usize) else { return Ok(None) };
+        // Leads are even, so the odd number between two of them is the fair bound.
+        let between = alpha | 1;
+        let test = probcut::endgame_test(node.board.empties(), confidence);
+        let Some(above) = self.predict(node, test, between * DISC)? else { return Ok(None) };
+        self.guesses += 1;
+        Ok(Some(if above { between + 1 } else { between - 1 }))
+    }
+
+    /// The best lead among the moves of `node`, and its move. `hint` is tried before any ordering.
+    #[inline(always)]
+    fn prove_moves(&mut self, node: &Node, alpha: i32, hint: Square) -> Result<(i32, Square), Interrupted> {
+        let (board, guesses) = (node.board, self.guesses);
+        let mut children = Children::new();
+        for square in Squares(node.moves) {
+            let child = Child::new(self.kernel(), board, square);
+            self.prefetch(child.board(board).key());
+            children.0.push(child);
+        }
+        if let Some(found) = self.known_refutation(board, &children, alpha) {
+            return Ok(found);
+        }
+        let mut hinted = children.take(hint);
+        let mut ranked = false;
+        let team = self.team.filter(|_| board.empties() >= SHARED_EMPTIES);
+        let (mut best, mut best_square) = (NO_LEAD, PASS);
+        loop {
+            if hinted.is_none() && !std::mem::replace(&mut ranked, true) {
+                self.rank_endings(node, &mut children, alpha)?;
+            }
+            let Some(child) = hinted.take().or_else(|| children.take_best()) else { break };
+            let next = child.board(board);
+            if best > NO_LEAD && team.is_some_and(|team| team.is_busy(next.key())) && children.put_off(child)
+            {
+                continue;
+            }
+            let _claim = team.and_then(|team| team.claim(next.key()));
+            let before = self.guesses;
+            let lead = -self.prove(next, child.replies, !alpha)?;
+            if lead > alpha {
+                // One good move is the whole proof: guesses about its elders do not taint it.
+                self.guesses = guesses + (self.guesses - before);
+                return Ok((lead, child.square));
+            }
+            if lead > best {
+                (best, best_square) = (lead, child.square);
+            }
+        }
+        Ok((best, best_square))
+    }
+
+    /// A move that the table already shows to be good enough.
+    #[inline(always)]
+    fn known_refutation(&mut self, board: Board, children: &Children, alpha: i32) -> Option<(i32, Square)> {
+        if board.empties() <= tune(39, 12) {
+            return None;
+        }
+        for child in &children.0 {
+            let known = self.table.probe(child.board(board).key());
+            if let Some(reply) = self.recall(known.filter(|entry| -entry.value > alpha), !alpha) {
+                return Some((-reply, child.square));
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn rank_endings(&mut self, node: &Node, children: &mut Children, alpha: i32) -> Result<(), Interrupted> {
+        if children.0.len() < 2 {
+            return Ok(());
+        }
+        let empties = node.board.empties();
+        let depth = ((empties - tune(40, 13)) / tune(41, 3)).min(8);
+        if depth > 1 {
+            for child in &children.0 {
+                self.prefetch(midgame_key(child.board(node.board)));
+            }
+        }
+        for child in &mut children.0 {
+            let value = self.glance(&node.after(child), depth, alpha * DISC)?;
+            // Past the bound, being better still matters less than having a small tree.
+            let surplus = value - alpha * DISC;
+            let promise = surplus - (surplus - tune(42, 6) * DISC).max(0) * tune(43, 50) / 100;
+            let replies = count(child.replies) + count(child.replies & CORNERS) * tune(46, 1);
+            child.rank = promise - (replies * tune(44, 200) + replies.min(tune(47, 4)) * tune(45, 100));
+        }
+        Ok(())
+    }
+}
+
+/// The solver keeps its level above the square in an entry's move.
+#[inline(always)]
+fn level_of(entry: &Entry) -> i32 {
+    (entry.mv >> 8) as i32
+}
+
+#[inline(always)]
+pub(super) fn hint(known: Option<Entry>) -> Square {
+    known.map_or(PASS, |entry| entry.mv as Square)
+}
+
+/// The entry for a new bound, keeping what is still of use in the `known` one.
+#[inline(always)]
+fn merge(known: Option<Entry>, board: Board, lead: i32, alpha: i32, level: i32, square: Square) -> Entry {
+    let bound = Bound::of(lead, Window::above(alpha));
+    let meets = known.is_some_and(|old| old.value == lead && old.bound != bound && level_of(&old) >= level);
+    let square = if lead > alpha || known.is_none() { square } else { hint(known) };
+    let (mv, depth) = ((level as u32) << 8 | u32::from(square), board.empties() as u8);
+    Entry { mv, value: lead, depth, bound: if meets { Bound::Exact } else { bound } }
+}

@@ -1,0 +1,192 @@
+//! The root of the solver, for either board.
+//!
+//! It climbs a ladder of levels, each surer and dearer than the last, up to an exact one. On each
+//! rung, null-window tests step from the last rung's answer until they pin the lead down.
+
+use std::collections::VecDeque;
+
+use super::discs::{Discs, Turn};
+use super::eval::DISC;
+use super::team::Team;
+use crate::score::value;
+use crate::search::{Budget, Finding, Interrupted, Job, Line, Progress, Proof};
+use crate::{Move, Outcome, Score};
+
+/// Beyond any lead on any board, and even like them.
+const BEYOND: i32 = 258;
+/// On a clock, no rung starts after this part of the move's share.
+const LAST_START: f64 = 0.6;
+
+/// One thread's search to the end of the game.
+pub(super) trait Solver {
+    type Board: Discs;
+
+    /// The level that guesses nothing. The ladder starts at 0.
+    const EXACT: i32;
+
+    /// A bound on the mover's final lead that is above `alpha` exactly when the lead is, or
+    /// probably so at a lower level than [`Solver::EXACT`].
+    fn prove(
+        &mut self,
+        board: &Self::Board,
+        alpha: i32,
+        level: i32,
+        budget: &mut Budget<'_>,
+    ) -> Result<i32, Interrupted>;
+
+    /// The square that did best here before. It need not be legal.
+    fn hint(&self, board: &Self::Board) -> Option<u8>;
+}
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    turn: Turn,
+    /// The best guess at the lead that it brings.
+    lead: i32,
+}
+
+pub(super) struct Ladder<'a, S: Solver> {
+    job: &'a Job<'a>,
+    solver: S,
+    budget: Budget<'a>,
+    team: Option<&'a Team>,
+    root: S::Board,
+    /// Best first.
+    candidates: Vec<Candidate>,
+}
+
+impl<'a, S: Solver> Ladder<'a, S> {
+    /// Starts from the lines of a depth-limited search.
+    pub(super) fn new(
+        job: &'a Job<'a>,
+        solver: S,
+        budget: Budget<'a>,
+        team: Option<&'a Team>,
+        from: &[Line],
+    ) -> Self {
+        let root = S::Board::of(job.game);
+        let line_of = |turn: Turn| from.iter().find(|line| line.pv[0] == S::Board::written(turn));
+        let mut turns = root.turns();
+        turns.sort_by_cached_key(|&turn| {
+            (line_of(turn).map_or(usize::MAX, |line| line.rank), root.played(turn).squares().count())
+        });
+        let squares = job.game.stones().count() as i32 + root.empty_squares();
+        let guess = |turn| {
+            let estimate = line_of(turn).unwrap_or(&from[0]).score.for_side(job.game.turn());
+            ((estimate + DISC).div_euclid(2 * DISC) * 2).clamp(-squares, squares)
+        };
+        let candidates = turns.into_iter().map(|turn| Candidate { turn, lead: guess(turn) }).collect();
+        Self { job, solver, budget, team, root, candidates }
+    }
+
+    /// Climbs from `lowest` as far as the limits allow, improving `finding` on the way.
+    pub(super) fn climb(mut self, lowest: i32, finding: &mut Finding, progress: Progress<'_>) {
+        let wanted = self.job.options.lines.min(self.candidates.len());
+        for level in lowest..=S::EXACT {
+            if self
+                .job
+                .limits
+                .share
+                .is_some_and(|share| self.job.limits.elapsed() > share.mul_f64(LAST_START))
+            {
+                return;
+            }
+            if (0..wanted).try_for_each(|rank| self.pin_down(rank, level)).is_err() {
+                // A move that was shown to beat the last favourite is worth having.
+                if wanted == 1 && finding.lines[0].pv[0] != S::Board::written(self.candidates[0].turn) {
+                    finding.lines = vec![self.likely_line(0)];
+                }
+                return;
+            }
+            self.candidates[..wanted].sort_by_key(|candidate| -candidate.lead);
+            if level == S::EXACT {
+                finding.proof = Some(self.proof());
+                finding.lines = (0..wanted).map(|rank| self.perfect_line(rank)).collect();
+            } else {
+                finding.lines = (0..wanted).map(|rank| self.likely_line(rank)).collect();
+            }
+            finding.lines.iter().for_each(&mut *progress);
+        }
+    }
+
+    /// Brings the best of the candidates from `rank` on to that place, with its lead.
+    fn pin_down(&mut self, rank: usize, level: i32) -> Result<(), Interrupted> {
+        let (mut least, mut most) = (-BEYOND, BEYOND);
+        let mut guess = self.candidates[rank].lead;
+        while least < most {
+            // Leads are even, so an odd bound splits them cleanly.
+            let alpha = if guess == least { guess + 1 } else { guess - 1 };
+            guess = self.test(rank, alpha, level)?;
+            if guess > alpha { least = guess } else { most = guess }
+        }
+        self.candidates[rank].lead = least;
+        Ok(())
+    }
+
+    /// A bound on the best lead among the candidates from `rank` on. One that beats `alpha` moves there.
+    fn test(&mut self, rank: usize, alpha: i32, level: i32) -> Result<i32, Interrupted> {
+        let mut queue: VecDeque<_> =
+            (rank..self.candidates.len()).map(|place| (place, place > rank)).collect();
+        let mut best = -BEYOND;
+        while let Some((place, may_wait)) = queue.pop_front() {
+            let next = self.root.played(self.candidates[place].turn);
+            if may_wait && self.team.is_some_and(|team| team.is_busy(next.hash())) {
+                queue.push_back((place, false));
+                continue;
+            }
+            let _claim = self.team.and_then(|team| team.claim(next.hash()));
+            best = best.max(-self.solver.prove(&next, !alpha, level, &mut self.budget)?);
+            if best > alpha {
+                self.candidates[place].lead = best;
+                self.candidates[rank..=place].rotate_right(1);
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    fn proof(&self) -> Proof {
+        let (mover, lead) = (self.job.game.turn(), self.candidates[0].lead);
+        Proof { discs: Some(Score::of_mover(mover, lead).0), ..Proof::new(Outcome::of_lead(mover, lead)) }
+    }
+
+    fn line(&self, rank: usize, value: i32, pv: Vec<Move>) -> Line {
+        let depth = self.root.empty_squares() as u32;
+        Line { rank: rank + 1, ..self.job.line(depth, value, pv, self.budget.nodes()) }
+    }
+
+    fn likely_line(&self, rank: usize) -> Line {
+        let Candidate { turn, lead } = self.candidates[rank];
+        let legal_hint =
+            |board: &S::Board| board.squares().find(|&square| Some(square) == self.solver.hint(board));
+        let value = (lead * DISC).clamp(-value::MAX_ESTIMATE, value::MAX_ESTIMATE);
+        self.line(rank, value, self.root.line_from(turn, legal_hint))
+    }
+
+    /// Perfect play to the end, which the table makes cheap. If a limit cuts it short, the game is
+    /// taken to fill the board without a pass.
+    fn perfect_line(&mut self, rank: usize) -> Line {
+        let Candidate { turn, lead } = self.candidates[rank];
+        let (root, mut movers_lead, mut plies_unseen) = (self.root, lead, 0);
+        let pv = root.line_from(turn, |board| {
+            movers_lead = -movers_lead;
+            self.keeping(board, movers_lead).unwrap_or_else(|Interrupted| {
+                plies_unseen = board.empty_squares() as usize;
+                None
+            })
+        });
+        self.line(rank, lead.signum() * value::win_in(pv.len() + plies_unseen), pv)
+    }
+
+    /// A square that keeps the mover's exact `lead`, unless it must pass.
+    fn keeping(&mut self, board: &S::Board, lead: i32) -> Result<Option<u8>, Interrupted> {
+        let hint = self.solver.hint(board);
+        let (hinted, others): (Vec<_>, Vec<_>) = board.squares().partition(|&square| Some(square) == hint);
+        for square in hinted.into_iter().chain(others) {
+            if -self.solver.prove(&board.played(Some(square)), -lead, S::EXACT, &mut self.budget)? >= lead {
+                return Ok(Some(square));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,30 @@
+//! Learns the evaluation of 8x8 Othello from self-play. This is a tool, not a stable interface.
+//!
+//! A round is [`play`] with the current weights, then [`fit`] to the games so far. Weights and
+//! games are byte strings, so that the caller owns all files.
+
+mod fit;
+mod games;
+mod prior;
+
+pub use fit::{Fit, Fitted, Smoothing, fit};
+pub use games::{Play, play};
+
+use super::eval::{HEADER, STAGE_LEN, STAGES};
+
+/// The trainer was given bytes that it did not write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FormatError {
+    /// The weights are damaged or of another version.
+    #[error("not Othello weights of this version")]
+    Weights,
+    /// The games are damaged or of another version.
+    #[error("not Othello training games of this version")]
+    Games,
+}
+
+/// Weights that know nothing.
+pub fn blank_weights() -> Vec<u8> {
+    [HEADER, &vec![0; STAGES * STAGE_LEN]].concat()
+}

@@ -1,0 +1,84 @@
+//! Learns the Othello evaluation from nothing but self-play. See `docs/training.md`.
+//!
+//! ```sh
+//! cargo run --release --features train --example train_othello -- target/othello
+//! ```
+//!
+//! Each batch of games and each round's weights is a file in the folder, so a run that was stopped
+//! goes on where it left off.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Context;
+use clap::Parser;
+use hexabang_engine::train_othello::{Fit, Play, Smoothing, blank_weights, fit, play};
+
+const GAMES_PER_BATCH: usize = 10_000;
+
+/// Self-play with the last round's weights, and then a fit.
+struct Round {
+    batches: usize,
+    depth: u32,
+    solved_empties: u32,
+    /// How many of the newest batches the fit uses.
+    window: usize,
+    lambda: f32,
+    iterations: usize,
+}
+
+/// Early rounds know nothing, so they search little and trust only how their games ended.
+#[rustfmt::skip]
+const ROUNDS: &[Round] = &[
+    Round { batches: 2, depth: 1, solved_empties: 10, window: 2, lambda: 1.0, iterations: 15 },
+    Round { batches: 2, depth: 2, solved_empties: 10, window: 2, lambda: 0.95, iterations: 15 },
+    Round { batches: 3, depth: 2, solved_empties: 10, window: 3, lambda: 0.9, iterations: 15 },
+    Round { batches: 4, depth: 2, solved_empties: 11, window: 7, lambda: 0.85, iterations: 20 },
+];
+
+/// Learns the Othello evaluation from self-play.
+#[derive(Parser)]
+struct Args {
+    /// Where the games and weights are kept.
+    folder: PathBuf,
+    /// Stop after so many rounds.
+    #[arg(long, default_value_t = ROUNDS.len())]
+    rounds: usize,
+}
+
+fn main() -> anyhow::Result<()> {
+    let Args { folder, rounds } = Args::parse();
+    fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
+    let (mut weights, mut games) = (blank_weights(), Vec::new());
+    for (number, round) in (1..).zip(ROUNDS).take(rounds) {
+        for _ in 0..round.batches {
+            let (Round { depth, solved_empties, .. }, seed) = (*round, games.len() as u64);
+            let settings = Play { games: GAMES_PER_BATCH, depth, solved_empties, seed };
+            games.push(kept(&folder.join(format!("games-{seed}.bin")), || Ok(play(&weights, settings)?))?);
+        }
+        let path = folder.join(format!("weights-{number}.bin"));
+        weights = kept(&path, || {
+            let settings =
+                Fit { lambda: round.lambda, smoothing: Smoothing::default(), iterations: round.iterations };
+            let fitted = fit(&weights, &games[games.len() - round.window..], settings)?;
+            eprintln!("{} positions; error by stage, last first: {:.1?}", fitted.positions, fitted.errors);
+            Ok(fitted.weights)
+        })?;
+        println!("{}", path.display());
+    }
+    Ok(())
+}
+
+/// The contents of `path`, which are made first if it does not exist. No file is ever half written.
+fn kept(path: &Path, make: impl FnOnce() -> anyhow::Result<Vec<u8>>) -> anyhow::Result<Vec<u8>> {
+    if !path.exists() {
+        eprintln!("making {}", path.display());
+        let bytes = make().with_context(|| format!("cannot make {}", path.display()))?;
+        let partial = path.with_extension("partial");
+        let written = fs::write(&partial, bytes).and_then(|()| fs::rename(&partial, path));
+        written.with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
