@@ -111,6 +111,13 @@ impl<'a> Table<'a> {
         self.words
     }
 
+    /// A table of one in `parts` of the memory, and the bare rest, for a game that both searches and solves.
+    pub(crate) fn split(self, parts: usize) -> (Table<'a>, &'a [AtomicU64]) {
+        let (words, rest) =
+            self.words.split_at((self.words.len() / parts).next_multiple_of(CACHE_LINE_WORDS));
+        (Table { words, ..self }, rest)
+    }
+
     /// `key` must be well mixed: its high bits choose the bucket.
     #[inline]
     pub(crate) fn probe(self, key: u64) -> Option<Entry> {
