@@ -2,10 +2,12 @@
 
 mod completions;
 mod server;
+mod solve;
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
     Server(server::Args),
+    Solve(solve::Args),
     Completions(completions::Args),
 }
 
@@ -13,6 +15,7 @@ impl Command {
     pub(crate) fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Server(args) => server::run(args),
+            Self::Solve(args) => solve::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -1,0 +1,95 @@
+//! Progress and complaints on standard error, and the verdict at the end.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use anyhow::ensure;
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+
+use super::{answer::Answer, problem::Problem};
+
+const BAR: &str = "{spinner} {elapsed_precise} {wide_bar} {pos}/{len} positions";
+const SPINNER: &str = "{spinner} {elapsed_precise} {pos} positions";
+const TICK: Duration = Duration::from_millis(200);
+/// Where standard error is a file or a pipe, progress is a line at most so often.
+const LOG_INTERVAL: Duration = Duration::from_secs(10);
+
+pub(super) struct Tally {
+    bar: ProgressBar,
+    last_logged: Instant,
+    nodes: u64,
+    solved: u64,
+    confirmed: u64,
+    mismatched: u64,
+    rejected: u64,
+}
+
+impl Tally {
+    pub(super) fn new(positions: Option<u64>) -> Tally {
+        let bar = match positions {
+            Some(positions) => ProgressBar::new(positions),
+            // It would draw over what is being typed.
+            None if io::IsTerminal::is_terminal(&io::stdin()) => ProgressBar::hidden(),
+            None => ProgressBar::no_length(),
+        };
+        if let Ok(style) = ProgressStyle::with_template(if positions.is_some() { BAR } else { SPINNER }) {
+            bar.set_style(style);
+        }
+        if !bar.is_hidden() {
+            bar.enable_steady_tick(TICK);
+        }
+        Tally {
+            bar,
+            last_logged: Instant::now(),
+            nodes: 0,
+            solved: 0,
+            confirmed: 0,
+            mismatched: 0,
+            rejected: 0,
+        }
+    }
+
+    pub(super) fn print(&self, line: &str) -> io::Result<()> {
+        self.bar.suspend(|| outln!("{line}"))
+    }
+
+    pub(super) fn count(&mut self, line: usize, problem: &Problem, answer: &Answer, nodes: u64) {
+        self.nodes += nodes;
+        self.solved += u64::from(!matches!(answer, Answer::Unknown));
+        match problem.claim.as_ref().map(|claim| answer.unmet(claim)) {
+            Some(Some(claimed)) => {
+                self.mismatched += 1;
+                self.bar.suspend(|| errln!("line {line}: expected {claimed}, found {}", answer.text()));
+            }
+            Some(None) => self.confirmed += 1,
+            None => {}
+        }
+        self.advance();
+    }
+
+    pub(super) fn reject(&mut self, line: usize, error: &anyhow::Error) {
+        self.rejected += 1;
+        self.bar.suspend(|| errln!("line {line}: {error:#}"));
+        self.advance();
+    }
+
+    fn advance(&mut self) {
+        self.bar.inc(1);
+        if !io::IsTerminal::is_terminal(&io::stderr()) && self.last_logged.elapsed() >= LOG_INTERVAL {
+            self.last_logged = Instant::now();
+            let total = self.bar.length().map(|total| format!(" of {total}")).unwrap_or_default();
+            errln!("{}{total} done after {} s", self.bar.position(), self.bar.elapsed().as_secs());
+        }
+    }
+
+    pub(super) fn finish(self) -> anyhow::Result<()> {
+        let Tally { bar, solved, confirmed, mismatched, rejected, .. } = self;
+        let (positions, seconds, nodes) =
+            (bar.position(), bar.elapsed().as_secs_f64(), HumanCount(self.nodes));
+        bar.finish_and_clear();
+        ensure!(positions > 0, "the input holds no position");
+        errln!("{solved} of {positions} solved, {confirmed} as expected; {nodes} nodes in {seconds:.2} s");
+        ensure!(mismatched + rejected == 0, "mismatched answers: {mismatched}; unreadable lines: {rejected}");
+        Ok(())
+    }
+}
