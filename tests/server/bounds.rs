@@ -1,0 +1,101 @@
+//! What clients can cost.
+
+use std::io::Write;
+
+use crate::harness::{Client, Host, LONG, assert_starts, eventually, field};
+use crate::support::{self, SERVER};
+
+#[test]
+fn long_lines_share_a_budget_and_short_ones_need_none() {
+    let host = Host::start(&["--memory", "64", "--io-timeout", "10m"]);
+    let limit = host.metric("memory_limit_bytes{budget=\"buffers\"}");
+    let long = format!("7 ping x-pad={}", "a".repeat(120_000));
+    let mut hoarders = Vec::new();
+    // Each either keeps its unfinished line in the budget or is refused.
+    while host.metric("errors_total{code=\"busy\"}") == 0 {
+        let before = host.memory_used("buffers");
+        hoarders.push(host.connect());
+        hoarders.last_mut().unwrap().write(&long);
+        eventually(|| {
+            host.memory_used("buffers") > before + 230_000 || host.metric("errors_total{code=\"busy\"}") > 0
+        });
+    }
+    assert!(host.memory_used("buffers") <= limit);
+
+    let mut client = host.connect();
+    assert_starts(&client.ask(&long), "7 error busy");
+    assert_starts(&client.ask("move game=hexabang moves=h8 depth=1"), "ok move=");
+    drop(hoarders);
+    eventually(|| host.memory_used("buffers") == 0);
+    assert_eq!(client.ask(&long), "7 ok");
+}
+
+#[test]
+fn a_timed_search_fits_its_table_to_the_budget_and_a_repeatable_one_cannot() {
+    let host = Host::start(&["--memory", "64", "--max-searches", "2"]);
+    let mut clients = [host.asked(LONG), host.asked(LONG)];
+    host.wait_for("searches", 2);
+    assert!(host.memory_used("tables") <= 22 << 20);
+    for client in &mut clients {
+        assert_eq!(field(&client.ask("stop"), "cut").unwrap(), "stop");
+    }
+    assert_starts(&host.connect().ask("move game=gomoku moves=h8 depth=60"), "error busy this search needs");
+}
+
+#[test]
+fn a_client_past_the_budget_for_clients_is_told_so() {
+    let host = Host::start(&["--memory", "64"]);
+    let room = host.metric("memory_limit_bytes{budget=\"clients\"}") / 8192;
+    rlimit::increase_nofile_limit(u64::MAX).unwrap();
+    let mut clients: Vec<_> = (0..room).map(|_| host.connect()).collect();
+    assert_eq!(host.connect().rest(), ["error busy no memory is free for another client"]);
+    assert_eq!(clients[0].ask("ping"), "ok");
+    drop(clients);
+    host.wait_until_idle();
+}
+
+#[test]
+fn a_client_that_never_reads_or_never_ends_its_line_is_dropped_but_an_idle_one_is_not() {
+    let host = Host::start(&["--io-timeout", "300"]);
+    let mut idle = host.connect();
+    let mut dripping = host.connect();
+    dripping.write("1 ping\n2 pi");
+    assert_eq!(dripping.rest(), ["1 ok"]);
+
+    for endless in ["help\n".repeat(1000), "a".repeat(5000)] {
+        let client = host.connect();
+        while client.socket().write_all(endless.as_bytes()).is_ok() {}
+    }
+    assert_eq!(idle.ask("ping"), "ok");
+    drop(idle);
+    host.wait_until_idle();
+}
+
+/// The server, started by a shell that first runs `ulimit` with these arguments.
+#[cfg(unix)]
+fn with_file_limit(arguments: &str) -> Host {
+    Host::launch(support::command("sh").args(["-c", &format!("ulimit {arguments} && exec \"$0\""), SERVER]))
+}
+
+#[cfg(unix)]
+#[test]
+fn the_server_raises_its_own_file_limit() {
+    let host = with_file_limit("-S -n 32");
+    let clients: Vec<_> = (0..64).map(|_| host.connect()).collect();
+    assert_eq!(host.metric("clients"), clients.len() as u64);
+}
+
+#[cfg(unix)]
+#[test]
+fn running_out_of_descriptors_only_delays_new_clients() {
+    let mut host = with_file_limit("-n 32");
+    let mut first = host.connect();
+    let mut crowd: Vec<_> = (0..40).map(|_| Client::dial(host.address)).collect();
+    host.process.stderr.wait_for("cannot accept new clients for now");
+    assert_starts(&first.ask("move game=gomoku time=5"), "ok move=");
+
+    let mut last = crowd.pop().unwrap();
+    drop(crowd);
+    assert_starts(&last.line(), "SHP 1");
+    assert_eq!(last.ask("ping"), "ok");
+}

@@ -1,0 +1,11 @@
+//! The server, over real sockets.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod bounds;
+mod conversation;
+mod dialogues;
+mod fairness;
+mod harness;
+mod operation;
