@@ -5,6 +5,7 @@ mod output;
 
 mod commands;
 mod exit;
+mod game_file;
 mod logging;
 #[allow(dead_code)]
 mod serve;

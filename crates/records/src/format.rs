@@ -58,7 +58,8 @@ impl Format {
             b'{' => Some(Self::Json),
             b'(' => Some(Self::Sgf),
             b'[' => Some(Self::Pgn),
-            _ => psq::is_header(line).then_some(Self::Psq),
+            _ if psq::is_header(line) => Some(Self::Psq),
+            _ => text.contains("\n(;").then_some(Self::Sgf),
         }
     }
 

@@ -90,9 +90,11 @@ pub(crate) fn read(text: &str, games: &mut Games) -> Result<()> {
 }
 
 fn syntax(error: serde_json::Error) -> Error {
+    if error.is_data() {
+        return Error::at(error.line(), "expected one JSON object for each game, with no list around them");
+    }
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-    let cause = if error.is_data() { "expected an object" } else { cause };
     Error::at(error.line(), format!("not a JSON record: {cause} at column {}", error.column()))
 }
 

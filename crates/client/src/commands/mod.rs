@@ -1,6 +1,7 @@
 //! One module for each subcommand, with its clap `Args` and its `run`.
 
 mod completions;
+mod convert;
 mod server;
 mod solve;
 
@@ -8,6 +9,7 @@ mod solve;
 pub(crate) enum Command {
     Server(server::Args),
     Solve(solve::Args),
+    Convert(convert::Args),
     Completions(completions::Args),
 }
 
@@ -16,6 +18,7 @@ impl Command {
         match self {
             Self::Server(args) => server::run(args),
             Self::Solve(args) => solve::run(args),
+            Self::Convert(args) => convert::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -1,0 +1,57 @@
+//! Loading and saving.
+
+use std::fs;
+use std::io::Read;
+
+use hexabang_records::{Record, load, save};
+
+use crate::game;
+
+fn records(moves: &str) -> Vec<Record> {
+    vec![Record::new(game("hexabang", moves), "Ann", "Bo")]
+}
+
+#[test]
+fn the_extension_chooses_the_format_in_either_case() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("GAME.SGF");
+    save(&path, &records("h8")).unwrap();
+    assert!(fs::read_to_string(&path).unwrap().contains(";W[hh]"));
+    assert_eq!(load(&path, None).unwrap(), records("h8"));
+}
+
+#[test]
+fn a_save_never_writes_into_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.txt");
+    save(&path, &records("h8")).unwrap();
+    let (mut opened_before, mut old) = (fs::File::open(&path).unwrap(), String::new());
+    save(&path, &records("a1")).unwrap();
+    opened_before.read_to_string(&mut old).unwrap();
+    assert!(old.ends_with("h8\n") && fs::read_to_string(&path).unwrap().ends_with("a1\n"));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_refused_save_names_the_file_and_leaves_it_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.psq");
+    fs::write(&path, "precious").unwrap();
+    assert!(save(&path, &records("h8")).unwrap_err().to_string().contains("game.psq: "));
+    assert_eq!(fs::read_to_string(&path).unwrap(), "precious");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_keeps_a_link_and_the_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let (real, link) = (folder.path().join("real.jsonl"), folder.path().join("link.jsonl"));
+    fs::write(&real, "").unwrap();
+    fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
+    symlink(&real, &link).unwrap();
+    save(&link, &records("h8")).unwrap();
+    assert_eq!(load(&real, None).unwrap(), records("h8"));
+    assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o640);
+}

@@ -1,0 +1,122 @@
+//! Files as other programs write them and as people save them.
+
+use hexabang_engine::{Cell, Outcome, Side, Variant};
+use hexabang_records::{Format, Reason, read};
+
+use crate::{game, read_all, read_one};
+
+const PSQ: &str = "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,1,15\npbrain-one.exe\npbrain-two.exe\n-1\n";
+const SGF: &str = "(;GM[4]SZ[15]PB[one]\n;B[hh];W[ia])\n";
+const PGN: &str = "[Black \"one\"]\n[Result \"*\"]\n1. F5 D6\n2. C3\n";
+const JSON: &str = "{\"version\":1,\"game\":\"connect4\",\"moves\":[\"4\",5]}\n";
+
+#[test]
+fn the_way_a_file_was_saved_makes_no_difference() {
+    for text in [PSQ, SGF, PGN, JSON, "f5d6c3\n"] {
+        let expected = read_one(text).game;
+        let utf_16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(read_one(utf_16).game, expected);
+        let saved = [
+            format!("\u{feff}{text}"),
+            format!("\n \n{text}\n\n\u{1a}"),
+            text.replace('\n', "\r\n"),
+            text.replace('\n', "\r"),
+            text.replace('\n', " \n\n"),
+            text.trim_end().to_owned(),
+            text.to_lowercase(),
+            if text == JSON { text.replace("connect4", "CONNECT4") } else { text.to_uppercase() },
+        ];
+        for text in saved {
+            assert_eq!(read_one(&text).game, expected, "{text:?}");
+        }
+        let joined = read_all(format!("\u{feff}{text}").repeat(3));
+        assert_eq!(joined.into_iter().map(|record| record.game).collect::<Vec<_>>(), vec![expected; 3]);
+    }
+}
+
+#[test]
+fn pictures_keep_their_top_row_on_top() {
+    assert_eq!(read_one(PSQ).game, game("gomoku", "h8 i15"));
+    assert_eq!(read_one(SGF).game, game("gomoku", "h8 i15"));
+    assert_eq!(read_one("(;GM[2];B[fe];W[d6])").game, game("othello", "f5d6"));
+}
+
+#[test]
+fn piskvork_names_its_players_by_seat() {
+    assert_eq!(read_one(PSQ).first, "pbrain-one.exe");
+    assert_eq!(read_one(PSQ.replace(", 0", ", 1")).first, "pbrain-two.exe");
+    assert_eq!(read_one("Piskvorky 20x20, 0:1, 0\n1,1,0\n-1\n").first, "");
+    assert_eq!(read_one(format!("{PSQ}1,Freestyle\n")).second, "pbrain-two.exe");
+}
+
+#[test]
+fn play_that_goes_on_after_an_overline_shows_the_exact_rule() {
+    let moves =
+        [(1, 1), (1, 9), (2, 1), (3, 9), (4, 1), (5, 9), (5, 1), (7, 9), (6, 1), (9, 9), (3, 1), (9, 7)];
+    let file = |count: usize| {
+        moves[..count].iter().fold("Piskvorky 9x9\n".to_owned(), |text, (x, y)| format!("{text}{x},{y},0\n"))
+    };
+    assert_eq!(read_one(file(11)).result, Some(Outcome::Win(Side::First)));
+    assert_eq!(read_one(file(12)).game.rules().variant(), Variant::GomokuExact);
+
+    let renju = &read(file(11).as_bytes(), None, Some(Variant::Renju.into())).unwrap()[0];
+    assert_eq!((renju.result, renju.reason), (Some(Outcome::Win(Side::Second)), Some(Reason::IllegalMove)));
+}
+
+#[test]
+fn the_main_line_is_the_first_variation_at_every_fork() {
+    let sgf = "mail (header)\n(;GM[1]SZ[15]C[a \\] (;B[aa\\])];B[hh](;W[ih](;B[ii])(;B[jj]))(;W[ig];B[aa]);)";
+    assert_eq!(read_one(sgf).game, game("gomoku", "h8 i8 i7"));
+}
+
+#[test]
+fn legacy_encodings_keep_names_whole() {
+    // The second byte of this character is a backslash.
+    assert_eq!(read_one(b"(;GM[4]CA[Shift_JIS]PB[\x95\x5c];B[hh])").first, "表");
+    assert_eq!(read_one(b"[Black \"Andr\xe9\"]\n1. F5").first, "André");
+}
+
+#[test]
+fn a_result_off_the_board_is_taken_from_the_file() {
+    let ending = |text| (read_one(text).result, read_one(text).reason);
+    let second = Some(Outcome::Win(Side::Second));
+    assert_eq!(ending("(;GM[4]RE[W+Resign];B[hh])"), (second, Some(Reason::Resign)));
+    assert_eq!(
+        ending("(;GM[4]RU[0]RE[W+1]TE[White win by time forfeit];B[hh])"),
+        (second, Some(Reason::Time))
+    );
+    assert_eq!(ending("[Result \"20-44\"]\n1. F5"), (second, None));
+    assert_eq!(ending("(;GM[4]RE[?];B[hh])"), (None, None));
+}
+
+#[test]
+fn a_pass_may_be_written_or_left_out() {
+    let expected = game("othello", "d3c3b3b2f5a3a1c1 pass e3");
+    let sgf = "(;GM[2];B[d3];W[c3];B[b3];W[b2];B[f5];W[a3];B[a1];W[c1]PASS;W[e3])";
+    let pgn =
+        "[Event \"\"]\n1.D3 C3 {a\ncomment} 2. B3! (2. C4 (E3)) B2 3. F5 A3 $1 4. A1 C1 ; rest\n5. PASS E3 *";
+    for text in [
+        sgf.replace("PASS", ""),
+        sgf.replace("PASS", ";B[]"),
+        pgn.replace("PASS", ""),
+        pgn.replace("PASS", "--"),
+    ] {
+        assert_eq!(read_one(&text).game, expected, "{text}");
+    }
+    assert_eq!(read_one("D3C3B3B2F5A3A1C1E3").game, expected);
+}
+
+#[test]
+fn set_up_stones_become_a_diagram() {
+    let puzzle = read_one("(;GM[4]SZ[9]AB[aa:ba][ee]AW[ii];W[ca])").game;
+    assert_eq!((puzzle.stone_count(Side::First), puzzle.turn()), (3, Side::First));
+    assert_eq!(puzzle.stone(Cell::new(1, 8)), Some(Side::First));
+}
+
+#[test]
+fn a_list_may_number_its_moves_over_several_lines() {
+    let text = b"1. h8 i9\n2. h9, i10 # a comment\n1. a1\n";
+    let records = read(text, Some(Format::MoveList), Some(Variant::Gomoku.into())).unwrap();
+    assert_eq!([&records[0].game, &records[1].game], [&game("gomoku", "h8i9h9i10"), &game("gomoku", "a1")]);
+    assert_eq!(read_one("4453").game, game("connect4", "4453"));
+}
