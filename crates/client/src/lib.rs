@@ -3,6 +3,8 @@
 #[macro_use]
 mod output;
 
+#[allow(dead_code)]
+mod access;
 mod commands;
 mod exit;
 mod game_file;

@@ -1,1 +1,39 @@
 //! One game being played: players, the referee and clocks.
+//!
+//! A [`Player`] says who plays. A [`Generator`] gets moves from one that is not human, whether it is
+//! the local AI, a server or another program. The [`Referee`] owns the game, asks each side in turn and
+//! reports [`Event`]s. The terminal, the browser and the arena only watch it and feed it human moves.
+//!
+//! ```
+//! use hexabang_engine::Game;
+//! use hexabang_table::{Referee, Seat, Setup};
+//!
+//! # #[tokio::main]
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let seats = [Seat::new("ai,depth=2".parse()?), Seat::new("ai,strategy=random".parse()?)];
+//! let mut referee = Referee::new(Setup::new(Game::new("connect4".parse()?)), seats);
+//! let ending = referee.finish().await?;
+//! assert_eq!(referee.game().outcome(), Some(ending.outcome));
+//! # Ok(())
+//! # }
+//! ```
+
+mod dialogue;
+mod fault;
+mod generator;
+mod local;
+mod player;
+mod referee;
+mod remote;
+
+pub use fault::{Fault, FaultKind, PlayerFault};
+pub use generator::{Answer, Ask, Generator, Notice, Thought};
+pub use local::LocalAi;
+pub use player::{Address, Dialect, Player, PlayerError, PlayerKind, Program};
+pub use referee::{Ending, Event, OnFault, Referee, Refusal, Seat, Setup, Status};
+pub use remote::{Access, AccessError, greet};
+
+/// `text` with each control character replaced, so that it cannot steer the terminal that shows it.
+pub fn printable(text: &str) -> String {
+    text.replace('\t', " ").replace(char::is_control, "?")
+}

@@ -1,0 +1,257 @@
+//! Getting a legal move, or a reason why not, from any player who is not human.
+
+mod backoff;
+mod watchdog;
+
+use std::time::Duration;
+
+use hexabang_engine::{Game, Line, Move, Report, Rules, Score, SearchOptions};
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+use self::backoff::Backoff;
+pub(crate) use self::backoff::Setback;
+use self::watchdog::Watchdog;
+use crate::remote::Remote;
+use crate::{Fault, FaultKind, LocalAi, Player, PlayerKind};
+
+/// The terms on which a move is asked for.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Ask {
+    /// The strategy and the limits.
+    pub options: SearchOptions,
+    /// By how much an answer may overstep the `time` or the `clock` of the options.
+    pub margin: Duration,
+    /// Cancel this to have the best move so far.
+    pub move_now: CancellationToken,
+}
+
+impl Ask {
+    /// Room for a slow network or a busy machine.
+    pub const DEFAULT_MARGIN: Duration = Duration::from_secs(2);
+
+    /// Asks with these options and the default margin.
+    pub fn new(options: SearchOptions) -> Self {
+        Self { options, margin: Self::DEFAULT_MARGIN, move_now: CancellationToken::new() }
+    }
+}
+
+/// As much as a generator tells of its search.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Thought {
+    /// The depth reached.
+    pub depth: Option<u32>,
+    /// The score, for the first player.
+    pub score: Option<Score>,
+    /// The positions visited.
+    pub nodes: Option<u64>,
+    /// The play that it expects.
+    pub pv: Vec<Move>,
+}
+
+impl From<&Line> for Thought {
+    fn from(line: &Line) -> Self {
+        Self {
+            depth: Some(line.depth),
+            score: Some(line.score),
+            nodes: Some(line.nodes),
+            pv: line.pv.clone(),
+        }
+    }
+}
+
+/// A generator's move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The move.
+    pub mv: Move,
+    /// What it said about it.
+    pub thought: Thought,
+}
+
+impl From<Report> for Answer {
+    fn from(report: Report) -> Self {
+        let Report { best, depth, score, nodes, pv, .. } = report;
+        Self { mv: best, thought: Thought { depth: Some(depth), score: Some(score), nodes: Some(nodes), pv } }
+    }
+}
+
+/// News from a generator that has not answered yet.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Notice {
+    /// How far it has got.
+    Progress(Thought),
+    /// Why it is being asked again.
+    Retrying(String),
+}
+
+/// The local AI, a server or another program, behind one interface. It serves one game at a time.
+#[derive(Debug)]
+pub struct Generator {
+    player: Player,
+    backend: Backend,
+    prepared_for: Option<Rules>,
+}
+
+#[derive(Debug)]
+enum Backend {
+    Local(LocalAi),
+    Remote(Remote),
+}
+
+impl Generator {
+    /// The generator of `player`, or `None` for a human. Nothing is started or contacted yet.
+    pub fn new(player: &Player) -> Option<Self> {
+        let backend = match &player.kind {
+            PlayerKind::Human => return None,
+            PlayerKind::Ai => Backend::Local(LocalAi::default()),
+            PlayerKind::Remote(address) => {
+                Backend::Remote(Remote::new(address, &player.access, player.timeout))
+            }
+            PlayerKind::Foreign(_) => return None,
+        };
+        Some(Self { player: player.clone(), backend, prepared_for: None })
+    }
+
+    /// Gets ready for a new game: connects, or starts the program. Every failure is
+    /// [`FaultKind::Unavailable`]. [`Generator::generate`] calls this if nobody has.
+    pub async fn prepare(&mut self, rules: Rules) -> Result<(), Fault> {
+        self.player.check(rules)?;
+        let mut backoff = Backoff::new(self.player.timeout);
+        while let Err(setback) = self.backend.prepare(rules).await {
+            // A server that has played before may be restarting; a wrong address should be told at once.
+            let pause = match setback {
+                Setback::Unreachable(fault) if self.prepared_for.is_none() => Err(fault),
+                Setback::TurnedAway(fault) if self.prepared_for.is_none() => {
+                    backoff.pause_after(Setback::HungUp(fault))
+                }
+                setback => backoff.pause_after(setback),
+            };
+            let pause =
+                pause.map_err(|fault| self.explain(Fault { kind: FaultKind::Unavailable, ..fault }))?;
+            tokio::time::sleep(pause).await;
+        }
+        self.prepared_for = Some(rules);
+        Ok(())
+    }
+
+    pub(crate) async fn prepare_once(&mut self, rules: Rules) -> Result<(), Fault> {
+        if self.prepared_for == Some(rules) { Ok(()) } else { self.prepare(rules).await }
+    }
+
+    /// Gets a legal move within the limits, reconnecting and backing off as needed.
+    ///
+    /// Drop the future to cancel: an answer that comes after that, or after a fault, is never seen.
+    pub async fn generate(
+        &mut self,
+        game: &Game,
+        ask: &Ask,
+        notify: &mut (dyn FnMut(Notice) + Send),
+    ) -> Result<Answer, Fault> {
+        self.prepare_once(game.rules()).await?;
+        let flag_falls = ask.options.clock.map_or(Duration::MAX, |clock| clock.saturating_add(ask.margin));
+        let answer = tokio::time::timeout(flag_falls, self.persist(game, ask, notify)).await;
+        let answer = answer.unwrap_or_else(|_| Err(Fault::new(FaultKind::Time, "ran out of time")));
+        answer.and_then(|answer| legal(game, answer)).map_err(|fault| self.explain(fault))
+    }
+
+    /// Asks again and again while the trouble is of a passing kind. The game clock runs on meanwhile.
+    async fn persist(
+        &mut self,
+        game: &Game,
+        ask: &Ask,
+        notify: &mut (dyn FnMut(Notice) + Send),
+    ) -> Result<Answer, Fault> {
+        let started = Instant::now();
+        let mut ask = ask.clone();
+        let clock = ask.options.clock;
+        let mut backoff = Backoff::new(self.player.timeout);
+        loop {
+            let setback = match self.attempt(game, &ask, notify).await {
+                Ok(answer) => return Ok(answer),
+                Err(setback) => setback,
+            };
+            let cause = setback.fault().to_string();
+            let pause = backoff.pause_after(setback)?;
+            notify(Notice::Retrying(cause));
+            tokio::time::sleep(pause).await;
+            ask.options.clock = clock.map(|clock| clock.saturating_sub(started.elapsed()));
+        }
+    }
+
+    async fn attempt(
+        &mut self,
+        game: &Game,
+        ask: &Ask,
+        notify: &mut (dyn FnMut(Notice) + Send),
+    ) -> Result<Answer, Setback> {
+        if let Backend::Remote(remote) = &mut self.backend {
+            remote.ensure_connected().await?;
+        }
+        // The local AI cannot die unnoticed, and is silent through a long iteration.
+        let is_local = matches!(self.backend, Backend::Local(_));
+        let watchdog = Watchdog::start(ask, if is_local { Duration::MAX } else { self.player.timeout });
+        let mut progress = |thought: Thought| {
+            watchdog.heard();
+            if thought.depth.is_some() || thought.score.is_some() {
+                notify(Notice::Progress(thought));
+            }
+        };
+        tokio::select! {
+            biased;
+            answer = self.backend.generate(game, ask, &mut progress) => answer,
+            fault = watchdog.expired() => Err(fault.into()),
+        }
+    }
+
+    fn explain(&self, fault: Fault) -> Fault {
+        Fault { dialogue: self.backend.dialogue(), ..fault }
+    }
+}
+
+fn legal(game: &Game, answer: Answer) -> Result<Answer, Fault> {
+    let illegal =
+        |why| Fault::new(FaultKind::IllegalMove, format!("made an illegal move: {} {why}", answer.mv));
+    game.check(answer.mv).map_err(illegal)?;
+    Ok(answer)
+}
+
+impl Backend {
+    async fn prepare(&mut self, _rules: Rules) -> Result<(), Setback> {
+        match self {
+            Self::Local(_) => Ok(()),
+            Self::Remote(remote) => remote.reconnect().await,
+        }
+    }
+
+    /// Any call of `progress`, even with an empty thought, is a sign of life.
+    async fn generate(
+        &mut self,
+        game: &Game,
+        ask: &Ask,
+        progress: &mut (dyn FnMut(Thought) + Send),
+    ) -> Result<Answer, Setback> {
+        match self {
+            Self::Local(ai) => {
+                let mut best_line = |line: &Line| {
+                    if line.rank == 1 {
+                        progress(line.into());
+                    }
+                };
+                Ok(ai.search(game, &ask.options, &ask.move_now, &mut best_line).await?.into())
+            }
+            Self::Remote(remote) => remote.generate(game, ask, progress).await,
+        }
+    }
+
+    fn dialogue(&self) -> String {
+        match self {
+            Self::Local(_) => String::new(),
+            Self::Remote(remote) => remote.dialogue(),
+        }
+    }
+}

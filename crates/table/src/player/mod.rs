@@ -1,0 +1,210 @@
+//! Who plays: a human, the local AI, a server or another program, and with what options.
+
+mod address;
+mod spelling;
+
+use std::path::Path;
+use std::time::Duration;
+
+use hexabang_engine::{Rules, SearchOptions};
+use hexabang_protocol::SearchKey;
+
+pub use self::address::Address;
+use crate::{Access, AccessError, Fault, printable};
+
+/// A player, as in `ai,level=3` or `localhost:4711,depth=6`. It is plain data and starts nothing.
+///
+/// It prints as it was typed, unless it has been changed since, and never with its token.
+///
+/// ```
+/// use hexabang_table::{Player, PlayerKind};
+///
+/// let player: Player = "example.org,depth=6,name=Deep".parse()?;
+/// assert!(matches!(&player.kind, PlayerKind::Remote(address) if address.port() == 4711));
+/// assert_eq!((player.options.depth, player.label().as_str()), (Some(6), "Deep"));
+/// # Ok::<(), hexabang_table::PlayerError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Player {
+    /// Where its moves come from.
+    pub kind: PlayerKind,
+    /// What to call it.
+    pub name: Option<String>,
+    /// Its strategy and limits. `clock` and `increment` are its game clock, for a human too.
+    pub options: SearchOptions,
+    /// How long a generator with no time limit may be silent, and how long a server may be busy.
+    pub timeout: Duration,
+    /// The token and the certificates for a remote player.
+    pub access: Access,
+    /// The options cannot tell `seed=0` from no seed.
+    has_seed: bool,
+    token_file: Option<String>,
+    typed: Option<spelling::Typed>,
+}
+
+/// Where a player's moves come from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PlayerKind {
+    /// A person.
+    Human,
+    /// The built-in AI.
+    Ai,
+    /// A generator that speaks SHP.
+    Remote(Address),
+    /// Another engine, run as a child process.
+    Foreign(Program),
+}
+
+/// Another engine, and how to run it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Program {
+    /// The protocol that it speaks.
+    pub protocol: Dialect,
+    /// The program and its arguments. No shell reads them.
+    pub argv: Vec<String>,
+    /// The memory that it is told to keep to, in MiB.
+    pub memory: Option<u32>,
+}
+
+/// A protocol of other engines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// The protocol of the Gomocup tournament, for five in a row.
+    Gomocup,
+    /// The Go Text Protocol.
+    Gtp,
+    /// The protocol of NBoard, for Othello.
+    Nboard,
+}
+
+impl Dialect {
+    /// Every dialect.
+    pub const ALL: &[Self] = &[Self::Gomocup, Self::Gtp, Self::Nboard];
+
+    /// What stands before the colon in a player.
+    pub const fn name(self) -> &'static str {
+        ["gomocup", "gtp", "nboard"][self as usize]
+    }
+}
+
+/// Why a text does not describe a player.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlayerError {
+    /// It starts with none of the known kinds.
+    #[error("{0:?} is not human, ai, HOST[:PORT], gomocup:COMMAND, gtp:COMMAND or nboard:COMMAND")]
+    Host(String),
+    /// A number stands where a host should.
+    #[error("{0} needs a host, as in localhost:{0}")]
+    BarePort(String),
+    /// What follows the host is not a port.
+    #[error("{0:?} is not a port from 1 to 65535; options follow a comma, as in ai,depth=4")]
+    Port(String),
+    /// An address starts with an unknown scheme.
+    #[error("an address may start with shp:// or shps://, but not with {0:?}")]
+    Scheme(String),
+    /// A program is missing.
+    #[error("a command must follow {}:", .0.name())]
+    NoCommand(Dialect),
+    /// A quotation does not end.
+    #[error("a closing quote is missing")]
+    OpenQuote,
+    /// An option has no equals sign.
+    #[error("{0:?} is not KEY=VALUE")]
+    NotAnOption(String),
+    /// No player takes that key.
+    #[error("{0:?} is not an option; the options are {keys}", keys = known_keys())]
+    UnknownKey(String),
+    /// A key is given twice.
+    #[error("{0} is given twice")]
+    RepeatedKey(String),
+    /// The value does not suit the key, or the key the player.
+    #[error("{0}")]
+    BadValue(String),
+    /// The token file cannot be used.
+    #[error(transparent)]
+    Access(#[from] AccessError),
+}
+
+fn known_keys() -> String {
+    let keys = SearchKey::ALL.iter().map(|key| key.name()).chain(["name", "timeout", "token-file", "memory"]);
+    keys.collect::<Vec<_>>().join(", ")
+}
+
+impl Player {
+    /// The `timeout` unless another is set.
+    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
+
+    /// A player of this kind, with the default options.
+    pub fn new(kind: PlayerKind) -> Self {
+        Self {
+            kind,
+            name: None,
+            options: SearchOptions::default(),
+            timeout: Self::DEFAULT_TIMEOUT,
+            access: Access::default(),
+            has_seed: false,
+            token_file: None,
+            typed: None,
+        }
+    }
+
+    /// Sets one option, as `,key=value` does. `token-file` reads that file.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), PlayerError> {
+        if let Some(key) = SearchKey::named(key) {
+            key.set(&mut self.options, value).map_err(|why| PlayerError::BadValue(why.text().to_owned()))?;
+            self.has_seed |= key == SearchKey::Seed;
+            return Ok(());
+        }
+        let bad = |why: &str| PlayerError::BadValue(format!("{key} {why}"));
+        let positive = |unit: &str| {
+            let number = value.parse::<u32>().ok().filter(|&number| number > 0);
+            number.ok_or_else(|| bad(&format!("cannot be {value:?}: it takes a positive number of {unit}")))
+        };
+        match (key.to_ascii_lowercase().as_str(), &mut self.kind) {
+            ("name", _) if value.trim().is_empty() => return Err(bad("cannot be empty")),
+            ("name", _) => self.name = Some(printable(value)),
+            ("timeout", _) => self.timeout = Duration::from_millis(positive("milliseconds")?.into()),
+            ("memory", PlayerKind::Foreign(program)) => program.memory = Some(positive("MiB")?),
+            ("memory", _) => return Err(bad("is only for gomocup:, gtp: and nboard: players")),
+            ("token-file", PlayerKind::Remote(_)) => {
+                self.access.read_token(Path::new(value))?;
+                self.token_file = Some(value.to_owned());
+            }
+            ("token-file", _) => return Err(bad("is only for remote players")),
+            _ => return Err(PlayerError::UnknownKey(key.to_owned())),
+        }
+        Ok(())
+    }
+
+    /// What to call it on a screen or in a record: its name, or else its description.
+    pub fn label(&self) -> String {
+        printable(&self.name.clone().unwrap_or_else(|| self.to_string()))
+    }
+
+    /// Whether a person makes its moves.
+    pub fn is_human(&self) -> bool {
+        self.kind == PlayerKind::Human
+    }
+
+    /// Refuses a game that it is known not to play, without starting it.
+    pub fn check(&self, _rules: Rules) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// Its own seed, if it was given one.
+    pub(crate) fn seed(&self) -> Option<u64> {
+        (self.has_seed || self.options.seed != 0).then_some(self.options.seed)
+    }
+}
+
+/// Players are equal if they mean the same, however they were typed.
+impl PartialEq for Player {
+    fn eq(&self, other: &Self) -> bool {
+        self.canonical() == other.canonical() && self.access == other.access
+    }
+}

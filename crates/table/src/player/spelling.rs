@@ -1,0 +1,137 @@
+//! Reading and writing `KIND[,KEY=VALUE]...`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use hexabang_protocol::SearchKey;
+
+use super::{Dialect, Player, PlayerError, PlayerKind, Program};
+
+/// The user's own words for a player, which stay true as long as it means what it meant then.
+#[derive(Clone, Debug)]
+pub(super) struct Typed {
+    text: String,
+    meaning: String,
+}
+
+impl FromStr for Player {
+    type Err = PlayerError;
+
+    fn from_str(text: &str) -> Result<Self, PlayerError> {
+        let (kind, mut rest) = split_at_comma(text)?;
+        let mut player = Self::new(read_kind(kind.trim())?);
+        let mut keys = Vec::new();
+        while let Some(options) = rest {
+            let (key, value);
+            (key, value, rest) = read_option(options)?;
+            if keys.contains(&key) {
+                return Err(PlayerError::RepeatedKey(key));
+            }
+            player.set(&key, &value)?;
+            keys.push(key);
+        }
+        player.typed = Some(Typed { text: text.trim().to_owned(), meaning: player.canonical() });
+        Ok(player)
+    }
+}
+
+fn read_kind(text: &str) -> Result<PlayerKind, PlayerError> {
+    let (prefix, command) = text.split_once(':').unwrap_or_default();
+    if let Some(&protocol) = Dialect::ALL.iter().find(|dialect| prefix.eq_ignore_ascii_case(dialect.name())) {
+        let argv = shell_words::split(command).map_err(|_| PlayerError::OpenQuote)?;
+        if argv.is_empty() {
+            return Err(PlayerError::NoCommand(protocol));
+        }
+        return Ok(PlayerKind::Foreign(Program { protocol, argv, memory: None }));
+    }
+    match text.to_ascii_lowercase().as_str() {
+        "human" => Ok(PlayerKind::Human),
+        "ai" => Ok(PlayerKind::Ai),
+        _ => text.parse().map(PlayerKind::Remote),
+    }
+}
+
+/// The first key, its value, and the options after it. Only a value that starts with a quote is read
+/// as a shell would, so that `name=O'Hara` needs no escape.
+fn read_option(options: &str) -> Result<(String, String, Option<&str>), PlayerError> {
+    let (option, rest) =
+        options.split_once(',').map_or((options, None), |(option, rest)| (option, Some(rest)));
+    let (key, value) = option.split_once('=').ok_or_else(|| PlayerError::NotAnOption(option.to_owned()))?;
+    let name = key.trim().to_ascii_lowercase();
+    if !value.starts_with(['"', '\'']) {
+        return Ok((name, value.trim().to_owned(), rest));
+    }
+    let (quoted, rest) = split_at_comma(&options[key.len() + 1..])?;
+    Ok((name, shell_words::split(quoted).map_err(|_| PlayerError::OpenQuote)?.join(" "), rest))
+}
+
+/// Splits at the first comma that is neither quoted nor escaped.
+fn split_at_comma(text: &str) -> Result<(&str, Option<&str>), PlayerError> {
+    let mut quote = None;
+    let mut symbols = text.char_indices();
+    while let Some((index, symbol)) = symbols.next() {
+        match (symbol, quote) {
+            (',', None) => return Ok((&text[..index], Some(&text[index + 1..]))),
+            ('\\', None | Some('"')) => _ = symbols.next(),
+            ('"' | '\'', None) => quote = Some(symbol),
+            _ if quote == Some(symbol) => quote = None,
+            _ => {}
+        }
+    }
+    if quote.is_some() { Err(PlayerError::OpenQuote) } else { Ok((text, None)) }
+}
+
+/// Quotes a word as a shell would need it, and protects its commas.
+fn quoted(word: &str) -> String {
+    if word.contains(',') {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    } else {
+        shell_words::quote(word).into()
+    }
+}
+
+impl Player {
+    /// The one spelling that all players who mean the same have in common.
+    pub(super) fn canonical(&self) -> String {
+        let mut parts = vec![self.kind.to_string()];
+        let mut add =
+            |key: &str, value: Option<String>| parts.extend(value.map(|value| format!("{key}={value}")));
+        for &key in SearchKey::ALL {
+            let own_seed = self.seed().filter(|_| key == SearchKey::Seed).map(|seed| seed.to_string());
+            add(key.name(), own_seed.or_else(|| key.get(&self.options)));
+        }
+        if let PlayerKind::Foreign(program) = &self.kind {
+            add("memory", program.memory.map(|memory| memory.to_string()));
+        }
+        add("timeout", (self.timeout != Self::DEFAULT_TIMEOUT).then(|| self.timeout.as_millis().to_string()));
+        add("token-file", self.token_file.as_deref().map(quoted));
+        add("name", self.name.as_deref().map(quoted));
+        parts.join(",")
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let meaning = self.canonical();
+        let typed = self.typed.as_ref().filter(|typed| typed.meaning == meaning);
+        out.pad(typed.map_or(&meaning, |typed| &typed.text))
+    }
+}
+
+impl fmt::Display for PlayerKind {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Human => out.write_str("human"),
+            Self::Ai => out.write_str("ai"),
+            Self::Remote(address) => {
+                // Without a scheme, a host called `gtp` would read as a program.
+                let is_ambiguous = !matches!(read_kind(&address.to_string()), Ok(Self::Remote(_)));
+                write!(out, "{}{address}", if is_ambiguous { "shp://" } else { "" })
+            }
+            Self::Foreign(Program { protocol, argv, .. }) => {
+                let words: Vec<_> = argv.iter().map(|word| quoted(word)).collect();
+                write!(out, "{}:{}", protocol.name(), words.join(" "))
+            }
+        }
+    }
+}

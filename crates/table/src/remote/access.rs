@@ -1,0 +1,100 @@
+//! What a client needs in order to be let in, and to know whom it is talking to.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use hexabang_protocol::Token;
+use tokio_rustls::TlsConnector;
+use tokio_rustls::rustls::pki_types::CertificateDer;
+use tokio_rustls::rustls::pki_types::pem::PemObject;
+use tokio_rustls::rustls::{self, ClientConfig, RootCertStore};
+
+/// Far more than any token or bundle of certificates needs.
+const MAX_FILE_BYTES: u64 = 4 << 20;
+
+/// A token and the certificate authorities to trust. By default there is no token, and the
+/// authorities are the system's.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Access {
+    token: Option<Token>,
+    authorities: Vec<CertificateDer<'static>>,
+}
+
+/// Why a token or a certificate file cannot be used. It never quotes the token.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum AccessError {
+    /// The file cannot be read.
+    #[error("cannot read {}: {}", .0.display(), .1)]
+    Unreadable(PathBuf, io::Error),
+    /// The token cannot be sent over SHP.
+    #[error("a token is one word of printable ASCII")]
+    BadToken,
+    /// The token file holds no token, or several.
+    #[error("{} must hold one token: a word of printable ASCII", .0.display())]
+    BadTokenFile(PathBuf),
+    /// The file holds no certificate, or a damaged one.
+    #[error("{} must hold certificates in PEM form", .0.display())]
+    BadCertificates(PathBuf),
+}
+
+impl Access {
+    /// Sets the token to show to a server that asks for one.
+    pub fn set_token(&mut self, token: &str) -> Result<(), AccessError> {
+        self.token = Some(Token::new(token.trim()).map_err(|_| AccessError::BadToken)?);
+        Ok(())
+    }
+
+    /// Takes the token from a file, in which blank lines and `#` comments are skipped.
+    pub fn read_token(&mut self, path: &Path) -> Result<(), AccessError> {
+        let text = read(path)?;
+        let lines: Vec<_> = text.lines().filter(|line| !line.trim_start().starts_with('#')).collect();
+        self.set_token(&lines.join(" ")).map_err(|_| AccessError::BadTokenFile(path.to_owned()))
+    }
+
+    /// Trusts the certificates in a PEM file instead of the system's.
+    pub fn read_authorities(&mut self, path: &Path) -> Result<(), AccessError> {
+        let text = read(path)?;
+        let is_usable =
+            |certificate: &CertificateDer<'_>| RootCertStore::empty().add(certificate.clone()).is_ok();
+        match CertificateDer::pem_slice_iter(text.as_bytes()).collect::<Result<Vec<_>, _>>() {
+            Ok(certificates) if certificates.iter().any(is_usable) => self.authorities = certificates,
+            _ => return Err(AccessError::BadCertificates(path.to_owned())),
+        }
+        Ok(())
+    }
+
+    /// Takes from `defaults` whatever has not been set.
+    pub fn fill_from(&mut self, defaults: &Self) {
+        self.token = self.token.take().or_else(|| defaults.token.clone());
+        if self.authorities.is_empty() {
+            self.authorities.clone_from(&defaults.authorities);
+        }
+    }
+
+    pub(super) fn token(&self) -> Option<&Token> {
+        self.token.as_ref()
+    }
+
+    pub(super) fn connector(&self) -> Result<TlsConnector, rustls::Error> {
+        let mut roots = RootCertStore::empty();
+        roots.add_parsable_certificates(match self.authorities.as_slice() {
+            [] => rustls_native_certs::load_native_certs().certs,
+            chosen => chosen.to_vec(),
+        });
+        #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds without CMake")]
+        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let config = ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions()?;
+        Ok(Arc::new(config.with_root_certificates(roots).with_no_client_auth()).into())
+    }
+}
+
+fn read(path: &Path) -> Result<String, AccessError> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes))
+        .map_err(|error| AccessError::Unreadable(path.to_owned(), error))?;
+    Ok(hexabang_records::decode(&bytes))
+}
