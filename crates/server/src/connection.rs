@@ -5,22 +5,20 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use hexabang_engine::{Game, SearchOptions};
-use hexabang_protocol::{
-    Analysis, Body, Command, Cut, ErrorCode, Fields, Legal, Refusal, Reply, Token, Verb,
-};
+use hexabang_protocol::{Body, Cut, ErrorCode, Fields, Refusal, Reply, Token, Verb};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tracing::Instrument;
 
+use crate::Shared;
 use crate::inbox::{Inbox, Letter};
+use crate::interpret::{Answer, Step, interpret};
 use crate::outbox::Outbox;
-use crate::schedule::{Scheduled, try_tiny};
-use crate::search::{Found, Goal, Halt, Search, guarded};
+use crate::schedule::Scheduled;
+use crate::search::{Halt, Search};
 use crate::slots::Claim;
 use crate::tokens::{Account, Digest};
-use crate::{Shared, describe};
 
 /// The longest silence during a search. The protocol allows a second, and a client that has gone shows
 /// only at the second line after it left.
@@ -32,19 +30,6 @@ const LINGER: Duration = Duration::from_millis(250);
 
 /// Lines of progress that may wait for the socket.
 const PROGRESS_LINES: usize = 16;
-
-/// A successful reply.
-#[derive(Default)]
-pub(crate) struct Answer {
-    pub(crate) info: Vec<Fields>,
-    pub(crate) ok: Fields,
-}
-
-/// What a request comes to.
-enum Step {
-    Answer(Answer),
-    Search(Arc<Search>, Option<Arc<Account>>),
-}
 
 pub(crate) struct Connection<'a, R, W> {
     inbox: Inbox<R>,
@@ -98,12 +83,7 @@ impl<'a, R: AsyncRead + Unpin, W: AsyncWrite + Unpin> Connection<'a, R, W> {
 
     async fn reply_to(&mut self, letter: Letter) -> io::Result<()> {
         let (heading, started) = (letter.heading, Instant::now());
-        let result = match guarded(|| self.begin(letter, started)) {
-            Ok(Step::Answer(answer)) => Ok(answer),
-            // Boxed, so that an idle connection does not carry the room for it.
-            Ok(Step::Search(search, account)) => Box::pin(self.attend(heading.id, search, account)).await?,
-            Err(refusal) => Err(refusal),
-        };
+        let result = self.answer(letter, started).await?;
         if let Err(refusal) = result.and_then(|answer| self.push_answer(heading.id, answer)) {
             self.push_refusal(heading.id, refusal);
         }
@@ -114,51 +94,25 @@ impl<'a, R: AsyncRead + Unpin, W: AsyncWrite + Unpin> Connection<'a, R, W> {
         Ok(())
     }
 
-    /// All that can be done without waiting.
-    fn begin(&mut self, letter: Letter, started: Instant) -> Result<Step, Refusal> {
-        let account = self.authorize(letter.heading.verb)?;
-        let claim = claim(self.shared, account.as_deref());
-        let (goal, game, options) = match letter.open()?.command {
-            Command::Move(game, options) => {
-                (self.shared.backend.clone().map_or(Goal::Move, Goal::ForeignMove), game, options)
-            }
-            Command::Solve(game, options) => (Goal::Solve, game, options),
-            command => return self.answer_at_once(command, claim).map(Step::Answer),
+    async fn answer(&mut self, letter: Letter, started: Instant) -> io::Result<Result<Answer, Refusal>> {
+        let (shared, heading) = (self.shared, letter.heading);
+        let account = match self.authorize(heading.verb) {
+            Ok(account) => account,
+            Err(refusal) => return Ok(Err(refusal)),
         };
-        let search = self.prepare(goal, game, options, claim, started)?;
-        Ok(match try_tiny(&search, self.shared)? {
-            Some(found) => Step::Answer(search.answer(found)),
-            None => Step::Search(Arc::new(search), account),
+        Ok(match interpret(letter, shared, account.as_ref(), started).await {
+            Ok(Step::Answer(answer)) => Ok(answer),
+            // Boxed, so that an idle connection does not carry the room for it.
+            Ok(Step::Search(search)) => {
+                Box::pin(self.attend(heading.id, search, shared.claim(account.as_ref()))).await?
+            }
+            Ok(Step::Auth(token)) => self.authenticate(&token).map(|()| Answer::default()),
+            Ok(Step::Quit) => {
+                self.quitting = true;
+                Ok(Answer::default())
+            }
+            Err(refusal) => Err(refusal),
         })
-    }
-
-    fn answer_at_once(&mut self, command: Command, claim: Claim<'_>) -> Result<Answer, Refusal> {
-        let mut answer = Answer::default();
-        match command {
-            Command::Legal(game) => answer.ok = Legal::from(&game).to_fields(),
-            Command::About => answer = describe::about(self.shared, claim),
-            Command::Help => answer = describe::help(),
-            Command::Auth(token) => self.authenticate(&token)?,
-            Command::Quit => self.quitting = true,
-            // A `stop` has done its work by the time that its turn comes.
-            Command::Ping | Command::Stop => {}
-            other => return Err(Refusal::new(ErrorCode::UnknownCommand, other.verb())),
-        }
-        Ok(answer)
-    }
-
-    fn prepare(
-        &self,
-        goal: Goal,
-        game: Game,
-        mut options: SearchOptions,
-        claim: Claim<'_>,
-        started: Instant,
-    ) -> Result<Search, Refusal> {
-        tracing::debug!(game = %game.rules(), moves = game.moves().len(), "searching");
-        options.threads = options.threads.min(self.shared.limits.max_threads).min(claim.searches());
-        let search = Search { goal, game, options, started, halt: Halt::default() };
-        search.check().map(|()| search)
     }
 
     /// Keeps the conversation going while a search waits and runs.
@@ -166,16 +120,15 @@ impl<'a, R: AsyncRead + Unpin, W: AsyncWrite + Unpin> Connection<'a, R, W> {
         &mut self,
         id: Option<u64>,
         search: Arc<Search>,
-        account: Option<Arc<Account>>,
+        claim: Claim<'_>,
     ) -> io::Result<Result<Answer, Refusal>> {
         let _however_this_ends = StopOnDrop(&search.halt);
         let shared = self.shared;
         let (progress, mut seen) = mpsc::channel(PROGRESS_LINES);
-        let claim = claim(shared, account.as_deref());
         let mut running = pin!(Scheduled { search: &search, shared, claim, progress }.run());
         let mut cut = pin!(cut_by_server(shared, search.started));
         let mut heartbeat = pin!(sleep(HEARTBEAT));
-        let found: Result<Found, Refusal> = loop {
+        let found = loop {
             if self.inbox.has_stop() {
                 search.halt.raise(Cut::Stop);
             }
@@ -193,7 +146,7 @@ impl<'a, R: AsyncRead + Unpin, W: AsyncWrite + Unpin> Connection<'a, R, W> {
             }
         };
         while let Ok(analysis) = seen.try_recv() {
-            self.push_info(id, Analysis::to_fields(&analysis));
+            self.push_info(id, analysis.to_fields());
         }
         Ok(found.map(|found| search.answer(found)))
     }
@@ -244,10 +197,6 @@ impl<'a, R: AsyncRead + Unpin, W: AsyncWrite + Unpin> Connection<'a, R, W> {
         self.shared.metrics.count_error(code);
         self.outbox.push(Reply { id, body: Body::Error(refusal) });
     }
-}
-
-fn claim<'a>(shared: &'a Shared, account: Option<&'a Account>) -> Claim<'a> {
-    Claim { token: account.map(|account| &*account.share), server: &shared.slots }
 }
 
 /// Completes when the server, and not the client, wants the search to end.

@@ -3,7 +3,7 @@
 use hexabang_engine::{Strategy, Variant};
 use hexabang_protocol::{Fields, Verb};
 
-use crate::connection::Answer;
+use crate::interpret::Answer;
 use crate::slots::Claim;
 use crate::{NAME, Shared, VERSION};
 

@@ -52,8 +52,12 @@ impl Letter {
         Self { heading: Heading { id, verb: None }, text: Err(why), is_stop: false }
     }
 
-    fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.text.as_ref().map_or(0, |text| text.len())
+    }
+
+    pub(crate) fn over_budget() -> Refusal {
+        Refusal::new(ErrorCode::Busy, "no memory is free for so long a request")
     }
 
     pub(crate) fn open(self) -> Result<Request, Refusal> {
@@ -61,7 +65,7 @@ impl Letter {
             Dropped::TooLong => {
                 Refusal::new(ErrorCode::TooLong, format!("a request holds at most {MAX_REQUEST_BYTES} bytes"))
             }
-            Dropped::OverBudget => Refusal::new(ErrorCode::Busy, "no memory is free for so long a request"),
+            Dropped::OverBudget => Self::over_budget(),
         })?)
     }
 }

@@ -22,6 +22,7 @@ mod connection;
 mod describe;
 mod error;
 mod inbox;
+mod interpret;
 mod limits;
 mod listen;
 mod metrics;
@@ -39,6 +40,7 @@ use std::time::Duration;
 
 use hexabang_protocol::Greeting;
 use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -81,9 +83,16 @@ struct Shared {
     greeting: Greeting,
     memory: limits::Memory,
     slots: slots::Share,
+    long_line_readers: Arc<Semaphore>,
     metrics: metrics::Metrics,
     shutdown: CancellationToken,
     tasks: TaskTracker,
+}
+
+impl Shared {
+    fn claim<'a>(&'a self, account: Option<&'a Arc<tokens::Account>>) -> slots::Claim<'a> {
+        slots::Claim { token: account.map(|account| &*account.share), server: &self.slots }
+    }
 }
 
 /// Serves SHP on `listeners` until `shutdown` completes. Then it stops accepting, has running searches
@@ -97,6 +106,7 @@ pub async fn run(listeners: Vec<TcpListener>, config: Config, shutdown: impl Fut
         greeting: Greeting::new(&format!("{NAME}/{VERSION}")),
         memory: limits::Memory::new(&limits),
         slots: slots::Share::whole(&limits),
+        long_line_readers: Arc::new(Semaphore::new(limits::cores())),
         metrics: metrics::Metrics::new(),
         shutdown: CancellationToken::new(),
         tasks: TaskTracker::new(),

@@ -12,7 +12,7 @@ use tokio::sync::Notify;
 use tokio::time::Instant;
 
 use crate::Backend;
-use crate::connection::Answer;
+use crate::interpret::Answer;
 
 /// What a waiting request holds: its futures and channel, then the board and history of its game.
 const REQUEST_BYTES: usize = 16 * 1024;

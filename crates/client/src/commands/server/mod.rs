@@ -113,10 +113,10 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     config.tls =
         tls_cert.as_ref().zip(tls_key.as_ref()).map(|(cert, key)| Tls::load(cert, key)).transpose()?;
 
+    let open_files = process::prepare();
     super::block_on(async {
         // Before the first log line, which tells a script that it may go ahead and send signals.
         let shutdown = process::handle_signals(config.tokens.clone(), config.tls.clone())?;
-        let open_files = process::prepare();
         let listeners = listen(&args.listen, args.port)?;
         if let Some(port) = args.metrics_port {
             config.metrics = listen(&args.metrics_listen, port).context("--metrics-port")?;

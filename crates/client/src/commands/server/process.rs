@@ -1,4 +1,4 @@
-//! What a server does to its whole process: signals, the file limit and panics.
+//! What a server does to its whole process: signals, the file limit, the allocator and panics.
 
 use std::io;
 
@@ -6,10 +6,26 @@ use hexabang_server::{Tls, Tokens};
 use tokio::sync::oneshot;
 
 /// Sets the process up for many clients, and returns how many files it may open, if that is known.
+/// Call it before any thread is started.
 pub(super) fn prepare() -> Option<u64> {
     // The default hook's plain text would break a JSON log, and would not say which request it was.
     std::panic::set_hook(Box::new(|panic| tracing::error!(cause = panic.to_string(), "panicked")));
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    return_tables_to_the_system();
     rlimit::increase_nofile_limit(u64::MAX).ok()
+}
+
+/// Left alone, glibc keeps freed blocks of up to 32 MiB in each of its arenas, beyond the reach of
+/// `--memory`: eight searches of 400 ms left 150 MiB resident in an idle server.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[allow(unsafe_code)]
+fn return_tables_to_the_system() {
+    const LARGE_BLOCK: libc::c_int = 1 << 20;
+    // SAFETY: `mallopt` takes plain numbers, and the process has no other thread yet.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, LARGE_BLOCK);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, LARGE_BLOCK);
+    }
 }
 
 enum Signal {
