@@ -11,6 +11,7 @@ mod game_file;
 mod logging;
 #[allow(dead_code)]
 mod serve;
+mod signals;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -2,11 +2,13 @@
 
 mod completions;
 mod convert;
+mod matches;
 mod server;
 mod solve;
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
+    Match(matches::Args),
     Server(server::Args),
     Solve(solve::Args),
     Convert(convert::Args),
@@ -16,6 +18,7 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Match(args) => matches::run(args),
             Self::Server(args) => server::run(args),
             Self::Solve(args) => solve::run(args),
             Self::Convert(args) => convert::run(args),

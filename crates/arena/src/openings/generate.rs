@@ -1,0 +1,109 @@
+//! Random openings, and the choice of a level one among them.
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+use fastrand::Rng;
+use hexabang_engine::{Cell, Game, Move, Rules, SearchOptions, Variant};
+
+use super::Shape;
+
+/// An opening is the most level of this many. A rank, unlike a threshold, suits every game's scores.
+const CANDIDATES: usize = 12;
+const NODES_PER_CANDIDATE: u64 = 1500;
+const ATTEMPTS: usize = 10 * CANDIDATES;
+/// Openings grow by a ply after this many failed attempts, well before only lopsided ones are left.
+const FAILURES_PER_PLY: usize = 6;
+/// Five in a row starts within this many cells of the centre.
+const REACH: i32 = 3;
+
+/// One or more positions that are not over, to choose an opening from.
+pub(crate) struct Candidates(Vec<Game>);
+
+impl Candidates {
+    pub(super) fn only(game: Game) -> Self {
+        Self(vec![game])
+    }
+
+    /// Random positions whose shapes are new, if any can be found.
+    pub(super) fn draw(
+        rules: Rules,
+        plies: Option<usize>,
+        used: &HashSet<Shape>,
+        rng: &mut Rng,
+    ) -> Option<Self> {
+        let mut found = Vec::new();
+        let mut drawn = HashSet::new();
+        for attempt in 0..ATTEMPTS {
+            let extra = (attempt - found.len()) / FAILURES_PER_PLY;
+            let plies = plies.unwrap_or_else(|| rng.usize(usual_plies(rules)) + extra);
+            let Some(game) = random_game(rules, plies, rng) else { continue };
+            let shape = Shape::of(&game);
+            if !used.contains(&shape) && drawn.insert(shape) {
+                found.push(game);
+            }
+            if found.len() == CANDIDATES {
+                break;
+            }
+        }
+        (!found.is_empty()).then_some(Self(found))
+    }
+
+    /// The position whose score is nearest to zero after a short search.
+    pub(crate) fn choose(mut self) -> Game {
+        let mut options = SearchOptions::default();
+        options.nodes = Some(NODES_PER_CANDIDATE);
+        options.book = false;
+        // A single position is not even searched.
+        self.0
+            .sort_by_cached_key(|game| game.search(&options).map_or(i32::MAX, |report| report.score.0.abs()));
+        self.0.swap_remove(0)
+    }
+}
+
+/// Long enough for thousands of shapes, and at most about a quarter of the board.
+fn usual_plies(rules: Rules) -> RangeInclusive<usize> {
+    let longest = match rules.variant() {
+        Variant::Othello => 8,
+        Variant::ConnectFour => 6,
+        variant if variant.is_hexagonal() => 7,
+        _ => 5,
+    };
+    let quarter = rules.dimensions().map_or(longest, |(width, height)| (width * height) as usize / 4);
+    longest.min(quarter) - 1..=longest.min(quarter)
+}
+
+fn random_game(rules: Rules, plies: usize, rng: &mut Rng) -> Option<Game> {
+    let mut game = Game::new(rules);
+    for _ in 0..plies {
+        game.play(rng.choice(choices(&game))?).ok()?;
+    }
+    game.outcome().is_none().then_some(game)
+}
+
+fn choices(game: &Game) -> Vec<Move> {
+    let rules = game.rules();
+    let reach = match rules.variant() {
+        Variant::ConnectFour | Variant::Othello => return game.legal_moves(),
+        variant if variant.is_hexagonal() && game.moves().is_empty() => 1,
+        _ => REACH + game.moves().len() as i32 / 8,
+    };
+    let (width, height) = rules.dimensions().unwrap_or_default();
+    let row = |dy| (-reach..=reach).map(move |dx| rules.move_at(Cell::new(width / 2 + dx, height / 2 + dy)));
+    (-reach..=reach).flat_map(row).filter(|&mv| game.check(mv).is_ok()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_won_position_is_passed_over() {
+        let games = ["3,3,4,4", "1,7,7,1", "1,4,1,5,7"].map(|list| {
+            let mut game = Game::new("connect4".parse().unwrap());
+            game.play_list(list).unwrap();
+            game
+        });
+        assert_eq!(Candidates(games.to_vec()).choose(), games[1]);
+    }
+}

@@ -1,0 +1,86 @@
+//! When two openings are the same one in disguise.
+
+use hexabang_engine::{Cell, Game, Rules, Side, Variant};
+
+/// A position, apart from turning and mirroring it and, in five in a row, sliding it about the board.
+#[derive(Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Shape(Vec<(Point, Side)>);
+
+type Point = (i64, i64);
+
+impl Shape {
+    pub(super) fn of(game: &Game) -> Self {
+        let rules = game.rules();
+        let stones: Vec<_> = game.stones().map(|(cell, side)| (images(rules, cell), side)).collect();
+        let slides = !matches!(rules.variant(), Variant::ConnectFour | Variant::Othello);
+        let view = |symmetry: usize| {
+            let mut stones: Vec<_> = stones.iter().map(|(images, side)| (images[symmetry], *side)).collect();
+            stones.sort_unstable();
+            let (left, top) = stones.first().filter(|_| slides).map_or((0, 0), |&(corner, _)| corner);
+            stones.into_iter().map(|((x, y), side)| ((x - left, y - top), side)).collect()
+        };
+        let symmetries = images(rules, Cell::new(0, 0)).len();
+        Self((0..symmetries).map(view).min().unwrap_or_default())
+    }
+}
+
+/// Where each symmetry takes a cell.
+fn images(rules: Rules, cell: Cell) -> Vec<Point> {
+    let (x, y) = (i64::from(cell.x), i64::from(cell.y));
+    if rules.variant().is_hexagonal() {
+        // In cube coordinates the symmetries of a hexagon are the permutations and their negatives.
+        let (q, r) = (x - (y >> 1), y);
+        let s = -q - r;
+        return [(q, r), (r, s), (s, q)]
+            .into_iter()
+            .flat_map(|(a, b)| [(a, b), (b, a), (-a, -b), (-b, -a)])
+            .collect();
+    }
+    // Half cells from the middle of the board.
+    let (width, height) = rules.dimensions().unwrap_or((1, 1));
+    let (x, y) = (2 * x - i64::from(width - 1), 2 * y - i64::from(height - 1));
+    let symmetries = match rules.variant() {
+        Variant::ConnectFour => 2,
+        Variant::Othello if width != height => 4,
+        _ => 8,
+    };
+    [(x, y), (-x, y), (x, -y), (-x, -y), (y, x), (-y, x), (y, -x), (-y, -x)][..symmetries].to_vec()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    fn shapes_after(rules: &str, start: &str, plies: usize) -> usize {
+        let mut games = vec![Game::new(rules.parse().unwrap())];
+        games[0].play_list(start).unwrap();
+        let children = |game: &Game| {
+            let child = |mv| {
+                let mut child = game.clone();
+                child.play(mv).unwrap();
+                child
+            };
+            game.legal_moves().into_iter().map(child).collect::<Vec<_>>()
+        };
+        for _ in 0..plies {
+            games = games.iter().flat_map(children).collect();
+        }
+        games.iter().map(Shape::of).collect::<HashSet<_>>().len()
+    }
+
+    #[test]
+    fn counts_the_known_numbers_of_positions() {
+        assert_eq!([1, 2, 3, 4].map(|plies| shapes_after("othello", "", plies)), [1, 3, 14, 60]);
+        assert_eq!([1, 2, 3, 4].map(|plies| shapes_after("connect4", "", plies)), [4, 25, 121, 568]);
+    }
+
+    #[test]
+    fn a_shape_is_the_same_anywhere_on_the_board() {
+        assert_eq!(shapes_after("hexabang:6x5", "", 2), 1);
+        // Three hexagons make a triangle, a line or a bend; the last two have an end or the middle black.
+        assert_eq!(shapes_after("hexabang:6x5", "", 3), 5);
+        assert_eq!(shapes_after("gomoku:unbounded", "5:-9", 1), 2);
+    }
+}

@@ -1,0 +1,80 @@
+//! A finished game of a match, and its line in `games.jsonl`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use hexabang_engine::{Outcome, Side};
+use hexabang_records::{Reason, Record};
+use serde::{Deserialize, Serialize};
+
+use crate::schedule::Fixture;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Played {
+    pub(crate) record: Record,
+    pub(crate) outcome: Outcome,
+    pub(crate) reason: Reason,
+    pub(crate) notes: Notes,
+}
+
+/// What a match adds to a record.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Notes {
+    #[serde(flatten)]
+    pub(crate) fixture: Fixture,
+    /// How many of the moves were given to the players.
+    pub(crate) opening: usize,
+    /// By side.
+    pub(crate) thinking: [Thinking; 2],
+    /// What the loser did wrong, if it forfeited.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) fault: Option<String>,
+}
+
+/// The moves that a player was asked for, and the time that they took together.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Thinking {
+    pub(crate) moves: u32,
+    pub(crate) micros: u64,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    #[serde(flatten)]
+    record: &'a Record,
+    #[serde(rename = "match")]
+    notes: &'a Notes,
+}
+
+impl Played {
+    /// 0 for a loss, 1 for a draw and 2 for a win.
+    pub(crate) fn half_points(&self, side: Side) -> usize {
+        self.outcome.winner().map_or(1, |winner| if winner == side { 2 } else { 0 })
+    }
+
+    /// The side that lost by a fault.
+    pub(crate) fn forfeiter(&self) -> Option<Side> {
+        let is_fault = matches!(self.reason, Reason::Time | Reason::IllegalMove | Reason::Disconnect);
+        self.outcome.winner().filter(|_| is_fault).map(|winner| !winner)
+    }
+}
+
+impl fmt::Display for Played {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = Line { record: &self.record, notes: &self.notes };
+        f.write_str(&serde_json::to_string(&line).map_err(|_| fmt::Error)?)
+    }
+}
+
+impl FromStr for Played {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let refusal = |error| format!("it is not a game of a match ({error})");
+        let mut record: Record = serde_json::from_str(text).map_err(refusal)?;
+        let notes =
+            serde_json::from_value(record.extra.remove("match").unwrap_or_default()).map_err(refusal)?;
+        let (outcome, reason) = record.result.zip(record.reason).ok_or("the game is not finished")?;
+        Ok(Self { record, outcome, reason, notes })
+    }
+}

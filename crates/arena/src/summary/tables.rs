@@ -1,0 +1,148 @@
+//! A summary in words and tables, the same for the terminal and the report.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::{Standing, Summary};
+use crate::Rating;
+
+/// Text in columns. The first row is the headings; the first column is the players' names.
+pub(crate) struct Table(pub(crate) Vec<Vec<String>>);
+
+impl Summary {
+    /// The running score in a few words.
+    pub fn headline(&self) -> String {
+        let Standing { name, tally, rating, .. } = self.ranked()[0].1;
+        let mut text = format!("+{} ={} -{}", tally.wins, tally.draws, tally.losses);
+        text.extend(rating.map(|rating| format!(", Elo {}", with_error(rating))));
+        text.extend(self.sprt.map(|state| format!(", LLR {:.2} (±{:.2})", state.llr, state.bound)));
+        format!("{text} for {name}")
+    }
+
+    /// The players with their indices: two in the order given, more with the best first.
+    fn ranked(&self) -> Vec<(usize, &Standing)> {
+        let mut players: Vec<_> = self.players.iter().enumerate().collect();
+        if players.len() > 2 {
+            players.sort_by(|(_, one), (_, other)| other.tally.score().total_cmp(&one.tally.score()));
+        }
+        players
+    }
+
+    pub(crate) fn standings(&self) -> Table {
+        let headings = ["Player", "Elo (95%)", "LOS", "Score", "Games", "Won", "Drawn", "Lost", "ms/move"];
+        let row = |(_, Standing { name, tally, rating, ms_per_move, .. }): (usize, &Standing)| {
+            let rated = rating.map_or_else(
+                || ["-"; 3].map(String::from),
+                |rating| [with_error(rating), percent(rating.los), percent(tally.score())],
+            );
+            let counts =
+                [tally.games(), tally.wins, tally.draws, tally.losses].map(|count| count.to_string());
+            [&[name.clone()][..], &rated, &counts, &[format!("{ms_per_move:.1}")]].concat()
+        };
+        Table(
+            [headings.map(String::from).to_vec()]
+                .into_iter()
+                .chain(self.ranked().into_iter().map(row))
+                .collect(),
+        )
+    }
+
+    /// The wins, draws and losses of each row's player against each column's.
+    pub(crate) fn cross_table(&self) -> Table {
+        let ranked = self.ranked();
+        let places = (1..=ranked.len()).map(|place| format!("against {place}"));
+        let mut rows = vec![["Player".to_owned()].into_iter().chain(places).collect()];
+        for (place, &(player, standing)) in (1..).zip(&ranked) {
+            let results = ranked.iter().map(|&(opponent, _)| self.between(player, opponent));
+            rows.push([format!("{place}. {}", standing.name)].into_iter().chain(results).collect());
+        }
+        Table(rows)
+    }
+
+    fn between(&self, player: usize, opponent: usize) -> String {
+        let tally =
+            |players| self.pairings.iter().find(|pairing| pairing.players == players).map(|one| one.tally);
+        match (tally([player, opponent]), tally([opponent, player])) {
+            (Some(own), _) => format!("+{} ={} -{}", own.wins, own.draws, own.losses),
+            (_, Some(other)) => format!("+{} ={} -{}", other.losses, other.draws, other.wins),
+            _ => "·".to_owned(),
+        }
+    }
+
+    /// What the tables leave out, and what a reader should know before trusting them.
+    pub(crate) fn remarks(&self) -> Vec<String> {
+        let mut remarks = Vec::from_iter(self.sprt.map(|state| state.to_string()));
+        remarks.push(match &self.players[..] {
+            [first, _] => {
+                format!("Pairs scoring 0, ½, 1, 1½ and 2 for {}: {:?}", first.name, first.tally.pairs)
+            }
+            _ => "Each Elo is against the opponents that the player met.".to_owned(),
+        });
+        if self.games > 0 {
+            let [first, second, draw] =
+                ["first", "second", "draw"].map(|result| self.results.get(result).unwrap_or(&0));
+            remarks.push(format!("Games ended by: {}", counted(&self.endings)));
+            remarks.push(format!("The first to move won {first}, drew {draw} and lost {second}."));
+        }
+        remarks.extend(self.players.iter().flat_map(Standing::remarks).flatten());
+        if self.repeats > 0 {
+            remarks.push(format!(
+                "Games that repeat an earlier one: {}. They make the error look smaller than it is; use more openings.",
+                self.repeats
+            ));
+        }
+        if !self.is_finished() {
+            remarks.push("The match is not finished.".to_owned());
+        }
+        remarks
+    }
+}
+
+impl Standing {
+    fn remarks(&self) -> [Option<String>; 2] {
+        let Self { name, tally, forfeits, .. } = self;
+        let swept = tally.wins > 0 && tally.wins == tally.games();
+        [
+            (!forfeits.is_empty()).then(|| format!("{name} forfeited by: {}", counted(forfeits))),
+            swept.then(|| format!("{name} won every game, so its Elo may be far higher than is shown.")),
+        ]
+    }
+}
+
+fn with_error(rating: Rating) -> String {
+    format!("{:+.1} ± {:.1}", rating.elo, rating.error)
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.1}%", share * 100.0)
+}
+
+fn counted(counts: &BTreeMap<String, u64>) -> String {
+    counts.iter().map(|(what, count)| format!("{what} {count}")).collect::<Vec<_>>().join(", ")
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let width = |column: usize| self.0.iter().map(|row| row[column].width()).max().unwrap_or(0);
+        for row in &self.0 {
+            for (column, text) in row.iter().enumerate() {
+                let padding = " ".repeat(width(column) - text.width());
+                if column == 0 { write!(f, "{text}{padding}")? } else { write!(f, "  {padding}{text}")? }
+            }
+            writeln!(f)?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.standings())?;
+        if self.players.len() > 2 {
+            writeln!(f, "{}", self.cross_table())?;
+        }
+        f.write_str(&self.remarks().join("\n"))
+    }
+}

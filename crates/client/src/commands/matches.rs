@@ -1,0 +1,242 @@
+//! `hexabang match`: many games between generators, and what they say about strength.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use hexabang_arena::{Error, Forfeit, Match, Openings, Schedule, Settings, Sprt, Summary};
+use hexabang_engine::{Game, Rules, SearchOptions};
+use hexabang_table::Player;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::exit::wrong_call;
+
+const EXAMPLES: &str = "\
+Examples:
+  hexabang match ai,level=4 ai,level=5 --games 20
+  hexabang match --game gomoku ai gomocup:./pbrain-other --games 200 --time 100 --out run1
+  hexabang match localhost:4712,name=new localhost:4711,name=old --nodes 5000 --sprt 0,10
+  hexabang match --game othello --gauntlet ai 'gtp:gtp-rhino -l 3' ai,strategy=0 --openings xot.txt
+
+A player is ai, HOST[:PORT], gomocup:COMMAND, gtp:COMMAND or nboard:COMMAND, then any ,key=value.
+Repeat a command that has --out to resume its match.";
+
+const LIMITS: &str = "Limits, for each player that does not set its own (with none at all, --time 100)";
+
+/// Play many games between generators, and measure their strength
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// Two or more players
+    #[arg(value_name = "PLAYER", required = true)]
+    players: Vec<Player>,
+
+    /// The game, as NAME or NAME:WIDTHxHEIGHT
+    #[arg(long, default_value = "hexabang")]
+    game: Rules,
+
+    /// Games for each pairing [default: 100; with --sprt, until the verdict]
+    #[arg(long, value_name = "N")]
+    games: Option<NonZeroUsize>,
+
+    /// The first player meets each of the others, who do not meet each other
+    #[arg(long)]
+    gauntlet: bool,
+
+    /// Play until it is clear whether the first player leads by ELO0 or by ELO1
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+
+    /// Games to play at the same time
+    #[arg(long, value_name = "N", default_value = "1")]
+    concurrency: NonZeroUsize,
+
+    /// A file of openings, one to a line: move lists, XOT or Gomocup offsets
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+
+    /// The length of the generated openings; 0 for the starting position
+    #[arg(long, value_name = "N", conflicts_with = "openings", value_parser = clap::value_parser!(u8).range(..=40))]
+    opening_plies: Option<u8>,
+
+    /// Decides the generated openings and the seed of each game
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    /// How late a move may be before it loses on time
+    #[arg(long, value_name = "MS", default_value_t = Settings::DEFAULT_MARGIN.as_millis() as u32)]
+    margin: u32,
+
+    /// Draw a game when it has this many moves
+    #[arg(long, value_name = "N", default_value_t = Game::MAX_MOVES as u16)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=Game::MAX_MOVES as i64))]
+    move_limit: u16,
+
+    /// A folder for the games and the report
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    /// Go on with the match in the folder although --games is now larger
+    #[arg(long, requires = "out")]
+    extend: bool,
+
+    /// Print the results as one line of JSON, and the table on standard error
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    access: crate::access::Args,
+
+    #[command(flatten, next_help_heading = LIMITS)]
+    limits: Limits,
+}
+
+#[derive(Debug, clap::Args)]
+struct Limits {
+    /// Time for a move
+    #[arg(long, value_name = "MS")]
+    time: Option<u32>,
+
+    /// Time for the whole game
+    #[arg(long, value_name = "MS")]
+    clock: Option<u32>,
+
+    /// Time added to the clock after each move
+    #[arg(long, value_name = "MS")]
+    inc: Option<u32>,
+
+    /// Plies to look ahead
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=SearchOptions::MAX_DEPTH.into()))]
+    depth: Option<u32>,
+
+    /// Positions to visit for a move
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+}
+
+impl Limits {
+    fn options(&self) -> SearchOptions {
+        let duration = |ms: Option<u32>| ms.map(|ms| Duration::from_millis(ms.into()));
+        let mut options = SearchOptions::default();
+        (options.time, options.clock, options.increment) =
+            (duration(self.time), duration(self.clock), duration(self.inc));
+        (options.depth, options.nodes) = (self.depth, self.nodes);
+        options
+    }
+}
+
+impl Args {
+    fn settings(&self) -> Result<Settings> {
+        let mut settings = Settings::new(self.game, self.players.clone());
+        settings.players.iter_mut().try_for_each(|player| self.access.grant(player))?;
+        settings.limits = self.limits.options();
+        if self.games.is_some() || self.sprt.is_some() {
+            settings.games = self.games.map(NonZeroUsize::get);
+        }
+        settings.schedule = if self.gauntlet { Schedule::Gauntlet } else { Schedule::RoundRobin };
+        settings.openings = match &self.openings {
+            Some(path) => Openings::load(path, self.game)?,
+            None => Openings::generated(self.opening_plies.map(usize::from)),
+        };
+        settings.extend = self.extend;
+        settings.sprt = self.sprt;
+        settings.seed = self.seed;
+        settings.margin = Duration::from_millis(self.margin.into());
+        settings.move_limit = self.move_limit.into();
+        Ok(settings)
+    }
+}
+
+pub(crate) fn run(args: Args) -> Result<()> {
+    let mut contest = Match::open(args.settings()?, args.out.as_deref()).map_err(explain)?;
+    if args.games.is_some_and(|games| !games.get().is_multiple_of(2)) {
+        errln!("With an odd --games, the last opening is played with one colour only.");
+    }
+    if contest.summary().games > 0 {
+        errln!("Games already in the folder: {}", contest.summary().games);
+    }
+
+    let mut progress = Progress::new(contest.summary(), args.out.is_none());
+    let played = super::block_on(async {
+        tokio::select! {
+            played = contest.play(args.concurrency, |summary, forfeit| progress.show(summary, forfeit)) => {
+                played.map_err(explain)
+            }
+            signal = crate::signals::termination() => { signal?; Err(interrupted(&args)) },
+        }
+    });
+    progress.bar.finish_and_clear();
+
+    // What was played is reported even if the rest could not be.
+    let report = contest.write_report();
+    if contest.summary().games > 0 {
+        print(contest.summary(), args.json)?;
+    }
+    if let Ok(Some(path)) = &report {
+        errln!("Report: {}", path.display());
+    }
+    played.and(report.map(drop).map_err(explain))
+}
+
+fn print(summary: &Summary, json: bool) -> Result<()> {
+    if json {
+        errln!("{summary}");
+        Ok(outln!("{}", serde_json::to_string(summary)?)?)
+    } else {
+        Ok(outln!("{summary}")?)
+    }
+}
+
+fn interrupted(args: &Args) -> anyhow::Error {
+    anyhow!("interrupted{}", if args.out.is_some() { "; repeat the command to resume" } else { "" })
+}
+
+fn explain(error: Error) -> anyhow::Error {
+    match &error {
+        Error::Settings(_) => wrong_call(error),
+        Error::OtherMatch { .. } => {
+            wrong_call(format!("{error}\nUse another folder, or --extend if only --games is larger."))
+        }
+        Error::Unavailable { fault, .. } => anyhow!("{}", format!("{error}\n{}", fault.dialogue).trim_end()),
+        _ => error.into(),
+    }
+}
+
+/// A bar on a terminal; elsewhere a line now and then.
+struct Progress {
+    bar: ProgressBar,
+    last_line: Instant,
+    /// Without a folder, the dialogue of a failed game has nowhere else to go.
+    shows_dialogue: bool,
+}
+
+impl Progress {
+    const LINE_INTERVAL: Duration = Duration::from_secs(5);
+
+    fn new(summary: &Summary, shows_dialogue: bool) -> Self {
+        let (bar, template) = match summary.scheduled {
+            Some(games) => (ProgressBar::new(games as u64), "{bar:16} {pos}/{len}, {eta} left: {wide_msg}"),
+            None => (ProgressBar::no_length(), "{spinner} {pos} games in {elapsed}: {wide_msg}"),
+        };
+        bar.set_style(ProgressStyle::with_template(template).expect("the template is well formed"));
+        bar.set_position(summary.games as u64);
+        bar.set_message(summary.headline());
+        bar.reset_eta();
+        Self { bar, last_line: Instant::now(), shows_dialogue }
+    }
+
+    fn show(&mut self, summary: &Summary, forfeit: Option<&Forfeit>) {
+        if let Some(Forfeit { game, player, fault, .. }) = forfeit {
+            let dialogue = if self.shows_dialogue { &fault.dialogue } else { "" };
+            let text = format!("Game {game}: {player} forfeits: {fault}\n{dialogue}");
+            self.bar.suspend(|| errln!("{}", text.trim_end()));
+        }
+        self.bar.set_message(summary.headline());
+        self.bar.set_position(summary.games as u64);
+        if self.bar.is_hidden() && self.last_line.elapsed() >= Self::LINE_INTERVAL {
+            self.last_line = Instant::now();
+            errln!("After game {}: {}", summary.games, summary.headline());
+        }
+    }
+}
