@@ -8,4 +8,5 @@ mod conversation;
 mod dialogues;
 mod fairness;
 mod harness;
+mod hosting;
 mod operation;

@@ -157,7 +157,7 @@ impl<'a, R: AsyncRead + Unpin, W: AsyncWrite + Unpin> Connection<'a, R, W> {
         let unauthorized = |why| Err(Refusal::new(ErrorCode::Unauthorized, why));
         match (self.token.and_then(|digest| tokens.account(digest)), verb) {
             (Some(account), _) => Ok(Some(account)),
-            (None, Some(Verb::Auth | Verb::Help | Verb::Ping | Verb::Quit)) => Ok(None),
+            (None, Some(Verb::Auth | Verb::Help | Verb::Quit)) => Ok(None),
             (None, _) if self.token.is_some() => unauthorized("the token has been withdrawn"),
             (None, _) => unauthorized("this server needs a token: send auth token=SECRET first"),
         }

@@ -98,7 +98,7 @@ impl Scheduled<'_> {
     }
 
     fn deadline(&self) -> Option<Instant> {
-        Some(self.search.started + self.search.time_allowed()?.min(self.shared.limits.max_time * 2))
+        self.search.started.checked_add(self.search.time_allowed()?)
     }
 
     /// A search that will use all of its time gains from the short lane only at the end of it. Any other
