@@ -30,7 +30,7 @@ impl Args {
         Ok(())
     }
 
-    fn read(&self) -> anyhow::Result<hexabang_table::Access> {
+    pub(crate) fn read(&self) -> anyhow::Result<hexabang_table::Access> {
         let mut access = hexabang_table::Access::default();
         if let Some(path) = &self.ca_file {
             access.read_authorities(path)?;

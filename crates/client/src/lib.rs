@@ -3,7 +3,6 @@
 #[macro_use]
 mod output;
 
-#[allow(dead_code)]
 mod access;
 mod commands;
 mod exit;
@@ -38,7 +37,7 @@ struct Cli {
 
 /// Runs the program `hexabang` on this process's arguments.
 pub fn client_main() -> ExitCode {
-    run(Cli::command(), std::env::args_os().collect())
+    run(Cli::command(), commands::as_brain(std::env::args_os().collect()))
 }
 
 /// Runs the program `server`, which is `hexabang server` under a name of its own.

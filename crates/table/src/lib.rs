@@ -18,8 +18,11 @@
 //! # }
 //! ```
 
+pub mod analysis;
+pub mod check;
 mod dialogue;
 mod fault;
+mod foreign;
 mod generator;
 mod local;
 mod player;
@@ -27,6 +30,7 @@ mod referee;
 mod remote;
 
 pub use fault::{Fault, FaultKind, PlayerFault};
+pub use foreign::{ServeError, serve};
 pub use generator::{Answer, Ask, Generator, Notice, Thought};
 pub use local::LocalAi;
 pub use player::{Address, Dialect, Player, PlayerError, PlayerKind, Program};

@@ -1,17 +1,25 @@
 //! One module for each subcommand, with its clap `Args` and its `run`.
 
+mod analyze;
+mod check;
 mod completions;
 mod convert;
+mod engine;
 mod matches;
 mod server;
 mod solve;
+
+pub(crate) use engine::as_brain;
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
     Match(matches::Args),
     Server(server::Args),
     Solve(solve::Args),
+    Analyze(analyze::Args),
     Convert(convert::Args),
+    Check(check::Args),
+    Engine(engine::Args),
     Completions(completions::Args),
 }
 
@@ -21,7 +29,10 @@ impl Command {
             Self::Match(args) => matches::run(args),
             Self::Server(args) => server::run(args),
             Self::Solve(args) => solve::run(args),
+            Self::Analyze(args) => analyze::run(args),
             Self::Convert(args) => convert::run(args),
+            Self::Check(args) => check::run(args),
+            Self::Engine(args) => engine::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -12,6 +12,7 @@ use tokio_util::sync::CancellationToken;
 use self::backoff::Backoff;
 pub(crate) use self::backoff::Setback;
 use self::watchdog::Watchdog;
+use crate::foreign::Engine;
 use crate::remote::Remote;
 use crate::{Fault, FaultKind, LocalAi, Player, PlayerKind};
 
@@ -101,6 +102,7 @@ pub struct Generator {
 enum Backend {
     Local(LocalAi),
     Remote(Remote),
+    Foreign(Box<Engine>),
 }
 
 impl Generator {
@@ -112,7 +114,7 @@ impl Generator {
             PlayerKind::Remote(address) => {
                 Backend::Remote(Remote::new(address, &player.access, player.timeout))
             }
-            PlayerKind::Foreign(_) => return None,
+            PlayerKind::Foreign(program) => Backend::Foreign(Box::new(Engine::new(program, player))),
         };
         Some(Self { player: player.clone(), backend, prepared_for: None })
     }
@@ -221,10 +223,11 @@ fn legal(game: &Game, answer: Answer) -> Result<Answer, Fault> {
 }
 
 impl Backend {
-    async fn prepare(&mut self, _rules: Rules) -> Result<(), Setback> {
+    async fn prepare(&mut self, rules: Rules) -> Result<(), Setback> {
         match self {
             Self::Local(_) => Ok(()),
             Self::Remote(remote) => remote.reconnect().await,
+            Self::Foreign(engine) => Ok(engine.prepare(rules).await?),
         }
     }
 
@@ -245,6 +248,7 @@ impl Backend {
                 Ok(ai.search(game, &ask.options, &ask.move_now, &mut best_line).await?.into())
             }
             Self::Remote(remote) => remote.generate(game, ask, progress).await,
+            Self::Foreign(engine) => Ok(engine.generate(game, &ask.options, progress).await?),
         }
     }
 
@@ -252,6 +256,7 @@ impl Backend {
         match self {
             Self::Local(_) => String::new(),
             Self::Remote(remote) => remote.dialogue(),
+            Self::Foreign(engine) => engine.dialogue(),
         }
     }
 }

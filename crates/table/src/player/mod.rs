@@ -192,8 +192,11 @@ impl Player {
     }
 
     /// Refuses a game that it is known not to play, without starting it.
-    pub fn check(&self, _rules: Rules) -> Result<(), Fault> {
-        Ok(())
+    pub fn check(&self, rules: Rules) -> Result<(), Fault> {
+        match &self.kind {
+            PlayerKind::Foreign(program) => program.protocol.check(rules),
+            _ => Ok(()),
+        }
     }
 
     /// Its own seed, if it was given one.

@@ -74,7 +74,7 @@ impl Access {
         }
     }
 
-    pub(super) fn token(&self) -> Option<&Token> {
+    pub(crate) fn token(&self) -> Option<&Token> {
         self.token.as_ref()
     }
 

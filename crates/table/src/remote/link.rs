@@ -18,7 +18,7 @@ use crate::{Address, Fault, FaultKind};
 /// How long a parting `stop` may take to send.
 const FAREWELL_TIME: Duration = Duration::from_secs(1);
 
-trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
+pub(crate) trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
 
 impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
 
@@ -98,7 +98,7 @@ impl fmt::Debug for Link {
     }
 }
 
-async fn connect(address: &Address, access: &Access) -> io::Result<Box<dyn Stream>> {
+pub(crate) async fn connect(address: &Address, access: &Access) -> io::Result<Box<dyn Stream>> {
     let stream = TcpStream::connect((address.host(), address.port())).await?;
     stream.set_nodelay(true)?;
     if !address.is_tls() {

@@ -11,6 +11,7 @@ use hexabang_protocol::{Analysis, Body, Choice, Command, ErrorCode, Greeting, Re
 
 pub use self::access::{Access, AccessError};
 use self::link::{Link, nonsense};
+pub(crate) use self::link::{Stream, connect};
 use crate::dialogue::Dialogue;
 use crate::generator::Setback;
 use crate::{Address, Answer, Ask, Fault, FaultKind, Player, Thought};

@@ -1,10 +1,12 @@
 //! `hexabang server`, which is also the program `server`.
 
+mod engine;
 mod process;
 
 use std::net::IpAddr;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -40,6 +42,10 @@ pub(crate) struct Args {
     /// The IP addresses for the metrics port [default: 127.0.0.1,::1]
     #[arg(long, env = "HEXABANG_METRICS_LISTEN", value_name = "ADDRESS", value_delimiter = ',', value_parser = address)]
     metrics_listen: Vec<IpAddr>,
+
+    /// Serve another engine's moves: gomocup:COMMAND, gtp:COMMAND or nboard:COMMAND, then any ,key=value
+    #[arg(long, env = "HEXABANG_ENGINE", value_name = "PLAYER")]
+    engine: Option<hexabang_table::Player>,
 
     #[command(flatten)]
     access: AccessArgs,
@@ -108,6 +114,10 @@ impl LimitArgs {
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let mut config = Config::default();
     config.limits = args.limits.limits();
+    if args.engine.is_some() && args.limits.max_searches.is_none() {
+        // Each search is a whole process with memory of its own.
+        config.limits.max_searches = std::thread::available_parallelism().map_or(1, usize::from);
+    }
     let AccessArgs { tokens, tls_cert, tls_key } = &args.access;
     config.tokens = tokens.as_ref().map(|path| Tokens::load(path, &config.limits)).transpose()?;
     config.tls =
@@ -115,6 +125,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
 
     let open_files = process::prepare();
     super::block_on(async {
+        if let Some(player) = args.engine {
+            config.backend = Some(Arc::new(engine::Engines::start(player).await?));
+        }
         // Before the first log line, which tells a script that it may go ahead and send signals.
         let shutdown = process::handle_signals(config.tokens.clone(), config.tls.clone())?;
         let listeners = listen(&args.listen, args.port)?;

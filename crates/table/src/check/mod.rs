@@ -1,0 +1,166 @@
+//! Telling the author of an SHP generator what works and what is wrong.
+//!
+//! Each check has a connection of its own, closed before the next opens, so that one fault does not
+//! spoil the rest and a generator that serves one client at a time can pass.
+
+mod may;
+mod must;
+mod wire;
+
+use std::time::Duration;
+
+use hexabang_engine::{Game, Rules, Variant};
+
+use self::wire::{Problem, Wire};
+use crate::dialogue::Dialogue;
+use crate::{Access, Address};
+
+/// What one check found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// What was checked, as something that a generator does.
+    pub name: String,
+    /// Whether every generator must do it.
+    pub required: bool,
+    /// How it went.
+    pub grade: Grade,
+    /// Why it did not pass.
+    pub cause: String,
+    /// The last lines sent (`>`) and received (`<`).
+    pub dialogue: String,
+}
+
+/// How a check went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grade {
+    /// It does this.
+    Passed,
+    /// It does not offer this, and need not.
+    Absent,
+    /// It gets this wrong.
+    Failed,
+}
+
+/// The generator to check, and how.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Target {
+    /// Where it listens.
+    pub address: Address,
+    /// The token and certificates that it needs.
+    pub access: Access,
+    /// The games that it must play. With none, every game is tried and one must be played.
+    pub games: Vec<Rules>,
+    /// How long an answer may take, beyond the time that the request allows.
+    pub patience: Duration,
+}
+
+impl Target {
+    /// Any game, and five seconds of patience.
+    pub fn new(address: Address) -> Self {
+        Self { address, access: Access::default(), games: Vec::new(), patience: Duration::from_secs(5) }
+    }
+}
+
+/// Runs the checks, the required ones first, and reports each as it ends. It stops early only if the
+/// generator does not greet, or plays no game.
+pub async fn check(target: &Target, report: &mut dyn FnMut(Finding)) {
+    let mut checker = Checker { target, report };
+    if !checker.must("greets with `SHP 1 NAME`", async |_| Ok(())).await {
+        return;
+    }
+    let (played, others) = checker.find_games().await;
+    let Some(&rules) = played.first() else {
+        let hint = "no game got a legal opening move; if it plays one size only, name that with --game";
+        let (cause, dialogue) =
+            others.into_iter().next().map(|one| (one.cause, one.dialogue)).unwrap_or_default();
+        let hint = format!("{hint}. In Hexabang: {cause}");
+        return (checker.report)(Finding::new("plays a game", true, Err(Problem::Wrong(hint)), dialogue));
+    };
+    must::run(&mut checker, &played).await;
+    others.into_iter().for_each(&mut *checker.report);
+    may::run(&mut checker, rules).await;
+}
+
+struct Checker<'a> {
+    target: &'a Target,
+    report: &'a mut dyn FnMut(Finding),
+}
+
+type Outcome<T = ()> = Result<T, Problem>;
+
+impl Checker<'_> {
+    async fn must(&mut self, name: &str, check: impl AsyncFnOnce(&mut Wire) -> Outcome) -> bool {
+        let finding = self.try_out(name, true, check).await;
+        let passed = finding.grade == Grade::Passed;
+        (self.report)(finding);
+        passed
+    }
+
+    async fn may(&mut self, name: &str, check: impl AsyncFnOnce(&mut Wire) -> Outcome) {
+        let finding = self.try_out(name, false, check).await;
+        (self.report)(finding);
+    }
+
+    async fn try_out(
+        &self,
+        name: &str,
+        required: bool,
+        check: impl AsyncFnOnce(&mut Wire) -> Outcome,
+    ) -> Finding {
+        let dialogue = Dialogue::default();
+        let outcome = match Wire::open(self.target, &dialogue).await {
+            Ok(mut wire) => check(&mut wire).await,
+            Err(problem) => Err(problem),
+        };
+        Finding::new(name, required, outcome, dialogue.text())
+    }
+
+    /// The games in which it opens legally or has to, and what became of the others.
+    async fn find_games(&self) -> (Vec<Rules>, Vec<Finding>) {
+        let (mut played, mut others) = (self.target.games.clone(), Vec::new());
+        for &variant in if played.is_empty() { Variant::ALL } else { &[] } {
+            let game = Game::new(variant.into());
+            let opens = async |wire: &mut Wire| wire.legal_move(&game, must::QUICKLY).await.map(drop);
+            match self.try_out(&format!("plays {variant}"), false, opens).await {
+                Finding { grade: Grade::Passed, .. } => played.push(game.rules()),
+                mut finding => {
+                    if finding.grade == Grade::Failed {
+                        finding.cause += "; answer `error bad-game` for a game that you do not play";
+                    }
+                    others.push(finding);
+                }
+            }
+        }
+        (played, others)
+    }
+}
+
+impl Finding {
+    fn new(name: &str, required: bool, outcome: Outcome, dialogue: String) -> Self {
+        let (grade, cause) = match outcome {
+            Ok(()) => (Grade::Passed, String::new()),
+            Err(Problem::Declined(cause)) if !required => (Grade::Absent, cause),
+            Err(Problem::Declined(cause) | Problem::Wrong(cause)) => (Grade::Failed, cause),
+        };
+        Self { name: name.to_owned(), required, grade, cause: crate::printable(&cause), dialogue }
+    }
+}
+
+/// A game of seeded random moves: `plies` of them, or as many as leave it unfinished.
+fn random_game(rules: Rules, plies: usize, seed: u64) -> Game {
+    let (mut game, mut random) = (Game::new(rules), fastrand::Rng::with_seed(seed));
+    for _ in 0..plies {
+        if !play_randomly(&mut game, &mut random) {
+            game.undo();
+            break;
+        }
+    }
+    game
+}
+
+/// Makes any move, and says whether the game goes on.
+fn play_randomly(game: &mut Game, random: &mut fastrand::Rng) -> bool {
+    random.choice(game.legal_moves()).is_some_and(|mv| game.play(mv).is_ok()) && game.outcome().is_none()
+}
