@@ -187,14 +187,20 @@ impl Manager {
     }
 
     async fn read_move(&self, process: &mut Process, progress: Progress<'_>) -> Result<Cell, Fault> {
+        let mut has_chatted = false;
         loop {
             let line = process.line().await?;
             progress(Thought::default());
-            let (word, rest) = split_command(&line);
-            if word == "suggest" {
-                process.send(&format!("PLAY {rest}\r\n")).await?;
-            } else if word != "ok" && !is_chatter(&line) && !self.is_about(&line) {
-                return parse_cell(&line).ok_or_else(|| unreadable(&line));
+            if let Some(cell) = parse_cell(&line) {
+                return Ok(cell);
+            }
+            match split_command(&line) {
+                (word, cell) if word == "suggest" => process.send(&format!("PLAY {cell}\r\n")).await?,
+                (word, _) if word.is_empty() || word == "ok" || self.is_about(&line) => {}
+                _ if is_chatter(&line) => has_chatted = true,
+                // The rest of a message with a line end in it, as PentaZen's have.
+                (word, _) if has_chatted && word != "error" && word != "unknown" => {}
+                _ => return Err(unreadable(&line)),
             }
         }
     }
