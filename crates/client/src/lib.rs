@@ -8,7 +8,6 @@ mod commands;
 mod exit;
 mod game_file;
 mod logging;
-#[allow(dead_code)]
 mod serve;
 mod signals;
 

@@ -29,6 +29,8 @@ impl FromStr for Endpoint {
 
 /// A server in the background, until dropped.
 pub(crate) struct Serving {
+    /// The port that it got.
+    pub(crate) port: u16,
     _task: JoinSet<()>,
 }
 
@@ -38,9 +40,10 @@ impl Endpoint {
         let (listeners, config) =
             (hexabang_server::listen(self.address.as_slice(), self.port)?, Config::default());
         announce(&listeners, &config, "--serve 0.0.0.0:PORT")?;
+        let port = listeners.first().map_or(Ok(self.port), |first| first.local_addr().map(|at| at.port()))?;
         let mut task = JoinSet::new();
         task.spawn(hexabang_server::run(listeners, config, std::future::pending()));
-        Ok(Serving { _task: task })
+        Ok(Serving { port, _task: task })
     }
 }
 

@@ -108,3 +108,11 @@ export function offer(fields, wanted) {
   fields.hidden = !wanted;
   fields.disabled = !wanted;
 }
+
+/**
+ * Lets an animation run. A hidden tab has none to show, and its timers are slowed to a crawl.
+ * @param {number} milliseconds
+ */
+export async function wait(milliseconds) {
+  if (milliseconds > 0 && !document.hidden) await new Promise((resolve) => setTimeout(resolve, milliseconds));
+}

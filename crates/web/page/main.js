@@ -6,7 +6,7 @@ import { FilesDialog } from "./dialogs/files.js";
 import { NewGameDialog, firstSetup } from "./dialogs/new-game.js";
 import { SeatDialog } from "./dialogs/seat.js";
 import { showTestResult } from "./dialogs/seat-form.js";
-import { find } from "./dom.js";
+import { find, wait } from "./dom.js";
 import { offerShortcuts } from "./keys.js";
 import { AnalysisPanel } from "./panels/analysis.js";
 import { showBanner, showConnection, showThinking } from "./panels/banner.js";
@@ -20,6 +20,9 @@ import { clearToast, toast } from "./toast.js";
 import { capitalised } from "./words.js";
 
 /** @import { Catalogue, State, Update } from "./messages.js" */
+
+const MOVE_REST_MS = 200;
+const PASS_REST_MS = 1200;
 
 /** @type {Catalogue} */
 let catalogue;
@@ -68,7 +71,7 @@ async function handle(update, arrived) {
       moves.showMistakes(update.mistakes);
       return analysis.show(update, state);
     case "thinking":
-      return state && showThinking(update, state);
+      return showThinking(update.text);
     case "tested":
       return showTestResult(update);
     case "file":
@@ -103,31 +106,45 @@ function refused(text) {
  * @param {number} arrived
  */
 async function show(next, arrived) {
-  const { setup } = next.saved;
+  const { setup } = next;
   const game = catalogue.games.find(({ name }) => setup.game.startsWith(`${name}:`));
   if (!game) throw new Error(`${setup.game} is not in the catalogue`);
+  const hasMoved = state !== undefined && next.moves.length === state.moves.length + 1;
   if (state && state.position.ply !== next.position.ply) clearToast();
   state = next;
   seated = true;
-  const isPresent = next.position.ply === next.saved.moves.length;
+  const isPresent = next.position.ply === next.moves.length;
   const playable = isPresent && next.turn !== null && setup.seats[next.turn].kind === "human";
-  const isFarBehind = backlog.filter(([{ type }]) => type === "state").length > 3;
+  // Every move of a human's game is acted out; other changes are skipped over when they pile up.
+  const isHumansMove = hasMoved && setup.seats.some(({ kind }) => kind === "human");
+  const isFarBehind = !isHumansMove && backlog.filter(([{ type }]) => type === "state").length > 2;
   players.show(next, game, catalogue, arrived);
   moves.show(next);
   analysis.paint(game);
   showControls(next);
   await board.show(setup.game, game, next.position, { playable, animate: !isFarBehind });
   showBanner(next, game);
+  if (hasMoved && !isFarBehind && isPresent) await wait(restAfter(next));
+}
+
+/**
+ * How long a move stays alone on the board, so that the eye can part it from an instant reply.
+ * @param {State} state
+ */
+function restAfter({ setup, turn, position }) {
+  if (turn === null || setup.seats[turn].kind === "human") return 0;
+  if (position.passed !== null) return PASS_REST_MS;
+  return setup.seats[1 - turn].kind === "human" ? MOVE_REST_MS : 0;
 }
 
 find("#new", HTMLButtonElement).addEventListener("click", () => {
-  if (state) newGameDialog.open(catalogue, state.saved.setup);
+  if (state) newGameDialog.open(catalogue, state.setup);
 });
 find("#files", HTMLButtonElement).addEventListener("click", () => state && files.open(catalogue, state));
 find("#use-local", HTMLButtonElement).addEventListener("click", () => {
   if (!state?.failure) return;
   const { side } = state.failure;
-  const failed = state.saved.setup.seats[side];
+  const failed = state.setup.seats[side];
   if (failed.kind === "human") return;
   send({ type: "seat", side, seat: { kind: "computer", name: "Computer", strength: failed.strength } });
 });

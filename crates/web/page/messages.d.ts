@@ -35,6 +35,7 @@ export type GameInfo = {
 export type Catalogue = {
   games: GameInfo[];
   strategies: string[];
+  defaultStrategy: string;
   defaultLevel: number;
   maxLevel: number;
   maxDepth: number;
@@ -60,20 +61,23 @@ export type Position = {
 };
 
 /** Everything needed to carry a game over a reload. The page keeps it and hands it back. */
-export type Saved = { version: number; setup: Setup; moves: string[]; clocks: Pair<number> | null };
+export type Saved = { version: number; clocks: Pair<number> | null };
 export type State = {
-  saved: Saved;
+  setup: Setup;
+  moves: string[];
   /** The position on show: the present one, unless the move list has been stepped back. */
   position: Position;
   turn: Side | null;
-  ending: { winner: Side | null; reason: string } | null;
+  ending: { winner: Side | null; reason: string | null } | null;
   failure: { side: Side; text: string } | null;
   paused: boolean;
   pace: number;
+  clocks: Pair<number> | null;
   clockRuns: boolean;
   canUndo: boolean;
   canRedo: boolean;
   formats: { extension: string; title: string }[];
+  saved: Saved;
 };
 
 /** A score in words, and as first's advantage from -1 to 1. */
@@ -88,13 +92,12 @@ export type Advice = {
   graph: Evaluation[];
   mistakes: Mistake[];
 };
-export type Thinking = { ply: number; depth: number; evaluation: Evaluation };
 
 export type Update =
   | ({ type: "welcome" } & Catalogue)
   | ({ type: "state" } & State)
   | ({ type: "advice" } & Advice)
-  | ({ type: "thinking" } & Thinking)
+  | { type: "thinking"; text: string }
   | { type: "tested"; id: number; ok: boolean; text: string }
   | { type: "file"; name: string; text: string }
   | { type: "choose"; games: string[] }

@@ -8,12 +8,14 @@ mod engine;
 mod matches;
 mod server;
 mod solve;
+mod web;
 
 pub(crate) use engine::as_brain;
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
     Match(matches::Args),
+    Web(web::Args),
     Server(server::Args),
     Solve(solve::Args),
     Analyze(analyze::Args),
@@ -27,6 +29,7 @@ impl Command {
     pub(crate) fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Match(args) => matches::run(args),
+            Self::Web(args) => web::run(args),
             Self::Server(args) => server::run(args),
             Self::Solve(args) => solve::run(args),
             Self::Analyze(args) => analyze::run(args),

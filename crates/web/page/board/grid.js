@@ -81,7 +81,7 @@ export function unboundedLayout(origin) {
     const [xs, ys] = visible(view);
     const corner = absolute({ x: xs[0], y: ys[0] });
     const digits = Math.max(String(corner.x).length, String(corner.y).length, 2);
-    const scale = Math.max(1, Math.min(view.width, view.height) / 700);
+    const scale = Math.max(1, Math.min(view.width, view.height) / 520);
     const every = Math.ceil((scale * digits) / 4);
     const [top, left] = [view.y + 12 * scale, view.x + (8 + 3.5 * digits) * scale];
     const across = xs.filter((x) => x % every === 0 && x * PITCH > 2 * left - view.x + 8);
@@ -89,6 +89,8 @@ export function unboundedLayout(origin) {
     return svg(
       "g",
       { class: "rulers", "font-size": 12 * scale },
+      svg("rect", { class: "slab", ...view, height: 2 * (top - view.y) }),
+      svg("rect", { class: "slab", ...view, width: 2 * (left - view.x) }),
       ...across.map((x) => label(String(absolute({ x, y: 0 }).x), x * PITCH, top)),
       ...down.map((y) => label(String(absolute({ x: 0, y }).y), left, y * PITCH)),
     );

@@ -1,6 +1,6 @@
 // The stones, and how they arrive and turn over.
 
-import { set, svg } from "../dom.js";
+import { set, svg, wait } from "../dom.js";
 import { sounds } from "../sound.js";
 import { at, keyOf, PITCH } from "./layout.js";
 
@@ -30,9 +30,6 @@ export function stoneIcon(colour) {
     stoneShape(colour, 20),
   );
 }
-
-/** @param {number} milliseconds */
-const wait = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 export class Stones {
   /** @type {Map<string, { stone: Stone, element: SVGGElement }>} */

@@ -39,7 +39,7 @@ export class FilesDialog {
       return button;
     });
     find("#formats", HTMLElement).replaceChildren(...buttons);
-    pasted.value = state.saved.moves.join(" ");
+    pasted.value = state.moves.join(" ");
     choices.hidden = true;
     dialog.showModal();
   }

@@ -72,7 +72,7 @@ export class SeatForm {
     const values = {
       level: catalogue.defaultLevel,
       depth: DEFAULT_DEPTH,
-      strategy: catalogue.strategies[0],
+      strategy: catalogue.defaultStrategy,
       host: DEFAULT_HOST,
       port: catalogue.generatorPort,
       ...strength,

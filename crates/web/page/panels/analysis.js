@@ -41,7 +41,7 @@ export class AnalysisPanel {
    */
   show(advice, state) {
     this.#analysing = advice.analysing;
-    this.#length = state.saved.moves.length;
+    this.#length = state.moves.length;
     if (advice.hint && advice.hint.move !== this.#hint) toast(`Hint: ${advice.hint.move}`);
     this.#hint = advice.hint?.move;
     set(toggle, { "aria-checked": String(advice.analysing) });
@@ -59,13 +59,13 @@ export class AnalysisPanel {
    * @param {Advice} advice
    * @param {State} state
    */
-  #listMistakes({ mistakes }, { saved }) {
+  #listMistakes({ mistakes }, { moves }) {
     // Rebuilding an unchanged list would take the focus from the button just pressed.
     const listed = JSON.stringify(mistakes);
     if (listed === this.#listed) return;
     this.#listed = listed;
     const items = mistakes.map(({ ply, verdict, better }) => {
-      const played = html("b", { "data-verdict": verdict }, `${ply + 1}. ${saved.moves[ply]}`);
+      const played = html("b", { "data-verdict": verdict }, `${ply + 1}. ${moves[ply]}`);
       const button = html(
         "button",
         { type: "button" },
@@ -83,8 +83,8 @@ export class AnalysisPanel {
  * @param {Advice} advice
  * @param {State} state
  */
-function progress({ graph, mistakes }, { saved, ending }) {
-  if (graph.length < saved.moves.length) return `Scoring move ${graph.length + 1} of ${saved.moves.length}…`;
+function progress({ graph, mistakes }, { moves, ending }) {
+  if (graph.length < moves.length) return `Scoring move ${graph.length + 1} of ${moves.length}…`;
   if (!ending) return "Mistakes are listed when the game is over.";
   return mistakes.length ? "" : "No mistakes found.";
 }

@@ -3,7 +3,7 @@
 import { find, set, write } from "../dom.js";
 import { capitalised, does, sizeName, YOU } from "../words.js";
 
-/** @import { GameInfo, State, Thinking } from "../messages.js" */
+/** @import { GameInfo, State } from "../messages.js" */
 /** @typedef {{ mood: string, headline: string, detail: string }} Notice */
 
 const banner = find("#banner", HTMLElement);
@@ -14,15 +14,15 @@ const thought = find("#thought", HTMLElement);
  * @param {NonNullable<State["ending"]>} ending
  * @returns {Notice}
  */
-function result({ saved, position }, { winner, reason }) {
-  if (reason === "ended") return { mood: "over", headline: "Game ended", detail: "It has no result." };
+function result({ setup, moves, position }, { winner, reason }) {
+  if (reason === "abandoned") return { mood: "over", headline: "Game ended", detail: "It has no result." };
   const [more, fewer] = [winner ?? 0, 1 - (winner ?? 0)].map(
     (side) => position.stones.filter((stone) => stone.side === side).length,
   );
-  const loser = winner === null ? "" : saved.setup.seats[1 - winner].name;
+  const loser = winner === null ? "" : setup.seats[1 - winner].name;
   /** @type {Record<string, string | undefined>} */
   const details = {
-    line: `A line on move ${saved.moves.length}.`,
+    line: `A line on move ${moves.length}.`,
     discs: `${more} discs to ${fewer}.`,
     full: "No move is left.",
     resign: `${loser} resigned.`,
@@ -31,8 +31,8 @@ function result({ saved, position }, { winner, reason }) {
     disconnect: `${loser} lost the connection.`,
     "move-limit": "The game reached its limit of moves.",
   };
-  const headline = winner === null ? "It’s a draw" : `${does(saved.setup.seats[winner], "win")}!`;
-  return { mood: "over", headline, detail: details[reason] ?? "" };
+  const headline = winner === null ? "It’s a draw" : `${does(setup.seats[winner], "win")}!`;
+  return { mood: "over", headline, detail: details[reason ?? ""] ?? "" };
 }
 
 /**
@@ -41,12 +41,10 @@ function result({ saved, position }, { winner, reason }) {
  * @returns {Notice}
  */
 function notice(state, game) {
-  const { saved, position, ending, failure, turn } = state;
-  const { seats } = saved.setup;
-  if (position.ply < saved.moves.length) {
-    const headline = position.ply
-      ? `After move ${position.ply} of ${saved.moves.length}`
-      : "Before the first move";
+  const { setup, moves, position, ending, failure, turn } = state;
+  const { seats } = setup;
+  if (position.ply < moves.length) {
+    const headline = position.ply ? `After move ${position.ply} of ${moves.length}` : "Before the first move";
     return { mood: "past", headline, detail: "You are looking at an earlier position." };
   }
   if (ending) return result(state, ending);
@@ -71,19 +69,16 @@ export function showBanner(state, game) {
   write(find("#detail", HTMLElement), capitalised(detail));
   write(thought, "");
   for (const button of banner.querySelectorAll("button")) button.hidden = button.dataset.mood !== mood;
-  const size = sizeName(state.saved.setup.game.slice(game.name.length + 1));
+  const size = sizeName(state.setup.game.slice(game.name.length + 1));
   write(find("#game-name", HTMLElement), `${game.title} · ${size}`);
   document.title = `${headline} · ${game.title}`;
-  const lastMove = state.saved.moves[state.position.ply - 1];
+  const lastMove = state.moves[state.position.ply - 1];
   write(find("#last-move", HTMLElement), lastMove ? `Last move: ${lastMove}` : "");
 }
 
-/**
- * @param {Thinking} thinking
- * @param {State} state
- */
-export function showThinking({ ply, depth, evaluation }, state) {
-  if (ply === state.position.ply) write(thought, `depth ${depth} · ${evaluation.text}`);
+/** @param {string} text how far the player to move has got */
+export function showThinking(text) {
+  if (banner.dataset.mood === "thinking") write(thought, text);
 }
 
 /** @param {boolean} online */

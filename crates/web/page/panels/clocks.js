@@ -35,7 +35,7 @@ export class Clocks {
    * @param {number} arrived
    */
   show(state, arrived) {
-    this.#reported = state.saved.clocks;
+    this.#reported = state.clocks;
     this.#running = state.clockRuns ? state.turn : null;
     this.#reportedAt = arrived;
     clearInterval(this.#timer);

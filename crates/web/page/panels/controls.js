@@ -23,10 +23,10 @@ export function offerControls(send) {
 
 /** @param {State} state */
 export function showControls(state) {
-  const { seats } = state.saved.setup;
+  const { seats } = state.setup;
   const watching = seats.every(({ kind }) => kind !== "human");
   const mover = state.turn === null ? null : seats[state.turn];
-  const isPresent = state.position.ply === state.saved.moves.length;
+  const isPresent = state.position.ply === state.moves.length;
   const offered = {
     hint: [!watching, mover?.kind === "human" && isPresent],
     pause: [watching && !state.paused, mover !== null],

@@ -36,7 +36,7 @@ export class MoveList {
   }
 
   /** @param {State} state */
-  show({ saved: { moves }, position }) {
+  show({ moves, position }) {
     this.#shown = position.ply;
     this.#length = moves.length;
     for (const gone of this.#buttons.splice(moves.length)) gone.parentElement?.remove();
@@ -45,6 +45,7 @@ export class MoveList {
       write(button, moves[index]);
       set(button, { "aria-current": index + 1 === position.ply && "step" });
     });
+    set(list, { "data-wide": position.axes === null });
     const current = this.#buttons[position.ply - 1];
     list.scrollTop = current ? current.offsetTop - list.clientHeight / 2 : 0;
     for (const id of ["#to-start", "#back"]) find(id, HTMLButtonElement).disabled = position.ply === 0;

@@ -40,7 +40,7 @@ export class Players {
    * @param {number} arrived
    */
   show(state, game, catalogue, arrived) {
-    this.#seats = state.saved.setup.seats;
+    this.#seats = state.setup.seats;
     for (const side of SIDES) {
       const seat = this.#seats[side];
       set(this.#cards[side], { "data-turn": state.turn === side, "data-won": state.ending?.winner === side });

@@ -1,0 +1,105 @@
+//! A stand-in for the page.
+
+use std::time::Duration;
+
+use futures_util::{SinkExt, StreamExt};
+use hexabang_web::{Config, Listener};
+use serde_json::{Value, json};
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::{Error, Message};
+use tokio_tungstenite::{WebSocketStream, client_async};
+
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Serves the board until the test ends, and returns its `HOST:PORT`.
+pub(crate) async fn serve() -> String {
+    let listener = Listener::bind(0).await.unwrap();
+    let address = listener.url().trim_start_matches("http://").trim_end_matches('/').to_owned();
+    tokio::spawn(listener.run(Config::default()));
+    address
+}
+
+pub(crate) fn human(name: &str) -> Value {
+    json!({"kind": "human", "name": name})
+}
+
+pub(crate) fn computer(depth: u32) -> Value {
+    json!({"kind": "computer", "name": "Computer", "strength": {"depth": depth, "strategy": "count"}})
+}
+
+pub(crate) fn new_game(game: &str, seats: [Value; 2]) -> Value {
+    json!({"type": "new", "setup": {"game": game, "seats": seats, "clock": null}})
+}
+
+pub(crate) struct Tab(pub(crate) WebSocketStream<TcpStream>);
+
+impl Tab {
+    pub(crate) async fn connect(address: &str, origin: Option<&str>) -> Result<Self, Error> {
+        let mut request = format!("ws://{address}/socket").into_client_request()?;
+        if let Some(origin) = origin {
+            request.headers_mut().insert("origin", origin.parse().unwrap());
+        }
+        Ok(Self(client_async(request, TcpStream::connect(address).await?).await?.0))
+    }
+
+    pub(crate) async fn open() -> Self {
+        let address = serve().await;
+        Self::connect(&address, Some(&format!("http://{address}"))).await.unwrap()
+    }
+
+    pub(crate) async fn playing(game: &str, seats: [Value; 2]) -> Self {
+        let mut tab = Self::open().await;
+        tab.ask(new_game(game, seats), "state").await;
+        tab
+    }
+
+    pub(crate) async fn send(&mut self, request: Value) {
+        self.0.send(Message::text(request.to_string())).await.unwrap();
+    }
+
+    /// The next update, or `None` once the connection has ended.
+    pub(crate) async fn next(&mut self) -> Option<Value> {
+        let message = tokio::time::timeout(PATIENCE, self.0.next()).await.expect("no update came")?.ok()?;
+        Some(serde_json::from_str(&message.into_text().ok()?).unwrap())
+    }
+
+    /// The next update of type `kind` that is `wanted`. A refusal that was not asked for fails the test.
+    pub(crate) async fn until(&mut self, kind: &str, wanted: impl Fn(&Value) -> bool) -> Value {
+        loop {
+            let update = self.next().await.expect("the connection ended");
+            if update["type"] == kind && wanted(&update) {
+                return update;
+            }
+            assert_ne!(update["type"], "refused", "{update}");
+        }
+    }
+
+    pub(crate) async fn ask(&mut self, request: Value, answer: &str) -> Value {
+        self.send(request).await;
+        self.until(answer, |_| true).await
+    }
+
+    /// Gives an order that has no fields, and returns the next state.
+    pub(crate) async fn order(&mut self, order: &str) -> Value {
+        self.ask(json!({"type": order}), "state").await
+    }
+
+    pub(crate) async fn refusal(&mut self, request: Value) -> String {
+        self.ask(request, "refused").await["text"].as_str().unwrap().to_owned()
+    }
+
+    /// The next state in which the game has this many moves.
+    pub(crate) async fn at_ply(&mut self, ply: usize) -> Value {
+        self.until("state", |state| state["moves"].as_array().unwrap().len() == ply).await
+    }
+
+    pub(crate) async fn click(&mut self, ply: usize, x: i32, y: i32) -> Value {
+        self.send(json!({"type": "play", "ply": ply, "cell": {"x": x, "y": y}})).await;
+        self.at_ply(ply + 1).await
+    }
+
+    pub(crate) async fn paste(&mut self, text: &str) -> Value {
+        self.ask(json!({"type": "load", "name": "", "bytes": text.as_bytes()}), "state").await
+    }
+}
