@@ -12,7 +12,7 @@ import { Tab } from "./tab.js";
 /** @type {SeatChoice} */
 const HUMAN = { kind: "Human" };
 /** @type {SeatChoice} */
-const QUICK = { kind: "Computer", depth: 2, strategy: "count" };
+const QUICK = { kind: "Computer", depth: 4, strategy: "count" };
 const MARKUP = "<img src=x onerror=alert(1)>";
 
 const [web, browser] = await Promise.all([startWeb(), startBrowser()]);
@@ -36,7 +36,7 @@ function scenario(name, body, options = {}) {
 
 scenario("Hexabang is ready at once, and is played to the end against a remote generator", async (tab) => {
   await tab.text("#headline", "Your move");
-  await tab.choose("hexabang", "8x8", [HUMAN, { kind: "Remote", depth: 3 }]);
+  await tab.choose("hexabang", "8x8", [HUMAN, { kind: "Remote", depth: 4 }]);
   await tab.press("Test");
   await tab.text('.tested[data-result="ok"]', "hexabang/");
   await tab.start();
@@ -101,7 +101,7 @@ scenario(
     await tab.play("e3");
     assert.deepEqual(
       [...new Set(await animations(tab))],
-      ["2,0 scale", "1,1 scale", "4,2 scale", "3,2 scale", "2,2 scale", "1,2 scale"],
+      ["2,0 scale", "1,1 scale", "4,2 scale", "3,2 scale", "2,2 scale"],
     );
   },
   { reducedMotion: "no-preference" },

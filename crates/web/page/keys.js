@@ -3,6 +3,8 @@
 /** @param {KeyboardEvent} event */
 function isShortcut(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return false;
+  // A slider has its own use for Home and End.
+  if (event.target instanceof HTMLInputElement && event.key.length > 1) return false;
   return document.querySelector("dialog[open]") === null;
 }
 

@@ -114,10 +114,11 @@ async function show(next, arrived) {
   state = next;
   seated = true;
   const isPresent = next.position.ply === next.moves.length;
-  const playable = isPresent && next.turn !== null && setup.seats[next.turn].kind === "human";
+  const isHumansTurn = next.turn !== null && setup.seats[next.turn].kind === "human";
+  const playable = isPresent && isHumansTurn && next.position.legal?.length !== 0;
   // Every move of a human's game is acted out; other changes are skipped over when they pile up.
-  const isHumansMove = hasMoved && setup.seats.some(({ kind }) => kind === "human");
-  const isFarBehind = !isHumansMove && backlog.filter(([{ type }]) => type === "state").length > 2;
+  const isActedOut = hasMoved && setup.seats.some(({ kind }) => kind === "human");
+  const isFarBehind = !isActedOut && backlog.filter(([{ type }]) => type === "state").length > 2;
   players.show(next, game, catalogue, arrived);
   moves.show(next);
   analysis.paint(game);
