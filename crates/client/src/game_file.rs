@@ -40,23 +40,26 @@ impl Args {
         } else {
             hexabang_records::load(&self.file, self.game)?
         };
-        match self.number.map(usize::from) {
-            Some(number) if number > records.len() => {
-                return Err(wrong_call(format!(
-                    "there is no game {number}: the file holds {}",
-                    records.len()
-                )));
-            }
-            Some(number) => records = vec![records.swap_remove(number - 1)],
-            None => {}
+        if let Some(number) = self.number {
+            records = vec![records.swap_remove(index_of(number.get(), &records)?)];
         }
-        let mut stated = records.iter().map(|record| record.game.rules());
-        match self.game.and_then(|given| stated.find(|rules| rules.variant() != given.variant())) {
-            Some(other) => {
-                Err(wrong_call(format!("--game does not fit: the file says that it holds {other}")))
-            }
-            None => Ok(records),
-        }
+        check_rules(self.game, &records)?;
+        Ok(records)
+    }
+}
+
+/// Where the game that `--number` names is in `records`.
+pub(crate) fn index_of(number: usize, records: &[Record]) -> anyhow::Result<usize> {
+    let missing = || wrong_call(format!("there is no game {number}: the file holds {}", records.len()));
+    number.checked_sub(1).filter(|&index| index < records.len()).ok_or_else(missing)
+}
+
+/// Refuses a `--game` that contradicts the file.
+pub(crate) fn check_rules(given: Option<Rules>, records: &[Record]) -> anyhow::Result<()> {
+    let mut stated = records.iter().map(|record| record.game.rules());
+    match given.and_then(|given| stated.find(|rules| rules.variant() != given.variant())) {
+        Some(other) => Err(wrong_call(format!("--game does not fit: the file says that it holds {other}"))),
+        None => Ok(()),
     }
 }
 

@@ -8,8 +8,11 @@ mod commands;
 mod exit;
 mod game_file;
 mod logging;
+mod plain;
+mod screen;
 mod serve;
 mod signals;
+mod sitting;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -36,7 +39,11 @@ struct Cli {
 
 /// Runs the program `hexabang` on this process's arguments.
 pub fn client_main() -> ExitCode {
-    run(Cli::command(), commands::as_brain(std::env::args_os().collect()))
+    let mut arguments = commands::as_brain(std::env::args_os().collect());
+    if arguments.len() == 1 {
+        arguments.push("play".into());
+    }
+    run(Cli::command(), arguments)
 }
 
 /// Runs the program `server`, which is `hexabang server` under a name of its own.

@@ -1,10 +1,14 @@
 //! The log, on standard error.
 
 use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use tracing_subscriber::EnvFilter;
+use tracing_subscriber::fmt::writer::MakeWriterExt;
 
 use crate::exit::wrong_call;
+
+static IS_MUTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Logging")]
@@ -32,11 +36,26 @@ pub(crate) fn no_color() -> bool {
 
 pub(crate) fn start(args: &Args) -> anyhow::Result<()> {
     let filter = EnvFilter::try_new(&args.log).map_err(|error| wrong_call(format!("--log: {error}")))?;
+    let writer = io::stderr.with_filter(|_| !IS_MUTED.load(Ordering::Relaxed));
     let log =
-        tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).log_internal_errors(false);
+        tracing_subscriber::fmt().with_env_filter(filter).with_writer(writer).log_internal_errors(false);
     match args.log_format {
         Format::Text => log.with_target(false).with_ansi(io::stderr().is_terminal() && !no_color()).init(),
         Format::Json => log.json().init(),
     }
     Ok(())
+}
+
+/// Keeps the log off the terminal until dropped. A log that goes to a file is not affected.
+pub(crate) struct Muted;
+
+pub(crate) fn mute() -> Muted {
+    IS_MUTED.store(io::stderr().is_terminal(), Ordering::Relaxed);
+    Muted
+}
+
+impl Drop for Muted {
+    fn drop(&mut self) {
+        IS_MUTED.store(false, Ordering::Relaxed);
+    }
 }

@@ -1,11 +1,14 @@
 //! One module for each subcommand, with its clap `Args` and its `run`.
 
 mod analyze;
+mod bench;
 mod check;
 mod completions;
 mod convert;
 mod engine;
 mod matches;
+mod perft;
+mod play;
 mod server;
 mod solve;
 mod web;
@@ -13,7 +16,9 @@ mod web;
 pub(crate) use engine::as_brain;
 
 #[derive(Debug, clap::Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "a process has only one")]
 pub(crate) enum Command {
+    Play(play::Args),
     Match(matches::Args),
     Web(web::Args),
     Server(server::Args),
@@ -22,12 +27,15 @@ pub(crate) enum Command {
     Convert(convert::Args),
     Check(check::Args),
     Engine(engine::Args),
+    Perft(perft::Args),
+    Bench(bench::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     pub(crate) fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Play(args) => play::run(args),
             Self::Match(args) => matches::run(args),
             Self::Web(args) => web::run(args),
             Self::Server(args) => server::run(args),
@@ -36,6 +44,8 @@ impl Command {
             Self::Convert(args) => convert::run(args),
             Self::Check(args) => check::run(args),
             Self::Engine(args) => engine::run(args),
+            Self::Perft(args) => perft::run(args),
+            Self::Bench(args) => bench::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -72,7 +72,8 @@ enum Tempo {
 impl Referee {
     /// Sets up the table. No player is started and no clock runs until the referee is polled.
     pub fn new(setup: Setup, seats: [Seat; 2]) -> Self {
-        let clocks = seats.each_ref().map(|seat| seat.player().options.clock.map(Clock::new));
+        let clocks =
+            [0, 1].map(|side| setup.clocks[side].or(seats[side].player().options.clock).map(Clock::new));
         let mut referee = Self {
             game: setup.game,
             on_fault: setup.on_fault,

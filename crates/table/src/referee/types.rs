@@ -13,6 +13,8 @@ use crate::{Answer, Ask, PlayerFault, Thought};
 pub struct Setup {
     /// The position to go on from, with the moves that led to it.
     pub game: Game,
+    /// What is left on each side's clock in a game that is taken up again, in place of its player's `clock`.
+    pub clocks: [Option<Duration>; 2],
     /// What a generator's fault leads to.
     pub on_fault: OnFault,
     /// The least time between two moves, in a game without a human.
@@ -32,6 +34,7 @@ impl Setup {
     pub fn new(game: Game) -> Self {
         Self {
             game,
+            clocks: [None, None],
             on_fault: OnFault::Forfeit,
             pace: Duration::ZERO,
             paused: false,

@@ -1,0 +1,130 @@
+//! `hexabang play`
+
+mod opening;
+
+use std::io::{self, IsTerminal};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use hexabang_engine::{Game, Rules};
+use hexabang_table::{Ask, OnFault, Player, Setup};
+
+use crate::serve::Endpoint;
+use crate::sitting::Sitting;
+use crate::{access, plain, screen};
+
+const EXAMPLES: &str = "\
+A PLAYER is human, ai, HOST[:PORT] (shps://HOST for TLS), gomocup:COMMAND, gtp:COMMAND or nboard:COMMAND,
+and then any of ,level=1..10 ,depth=N ,strategy=0..3 ,time=MS ,nodes=N ,clock=MS ,inc=MS ,seed=N
+,threads=N ,name=TEXT ,timeout=MS.
+
+Examples:
+  hexabang play --game connect4 --second ai,level=8
+  hexabang play --game hexabang:10x10 --first human --second localhost:4711,strategy=1,depth=6
+  hexabang play --first alpha.example:4711 --second beta.example:4711 --delay 0 --json
+  hexabang play --game othello --second human --save game.sgf
+  hexabang play --resume";
+
+/// Play one game between any two players: humans, the built-in AI, servers or other engines
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// hexabang, hexabang-inner, gomoku, gomoku-exact, renju, connect4 or othello, with an optional size
+    /// as in hexabang:10x10 or gomoku:unbounded [default: hexabang]
+    #[arg(short, long)]
+    game: Option<Rules>,
+
+    /// Who moves first [default: human]
+    #[arg(long, value_name = "PLAYER")]
+    first: Option<Player>,
+
+    /// Who moves second [default: ai,level=5]
+    #[arg(long, value_name = "PLAYER")]
+    second: Option<Player>,
+
+    /// Start after these moves, such as h8,i9
+    #[arg(short, long, value_name = "LIST", allow_hyphen_values = true)]
+    moves: Option<String>,
+
+    /// Go on from the game in this file (.jsonl, .sgf, .psq, .pgn or .txt)
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
+
+    /// Which game of that file, counted from 1
+    #[arg(long, value_name = "N", requires = "load")]
+    number: Option<NonZeroUsize>,
+
+    /// Write the game to this file after every move, in the format that its extension names
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+
+    /// Go on with your latest unfinished game; --first and --second replace its players
+    #[arg(long, conflicts_with_all = ["game", "moves", "load"])]
+    resume: bool,
+
+    /// The least time between two moves when no human plays
+    #[arg(long, value_name = "MS", default_value_t = 500)]
+    delay: u64,
+
+    /// By how much a generator may overstep its time
+    #[arg(long, value_name = "MS", default_value_t = Ask::DEFAULT_MARGIN.as_millis() as u64)]
+    margin: u64,
+
+    /// Call the game a draw when it has this many moves
+    #[arg(long, value_name = "N", default_value_t = Game::MAX_MOVES)]
+    move_limit: usize,
+
+    /// The seed for players without one of their own [default: a fresh one for each game]
+    #[arg(long)]
+    seed: Option<u64>,
+
+    /// Print line by line, as for a pipe, instead of taking the whole screen
+    #[arg(long)]
+    plain: bool,
+
+    /// End the output with the game's record as one line of JSON; implies --plain
+    #[arg(long)]
+    json: bool,
+
+    /// Also run a move-generator server while the game lasts
+    #[arg(long, value_name = "[ADDRESS:]PORT")]
+    serve: Option<Endpoint>,
+
+    #[command(flatten)]
+    access: access::Args,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+    let full_screen = !args.plain && !args.json && is_capable_terminal();
+    let opening = opening::Opening::choose(&args)?;
+
+    let mut setup = Setup::new(opening.game);
+    setup.clocks = opening.clocks;
+    setup.pace = Duration::from_millis(args.delay);
+    setup.margin = Duration::from_millis(args.margin);
+    setup.move_limit = args.move_limit;
+    setup.seed = args.seed;
+    if full_screen || opening.players.iter().any(Player::is_human) {
+        setup.on_fault = OnFault::Wait;
+    }
+
+    super::block_on(async {
+        let _serving = args.serve.map(Endpoint::serve).transpose()?;
+        let mut sitting = Sitting::begin(setup, opening.players, opening.keeper).await?;
+        let played = match full_screen {
+            true => screen::run(&mut sitting, &args.access).await,
+            false => plain::run(&mut sitting).await,
+        };
+        let kept = sitting.leave();
+        if args.json {
+            outln!("{}", sitting.referee.record().to_json())?;
+        }
+        played.and(kept)
+    })
+}
+
+fn is_capable_terminal() -> bool {
+    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb
+}

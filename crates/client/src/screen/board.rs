@@ -1,0 +1,202 @@
+//! Painting the board.
+
+use hexabang_engine::{Cell, Game, IllegalMove, Variant};
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+use ratatui::style::Style;
+
+use super::theme::Theme;
+use super::viewport::{LARGE, MEDIUM, SMALL, Viewport};
+use crate::sitting::words;
+
+/// A stone or a hole at the large scale.
+const DISC: [&str; 3] = [" ▄▄▄ ", "█████", " ▀▀▀ "];
+
+pub(super) struct Board<'a> {
+    pub(super) game: &'a Game,
+    pub(super) viewport: &'a Viewport,
+    pub(super) theme: &'a Theme,
+    /// The cell that would be filled now, if a human is choosing.
+    pub(super) cursor: Option<Cell>,
+    /// The hint or the winning line, in the lit half of a blink.
+    pub(super) lit: &'a [Cell],
+}
+
+impl Board<'_> {
+    pub(super) fn paint(&self, buffer: &mut Buffer) {
+        buffer.set_style(self.viewport.frame, self.theme.ground);
+        self.paint_column_labels(buffer);
+        self.paint_row_labels(buffer);
+        for cell in self.viewport.cells() {
+            self.paint_grid(buffer, cell);
+        }
+        for cell in self.viewport.cells() {
+            self.paint_contents(buffer, cell);
+        }
+        if let Some(cell) = self.cursor {
+            self.highlight(buffer, cell, self.theme.cursor);
+        }
+        for &cell in self.lit {
+            self.highlight(buffer, cell, self.theme.flash);
+        }
+        if let Some(cell) = self.game.last_cell() {
+            self.mark_last_move(buffer, cell);
+        }
+    }
+
+    /// Where labels are wider than cells, some are left out, but never the cursor's.
+    fn paint_column_labels(&self, buffer: &mut Buffer) {
+        let Viewport { frame, field, scale, columns, .. } = *self.viewport;
+        let is_pointed =
+            |column| self.cursor.is_some_and(|cursor| cursor.x == self.viewport.cell(column, 0).x);
+        let mut taken: Vec<Rect> = Vec::new();
+        for column in (0..columns).filter(|&column| is_pointed(column)).chain(0..columns) {
+            let label = words::column(self.game.rules(), self.viewport.cell(column, 0).x);
+            let middle = field.x + column as u16 * scale.across + scale.across / 2;
+            let with_gap =
+                Rect::new(middle.saturating_sub(label.len() as u16 / 2), frame.y, label.len() as u16 + 1, 1);
+            if with_gap.right() <= frame.right() && !taken.iter().any(|other| other.intersects(with_gap)) {
+                self.put(buffer, with_gap.as_position(), 0, 0, &label, self.label_style(is_pointed(column)));
+                taken.push(with_gap);
+            }
+        }
+    }
+
+    fn paint_row_labels(&self, buffer: &mut Buffer) {
+        for cell in (0..self.viewport.rows).map(|row| self.viewport.cell(0, row)) {
+            let Some(place) = self.viewport.place(cell) else { continue };
+            let label = words::row(self.game.rules(), cell.y);
+            let style = self.label_style(self.cursor.is_some_and(|cursor| cursor.y == cell.y));
+            self.put(
+                buffer,
+                Position { x: self.viewport.field.x, ..place },
+                -(label.len() as i16),
+                0,
+                &label,
+                style,
+            );
+        }
+    }
+
+    fn label_style(&self, is_pointed: bool) -> Style {
+        if is_pointed { self.theme.label.bold().underlined() } else { self.theme.label }
+    }
+
+    fn paint_grid(&self, buffer: &mut Buffer, cell: Cell) {
+        let Some(place) = self.viewport.place(cell) else { return };
+        let (variant, scale, style) = (self.game.rules().variant(), self.viewport.scale, self.theme.grid);
+        match variant {
+            Variant::ConnectFour if self.has_discs() => self.put_block(buffer, place, &DISC, style),
+            Variant::ConnectFour if self.theme.has_colour => self.put(buffer, place, 0, 0, "●", style),
+            Variant::Hexabang | Variant::HexabangInner if scale == MEDIUM => {
+                self.put_block(buffer, place, &[" ╱ ╲ ", "│   │", " ╲ ╱ "], style);
+            }
+            Variant::Othello if scale == MEDIUM => self.paint_square(buffer, cell, place),
+            Variant::Gomoku | Variant::GomokuExact | Variant::Renju
+                if self.theme.has_colour || scale != SMALL =>
+            {
+                self.paint_crossing(buffer, cell, place);
+            }
+            _ => self.put(buffer, place, 0, 0, if self.theme.has_colour { "•" } else { "·" }, style),
+        }
+    }
+
+    /// Whether the board goes on to the left, to the right, upward and downward.
+    fn neighbours(&self, cell: Cell) -> [bool; 4] {
+        let exists = |(right, down)| self.game.rules().contains(self.viewport.beside(cell, right, down));
+        [(-1, 0), (1, 0), (0, -1), (0, 1)].map(exists)
+    }
+
+    fn paint_crossing(&self, buffer: &mut Buffer, cell: Cell, place: Position) {
+        let [left, right, up, down] = self.neighbours(cell);
+        let (scale, style) = (self.viewport.scale, self.theme.grid);
+        let reach = |is_there: bool, half: u16| if is_there { half as i16 } else { 0 };
+        for x in -reach(left, scale.across / 2)..=reach(right, scale.across / 2) {
+            self.put(buffer, place, x, 0, "─", style);
+        }
+        for y in -reach(up, scale.down / 2)..=reach(down, scale.down / 2) {
+            self.put(buffer, place, 0, y, "│", style);
+        }
+        self.put(buffer, place, 0, 0, junction([left, right, up, down]), style);
+    }
+
+    fn paint_square(&self, buffer: &mut Buffer, cell: Cell, place: Position) {
+        let [left, right, up, down] = self.neighbours(cell);
+        let top = format!("{}───{}", junction([left, true, up, true]), junction([true, right, up, true]));
+        let bottom =
+            format!("{}───{}", junction([left, true, true, down]), junction([true, right, true, down]));
+        self.put_block(buffer, place, &[&top, "│   │", &bottom], self.theme.grid);
+    }
+
+    fn paint_contents(&self, buffer: &mut Buffer, cell: Cell) {
+        let Some(place) = self.viewport.place(cell) else { return };
+        if let Some(side) = self.game.stone(cell) {
+            let stone = self.theme.stone(side);
+            if self.has_discs() {
+                return self.put_block(buffer, place, &DISC, stone.style);
+            }
+            // Many fonts draw a disc wider than its character, and a grid line would cut into it.
+            self.put(buffer, place, 1, 0, " ", Style::new());
+            return self.put(buffer, place, 0, 0, &stone.content, stone.style);
+        }
+        let variant = self.game.rules().variant();
+        let shows_legal_cells =
+            variant == Variant::Othello || variant.is_hexagonal() && self.game.stones().next().is_some();
+        match self.cursor.map(|_| self.game.check(self.game.rules().move_at(cell))) {
+            Some(Ok(_)) if shows_legal_cells => self.put(buffer, place, 0, 0, "+", self.theme.label),
+            Some(Err(IllegalMove::Forbidden(_))) => self.put(buffer, place, 0, 0, "×", self.theme.forbidden),
+            _ => {}
+        }
+    }
+
+    fn highlight(&self, buffer: &mut Buffer, cell: Cell, style: Style) {
+        let Some(place) = self.viewport.place(cell) else { return };
+        let (across, down) = if self.has_discs() { (2, 1) } else { (1, 0) };
+        let area = Rect::new(place.x - across, place.y - down, 2 * across + 1, 2 * down + 1);
+        buffer.set_style(area.intersection(self.viewport.frame), style);
+    }
+
+    fn mark_last_move(&self, buffer: &mut Buffer, cell: Cell) {
+        let Some(place) = self.viewport.place(cell) else { return };
+        let distance = if self.has_discs() { 3 } else { 1 };
+        self.put(buffer, place, -distance, 0, "(", self.theme.mark);
+        self.put(buffer, place, distance, 0, ")", self.theme.mark);
+    }
+
+    /// Large stones are told apart by their colour alone.
+    fn has_discs(&self) -> bool {
+        self.viewport.scale == LARGE && self.theme.has_colour
+    }
+
+    /// Writes three lines around `middle`.
+    fn put_block(&self, buffer: &mut Buffer, middle: Position, lines: &[&str; 3], style: Style) {
+        for (down, line) in (-1..).zip(lines) {
+            self.put(buffer, middle, -2, down, line, style);
+        }
+    }
+
+    /// Writes `text` at an offset from `place`, as far as it is within the frame.
+    fn put(&self, buffer: &mut Buffer, place: Position, right: i16, down: i16, text: &str, style: Style) {
+        for (right, symbol) in (right..).zip(text.chars()) {
+            let at = Position::new(place.x.wrapping_add_signed(right), place.y.wrapping_add_signed(down));
+            if let Some(target) = buffer.cell_mut(at).filter(|_| self.viewport.frame.contains(at)) {
+                target.modifier = Default::default();
+                target.set_char(symbol).set_style(style);
+            }
+        }
+    }
+}
+
+/// The character whose lines go to the left, to the right, upward and downward as asked.
+fn junction([left, right, up, down]: [bool; 4]) -> &'static str {
+    let position = |before: bool, after: bool| {
+        if before && after {
+            1
+        } else if after {
+            0
+        } else {
+            2
+        }
+    };
+    [["┌", "┬", "┐"], ["├", "┼", "┤"], ["└", "┴", "┘"]][position(up, down)][position(left, right)]
+}
