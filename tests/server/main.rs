@@ -3,9 +3,11 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod access;
 mod bounds;
 mod conversation;
 mod dialogues;
+mod examples;
 mod fairness;
 mod harness;
 mod hosting;
