@@ -34,6 +34,8 @@ mod search;
 mod side;
 
 pub use bench::{Benchmark, bench};
+#[cfg(feature = "train")]
+pub use five::train as train_five;
 pub use game::{DiagramError, Foul, Game, IllegalMove, MoveListError};
 pub use notation::{Cell, Move, ParseMoveError};
 #[cfg(feature = "train")]

@@ -1,4 +1,4 @@
-//! The plain rules as a searchable position, for the games that have no tuned board.
+//! The plain rules as a position: for perft on the unbounded board, and to test the tuned boards against.
 
 use crate::{Game, Move, score::Value, search::Position};
 

@@ -1,35 +1,66 @@
-//! The search of this family of games.
+//! Hexabang, Gomoku and Renju: one board, one search and one kind of network for all of them.
+
+mod board;
+mod counted;
+mod network;
+mod search;
+#[cfg(test)]
+mod tests;
+#[cfg(feature = "train")]
+pub mod train;
+
+use board::Board;
+use counted::Counted;
+use network::Network;
 
 use crate::{
     Game, Move,
     bench::Suite,
-    search::{self, Family, Finding, Job, Progress, Verdict},
+    reflex,
+    search::{Family, Finding, Job, Progress, Verdict, count, perft},
 };
 
-pub(crate) const BENCH: &[Suite] =
-    &[Suite { name: "gomoku", rules: "gomoku", depth: 2, positions: &["h8,i9"] }];
+pub(crate) const BENCH: &[Suite] = &[
+    Suite {
+        name: "hexabang",
+        rules: "hexabang",
+        depth: 12,
+        positions: &["h8,i8,h9,g8", "h8,h7,g8,i8,h9,g9"],
+    },
+    Suite { name: "gomoku", rules: "gomoku", depth: 12, positions: &["h8,i9,k8", "c3,d5,f4,h8"] },
+];
+
+/// The stacks of one thread's search.
+const STACK_MEMORY: usize = 1 << 20;
 
 pub(crate) struct FiveInARow;
 
 impl Family for FiveInARow {
     fn perft(&self, game: &Game, depth: u32) -> u64 {
-        search::perft(&mut game.clone(), depth)
+        match game.rules().dimensions() {
+            Some(_) => perft(&mut Counted::new(game), depth),
+            None => perft(&mut game.clone(), depth),
+        }
     }
 
     fn count(&self, job: &Job<'_>, progress: Progress<'_>) -> Finding {
-        search::count(job.game, job, progress)
+        count(&Counted::new(job.game), job, progress)
     }
 
     fn pattern(&self, job: &Job<'_>, progress: Progress<'_>) -> Finding {
-        self.count(job, progress)
+        search::think(job, Network::embedded(job.game.rules().variant()), progress)
     }
 
     fn reflex(&self, game: &Game, rng: &mut fastrand::Rng) -> Move {
-        crate::reflex::choose(game, rng)
+        reflex::choose(game, rng)
     }
 
     fn solve(&self, job: &Job<'_>) -> Verdict {
-        let finding = self.count(job, &mut |_| {});
+        let finding = self.pattern(job, &mut |_| {});
         Verdict { best: finding.lines[0].pv[0], proof: finding.proof }
+    }
+
+    fn working_memory(&self, game: &Game) -> usize {
+        Board::memory(game) + STACK_MEMORY
     }
 }

@@ -39,25 +39,41 @@ type Look<'a> = &'a dyn Fn(Cell) -> Spot;
 const AXES: [Axis; 4] = [(1, 0), (0, 1), (-1, 1), (1, 1)];
 const CENTRE: usize = 5;
 
+/// What a black stone comes to.
+#[derive(PartialEq, Eq)]
+enum Effect {
+    Five,
+    Foul(Foul),
+    Ordinary,
+}
+
 /// The foul, if any, of a black stone on the empty `cell`.
 pub(crate) fn foul(look: Look<'_>, cell: Cell) -> Option<Foul> {
+    if let Effect::Foul(foul) = effect(look, cell) { Some(foul) } else { None }
+}
+
+fn effect(look: Look<'_>, cell: Cell) -> Effect {
     let with_stone = |at| if at == cell { Spot::Black } else { look(at) };
     let lines = AXES.map(|axis| Line::read(&with_stone, cell, axis));
     if lines.iter().any(|line| line.run().len() == 5) {
-        None
+        Effect::Five
     } else if lines.iter().any(|line| line.run().len() > 5) {
-        Some(Foul::Overline)
+        Effect::Foul(Foul::Overline)
     } else if lines.iter().map(Line::fours).sum::<usize>() >= 2 {
-        Some(Foul::DoubleFour)
+        Effect::Foul(Foul::DoubleFour)
+    } else if is_double_three(&with_stone, &lines) {
+        Effect::Foul(Foul::DoubleThree)
     } else {
-        is_double_three(&with_stone, &lines).then_some(Foul::DoubleThree)
+        Effect::Ordinary
     }
 }
 
-/// A three counts only if black may play the stone that makes it a straight four, hence the recursion.
+/// A three counts only if black may play the stone that makes it a straight four, hence the recursion,
+/// and only if that stone does not make five on another line.
 fn is_double_three(look: Look<'_>, lines: &[Line]) -> bool {
     let apparent = || lines.iter().filter(|line| line.straight_four_points().next().is_some());
-    let is_real = |line: &&Line| line.straight_four_points().any(|point| foul(look, point).is_none());
+    let is_real =
+        |line: &&Line| line.straight_four_points().any(|point| effect(look, point) == Effect::Ordinary);
     apparent().count() >= 2 && apparent().filter(is_real).take(2).count() == 2
 }
 

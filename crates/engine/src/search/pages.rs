@@ -1,4 +1,4 @@
-//! Huge pages for the transposition table.
+//! Hints that make the memory of the transposition table quicker to reach.
 //!
 //! With small pages nearly every probe of a large table also misses the processor's cache of page
 //! addresses, which took a quarter of the time of an Othello search.
@@ -21,3 +21,15 @@ pub(super) fn prefer_huge(words: &[AtomicU64]) {
 
 #[cfg(not(target_os = "linux"))]
 pub(super) fn prefer_huge(_: &[AtomicU64]) {}
+
+/// Asks the processor to bring `place` into its cache.
+#[inline]
+pub(super) fn prefetch<T>(_place: &T) {
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unsafe_code)]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch reads nothing that the program sees.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(_place).cast());
+    }
+}

@@ -129,6 +129,17 @@ impl Searcher {
         self.memory.bytes()
     }
 
+    /// Gives a trainer the job that a search for a move would get.
+    #[cfg(feature = "train")]
+    pub(crate) fn run_job<T>(
+        &mut self,
+        game: &Game,
+        options: &SearchOptions,
+        work: impl FnOnce(&Job<'_>) -> T,
+    ) -> Result<T, GameOver> {
+        self.run(game, options, &AtomicBool::new(false), Purpose::Move(Strategy::Pattern), work)
+    }
+
     fn run<T>(
         &mut self,
         game: &Game,

@@ -145,6 +145,12 @@ impl<'a> Table<'a> {
         data.store(entry.pack(self.age), Relaxed);
     }
 
+    /// Starts to fetch the entry for `key` from memory, so that other work hides the wait.
+    #[inline]
+    pub(crate) fn prefetch(self, key: u64) {
+        super::pages::prefetch(self.bucket(key));
+    }
+
     /// Where the entry for `key` would be, for a prefetch.
     #[inline]
     pub(crate) fn bucket(self, key: u64) -> &'a [[AtomicU64; 2]; 2] {

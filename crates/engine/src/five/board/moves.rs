@@ -1,0 +1,88 @@
+//! The legal moves, and the shorter list of candidates that a search tries.
+
+use super::{Board, Id, Threat, tape};
+use crate::{
+    Cell, Side, Variant,
+    game::renju::{self, Spot},
+};
+
+impl Board {
+    /// Whether the player to move may play `id`, once there is a stone on the board.
+    #[inline]
+    pub(crate) fn is_legal(&self, id: Id) -> bool {
+        let spot = &self.spots[id as usize];
+        let threat = spot.threats[self.turn.index()];
+        spot.playable && (!threat.may_be_foul() || (threat != Threat::Forbidden && !self.is_foul(id)))
+    }
+
+    /// The tables cannot tell a real three from a false one; the rule itself must.
+    #[cold]
+    fn is_foul(&self, id: Id) -> bool {
+        let look = |cell| match self.geometry.id(cell).map(|id| self.stone(id)) {
+            Some(None) => Spot::Empty,
+            Some(Some(Side::First)) => Spot::Black,
+            _ => Spot::Blocked,
+        };
+        renju::foul(&look, self.geometry.cells[id as usize]).is_some()
+    }
+
+    pub(crate) fn stone(&self, id: Id) -> Option<Side> {
+        let code = self.tape.read(self.geometry.slots[id as usize][0]) & 3;
+        Side::BOTH.into_iter().find(|&side| tape::code(side) == code)
+    }
+
+    pub(crate) fn id(&self, cell: Cell) -> Option<Id> {
+        self.geometry.id(cell)
+    }
+
+    pub(crate) fn cell(&self, id: Id) -> Cell {
+        self.geometry.cells[id as usize]
+    }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        self.now.empty_cells as usize == self.spots.len()
+    }
+
+    pub(crate) fn empty_cells(&self) -> usize {
+        self.now.empty_cells as usize
+    }
+
+    /// Whether the last move made five.
+    pub(crate) fn is_won(&self) -> bool {
+        self.now.won
+    }
+
+    /// Whether the player to move has no legal cell.
+    #[inline]
+    pub(crate) fn is_stuck(&self) -> bool {
+        self.now.empty_cells == self.now.restricted && self.legal_moves().next().is_none()
+    }
+
+    /// Every legal move; on the unbounded board, every one in the region that is laid out.
+    pub(crate) fn legal_moves(&self) -> impl Iterator<Item = Id> {
+        let (rules, opening) = (self.rules(), self.is_blank());
+        let may_open =
+            move |id| rules.variant() != Variant::HexabangInner || !rules.is_on_border(self.cell(id));
+        (0..self.spots.len() as Id).filter(move |&id| if opening { may_open(id) } else { self.is_legal(id) })
+    }
+
+    /// The legal moves that are worth trying in a quiet position.
+    #[inline]
+    pub(crate) fn candidates(&self) -> impl Iterator<Item = Id> {
+        self.candidates.iter().copied().filter(|&id| self.is_legal(id))
+    }
+
+    /// Whether the candidates are all the legal moves: they are in Hexabang, and on a crowded board.
+    pub(crate) fn candidates_are_complete(&self) -> bool {
+        let playable = || self.candidates.iter().filter(|&&id| self.spots[id as usize].playable).count();
+        !self.is_blank() && ((self.axes == 3 && !self.narrowed) || playable() == self.empty_cells())
+    }
+
+    /// Drops the root's other candidates. A move near one brings it back.
+    pub(crate) fn keep_candidates(&mut self, kept: impl Iterator<Item = Id>) {
+        self.candidates.drain(..).for_each(|id| self.spots[id as usize].listed = false);
+        self.candidates.extend(kept);
+        self.candidates.iter().for_each(|&id| self.spots[id as usize].listed = true);
+        self.narrowed = true;
+    }
+}

@@ -1,0 +1,95 @@
+//! Building the tuned board from a game.
+
+use std::{cell::RefCell, sync::Arc};
+
+use super::{Board, Frame, Geometry, Patterns, Spot, TURN_KEY, Tape, Threat, stone_key};
+use crate::{Game, Side};
+
+/// A cell's share of the geometry, the spots and a search's tables, with room to spare.
+const BYTES_PER_CELL: usize = 160;
+/// Enough for most searches, so that the stacks seldom grow.
+const LOG_CAPACITY: usize = 512;
+
+thread_local! {
+    /// Laying out a board takes as long as a shallow search, and requests come for the same one again.
+    static LAST_BLANK: RefCell<Option<Board>> = const { RefCell::new(None) };
+}
+
+impl Board {
+    pub(crate) fn new(game: &Game) -> Board {
+        let mut board = Board::blank_for(game);
+        board.log.reserve(LOG_CAPACITY);
+        let mut hash = board.geometry.salt ^ if game.turn() == Side::First { 0 } else { TURN_KEY };
+        for (cell, side) in game.stones() {
+            let Some(id) = board.geometry.id(cell) else { continue };
+            hash ^= stone_key(id, side);
+            board.turn = side;
+            board.make(id);
+            board.forget_path();
+        }
+        (board.turn, board.now.hash) = (game.turn(), hash);
+        board.keep_playable_candidates();
+        board
+    }
+
+    /// An upper bound on the bytes that the board of `game` and the tables of a search on it take.
+    pub(crate) fn memory(game: &Game) -> usize {
+        Geometry::most_cells(game) * BYTES_PER_CELL
+    }
+
+    fn blank_for(game: &Game) -> Board {
+        if game.rules().dimensions().is_none() {
+            return Board::blank(Geometry::new(game));
+        }
+        LAST_BLANK.with_borrow_mut(|last| {
+            last.take_if(|board| board.rules() != game.rules());
+            last.get_or_insert_with(|| Board::blank(Geometry::new(game))).clone()
+        })
+    }
+
+    /// Without stones no line has a shape or a row, whatever walls are on it.
+    fn blank(geometry: Geometry) -> Board {
+        let variant = geometry.rules.variant();
+        Board {
+            patterns: Patterns::of(variant),
+            axes: geometry.rules.axes().len(),
+            tape: Tape::new(&geometry),
+            spots: vec![Spot { playable: !variant.is_hexagonal(), ..Spot::INERT }; geometry.cells.len()],
+            turn: Side::First,
+            now: Frame {
+                hash: 0,
+                placed: None,
+                won: false,
+                empty_cells: geometry.cells.len() as u32,
+                restricted: 0,
+                strongest: [Threat::None; 2],
+                log_start: 0,
+                candidates_start: 0,
+                sharp_start: [0; 2],
+            },
+            earlier: Vec::new(),
+            log: Vec::new(),
+            candidates: Vec::new(),
+            narrowed: false,
+            sharp: Default::default(),
+            geometry: Arc::new(geometry),
+        }
+    }
+
+    /// Makes the present position the root.
+    fn forget_path(&mut self) {
+        self.earlier.clear();
+        self.log.clear();
+        for (sharp, start) in self.sharp.iter_mut().zip(self.now.sharp_start) {
+            sharp.drain(..start);
+        }
+        self.now = Frame { placed: None, won: false, log_start: 0, sharp_start: [0; 2], ..self.now };
+    }
+
+    /// In the order of their ids, so that a search does not depend on how the position arose.
+    fn keep_playable_candidates(&mut self) {
+        self.candidates.retain(|&id| self.spots[id as usize].playable);
+        self.candidates.sort_unstable();
+        self.sharp.iter_mut().for_each(|sharp| sharp.sort_unstable());
+    }
+}

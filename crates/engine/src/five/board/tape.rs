@@ -1,0 +1,66 @@
+//! What stands on each slot of the tape, two bits a slot, so that one read gives a whole stretch of a line.
+
+use super::{
+    geometry::{Geometry, WALL},
+    half::SIDE_CELLS,
+};
+use crate::Side;
+
+const SLOTS_PER_WORD: usize = 32;
+const WALL_CODE: u64 = 3;
+/// The low bit of every slot.
+pub(super) const LOW_BITS: u64 = 0x5555_5555_5555_5555;
+
+/// The codes are 0 for an empty cell, 1 and 2 for the two sides, and 3 for a wall.
+pub(super) const fn code(side: Side) -> u64 {
+    side as u64 + 1
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Tape(Vec<u64>);
+
+impl Tape {
+    pub(super) fn new(geometry: &Geometry) -> Tape {
+        let mut tape = Tape(vec![0; geometry.tape.len() / SLOTS_PER_WORD + 2]);
+        let walls = (0..).zip(&geometry.tape).filter(|&(_, &id)| id == WALL);
+        walls.for_each(|(slot, _)| tape.toggle(slot, WALL_CODE));
+        tape
+    }
+
+    /// Puts `code` on an empty slot, or takes it off again.
+    #[inline]
+    pub(super) fn toggle(&mut self, slot: u32, code: u64) {
+        self.0[slot as usize / SLOTS_PER_WORD] ^= code << (slot as usize % SLOTS_PER_WORD * 2);
+    }
+
+    /// The codes from `slot` on, in the lowest bits first.
+    #[inline]
+    pub(super) fn read(&self, slot: u32) -> u64 {
+        let word = slot as usize / SLOTS_PER_WORD;
+        let both = u128::from(self.0[word + 1]) << 64 | u128::from(self.0[word]);
+        (both >> (slot as usize % SLOTS_PER_WORD * 2)) as u64
+    }
+
+    /// The codes with `slot` at the centre, as the pattern tables take them.
+    #[inline]
+    pub(super) fn window(&self, slot: u32) -> u64 {
+        self.read(slot - SIDE_CELLS as u32)
+    }
+}
+
+/// The low bit of each empty slot of a window that is within `reach` of its centre.
+#[inline]
+pub(super) fn empty_slots(window: u64, reach: usize) -> u64 {
+    let within = ((1 << (2 * (2 * reach + 1))) - 1) << (2 * (SIDE_CELLS - reach));
+    !(window | window >> 1) & LOW_BITS & within
+}
+
+/// The places in the window of the slots whose low bits are set.
+#[inline]
+pub(super) fn places(mut slots: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (slots != 0).then(|| slots.trailing_zeros() as usize / 2);
+        slots &= slots.wrapping_sub(1);
+        place
+    })
+}

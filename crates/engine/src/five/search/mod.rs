@@ -1,0 +1,166 @@
+//! Strategy 1: principal-variation search, guided by the network and cut short by exact tactics.
+
+mod constants;
+mod leaf;
+mod node;
+mod ordering;
+mod outlook;
+
+use constants::{ASPIRATION, Depth, MOST_CANDIDATES, PLY};
+use node::{Expect, Node};
+use ordering::{History, Rated};
+#[cfg(feature = "train")]
+pub(super) use outlook::DECISIVE;
+
+use super::{
+    board::{Board, Id, Situation, Threat},
+    network::{Evaluator, Network},
+};
+use crate::{
+    Move,
+    score::{Value, value},
+    search::{self, Budget, Finding, Interrupted, Job, Progress, Tree, Window, table::Table},
+};
+
+/// The table gives no more of a principal variation than this.
+const LONGEST_LINE: usize = 40;
+
+pub(super) fn think(job: &Job<'_>, network: &Network, progress: Progress<'_>) -> Finding {
+    let board = Board::new(job.game);
+    search::deepen(job, progress, |thread| Search::new(job, board.clone(), network, thread))
+}
+
+struct Search<'a> {
+    board: Board,
+    evaluator: Evaluator<'a>,
+    table: Table<'a>,
+    history: History,
+    /// The moves of every node on the path.
+    stack: Vec<Rated>,
+    /// The root's moves, the most promising first.
+    root: Vec<Rated>,
+    /// Whether a loss with each of them proves a loss.
+    root_is_complete: bool,
+}
+
+impl<'a> Search<'a> {
+    fn new(job: &Job<'a>, board: Board, network: &'a Network, thread: usize) -> Self {
+        let mut search = Search {
+            evaluator: Evaluator::new(network, &board),
+            history: History::new(&board),
+            table: job.table,
+            stack: Vec::new(),
+            root: Vec::new(),
+            root_is_complete: true,
+            board,
+        };
+        let mut rng = search::position_rng(job.game, job.options.seed.wrapping_add(thread as u64));
+        search.rate_root_candidates(&mut rng);
+        search.restrict_root(job.options.lines);
+        search
+    }
+
+    /// The seed decides among moves that look the same, such as mirror images.
+    fn rate_root_candidates(&mut self, rng: &mut fastrand::Rng) {
+        let board = &self.board;
+        self.root.extend(board.candidates().map(|id| (0, id)));
+        if board.is_blank() {
+            self.root.extend(board.id(board.rules().centre()).map(|id| (0, id)));
+        } else if self.root.is_empty() {
+            self.root.extend(board.legal_moves().map(|id| (0, id)));
+        }
+        rng.shuffle(&mut self.root);
+        self.evaluator.rate(board, &mut self.root);
+        self.root.sort_by_key(|&(promise, _)| -promise);
+        if self.root.len() > MOST_CANDIDATES {
+            self.root.truncate(MOST_CANDIDATES);
+            self.board.keep_candidates(self.root.iter().map(|&(_, id)| id));
+        }
+    }
+
+    /// Puts first the moves that the situation calls for, and keeps others only to fill `lines`.
+    fn restrict_root(&mut self, lines: usize) {
+        let (board, mut urgent) = (&self.board, Vec::new());
+        let opposing = || board.sharp_cells(!board.turn()).iter().copied().filter(|&id| board.is_legal(id));
+        match board.situation() {
+            Situation::Wins { by: id, .. } | Situation::MustBlock(id) => urgent.push((0, id)),
+            Situation::Threatened => board.push_defences(|id| urgent.push((0, id))),
+            Situation::Lost => {}
+            Situation::Quiet | Situation::Stuck => {
+                self.root_is_complete = board.candidates_are_complete();
+                return;
+            }
+        }
+        if urgent.is_empty() {
+            // Every move loses as soon as any other; blocking the worst threat at least looks like a try.
+            let worst = opposing().max_by_key(|&id| board.threat(id, !board.turn()));
+            urgent.push(worst.map_or(self.root[0], |id| (0, id)));
+        }
+        self.evaluator.rate(board, &mut urgent);
+        urgent.sort_by_key(|&(promise, _)| -promise);
+        self.root.retain(|&(_, id)| lines > 1 && urgent.iter().all(|&(_, other)| other != id));
+        self.root.splice(..0, urgent);
+    }
+
+    /// The best move that is known here without a search.
+    fn known_move(&self) -> Option<Id> {
+        match self.board.situation() {
+            _ if self.board.is_won() => None,
+            Situation::Wins { by: id, .. } | Situation::MustBlock(id) => Some(id),
+            Situation::Lost => self.board.sharp_cells(!self.board.turn()).iter().copied().find(|&id| {
+                self.board.threat(id, !self.board.turn()) == Threat::Five && self.board.is_legal(id)
+            }),
+            _ => self.table.probe(self.board.hash()).and_then(|entry| self.table_move(entry)),
+        }
+    }
+}
+
+impl Tree for Search<'_> {
+    type Move = Id;
+
+    const ASPIRATION: Option<Value> = Some(ASPIRATION);
+
+    fn root_moves(&mut self) -> Vec<Id> {
+        self.root.iter().map(|&(_, id)| id).collect()
+    }
+
+    fn estimate(&mut self) -> Value {
+        match self.board.situation() {
+            Situation::Wins { plies, .. } => value::win_in(plies),
+            _ => self.evaluator.score(&self.board),
+        }
+    }
+
+    fn search_move(
+        &mut self,
+        id: Id,
+        index: usize,
+        depth: u32,
+        window: Window,
+        budget: &mut Budget<'_>,
+    ) -> Result<Value, Interrupted> {
+        let node = Node { depth: depth as Depth * PLY, window, expect: Expect::Principal };
+        let promise = self.root.iter().find(|rated| rated.1 == id).map_or(0, |rated| rated.0);
+        self.search_child(node, id, index, self.root[0].0 - promise, budget)
+    }
+
+    fn line(&mut self, id: Id) -> Vec<Move> {
+        let mut line = Vec::new();
+        let mut next = Some(id);
+        while let Some(id) = next.filter(|_| line.len() < LONGEST_LINE) {
+            line.push(self.board.written(id));
+            self.board.make(id);
+            next = self.known_move();
+        }
+        line.iter().for_each(|_| self.board.unmake());
+        line
+    }
+
+    fn written(&self, id: Id) -> Move {
+        self.board.written(id)
+    }
+
+    fn claim(&self, best: Value) -> Value {
+        if best < 0 && !self.root_is_complete { outlook::unproven(best) } else { best }
+    }
+}

@@ -1,0 +1,271 @@
+//! A node of the main search.
+//!
+//! A value beyond the estimates is a proof. That holds because a move is skipped only once another has
+//! escaped loss, and because a loss over an incomplete list of moves is returned as merely likely.
+
+use super::{
+    Search,
+    constants::{self, Depth, MAX_PLY, PLY},
+    ordering::Picker,
+    outlook::{self, DECISIVE},
+};
+use crate::{
+    five::board::{Id, Situation, Threat},
+    score::{Value, value},
+    search::{
+        Budget, Interrupted, Window,
+        table::{Bound, Entry},
+    },
+};
+
+const NO_MOVE: Id = Id::MAX;
+
+/// What a node is expected to turn out as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Expect {
+    /// On the principal variation.
+    Principal,
+    /// One move will fail high.
+    Cut,
+    /// Every move will fail low.
+    All,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub(super) depth: Depth,
+    pub(super) window: Window,
+    pub(super) expect: Expect,
+}
+
+impl Node {
+    /// The node after this one's first move.
+    fn first_child(self, depth: Depth) -> Node {
+        let expect = match self.expect {
+            Expect::Principal => Expect::Principal,
+            Expect::Cut => Expect::All,
+            Expect::All => Expect::Cut,
+        };
+        Node { depth, window: -self.window, expect }
+    }
+
+    /// The node after a later move, which only has to show that the move is no better.
+    fn scout(self, depth: Depth) -> Node {
+        Node { depth, window: -Window::above(self.window.alpha), expect: Expect::Cut }
+    }
+}
+
+impl Search<'_> {
+    fn search(&mut self, node: Node, budget: &mut Budget<'_>) -> Result<Value, Interrupted> {
+        let ply = self.board.ply();
+        match self.board.situation() {
+            _ if self.board.is_won() => Ok(value::loss_in(ply)),
+            Situation::Stuck => Ok(0),
+            Situation::Wins { plies, .. } => Ok(value::win_in(ply + plies)),
+            Situation::Lost => Ok(value::loss_in(ply + 2)),
+            _ if ply >= MAX_PLY => Ok(self.evaluator.score(&self.board)),
+            // A forced move costs no depth.
+            Situation::MustBlock(id) => {
+                self.after(id, budget, |search, budget| search.search(node.first_child(node.depth), budget))
+            }
+            situation if node.depth <= 0 => self.leaf(node.window, situation, budget),
+            situation => self.search_open(node, situation, budget),
+        }
+    }
+
+    /// The value of the move `id` for the player who makes it, given a search of the position after it.
+    #[inline]
+    pub(super) fn after(
+        &mut self,
+        id: Id,
+        budget: &mut Budget<'_>,
+        search: impl FnOnce(&mut Self, &mut Budget<'_>) -> Result<Value, Interrupted>,
+    ) -> Result<Value, Interrupted> {
+        budget.spend()?;
+        self.board.make(id);
+        let reply = search(self, budget);
+        self.board.unmake();
+        let value = -reply?;
+        Ok(if value.abs() > value::MAX_ESTIMATE && self.board.is_on_fringe(id) {
+            outlook::unproven(value)
+        } else {
+            value
+        })
+    }
+
+    /// Searches a position in which the player to move has a choice.
+    fn search_open(
+        &mut self,
+        mut node: Node,
+        situation: Situation,
+        budget: &mut Budget<'_>,
+    ) -> Result<Value, Interrupted> {
+        let ply = self.board.ply();
+        // Without a winning four, the mover needs at least five plies: a nearer win elsewhere cannot be beaten.
+        if node.window.alpha >= value::win_in(ply + 3) {
+            return Ok(value::win_in(ply + 3));
+        }
+        if node.window.beta <= value::loss_in(ply + 4) {
+            return Ok(value::loss_in(ply + 4));
+        }
+        let entry = self.probe();
+        if node.expect != Expect::Principal {
+            if let Some(entry) =
+                entry.filter(|entry| is_deep_enough(entry, node.depth) && entry.settles(node.window))
+            {
+                return Ok(entry.value);
+            }
+            if let Some(value) = self.prune(node, situation, entry, budget)? {
+                return Ok(value);
+            }
+        }
+        let table_move = entry.and_then(|entry| self.table_move(entry));
+        if table_move.is_none() && node.depth >= constants::UNGUIDED_DEPTH {
+            node.depth -= PLY;
+        }
+        let mut picker = self.picker(table_move, situation == Situation::Threatened);
+        let (value, best) = self.search_moves(node, situation, &mut picker, budget)?;
+        self.discard(picker);
+        self.store(node, value, best.or(table_move));
+        Ok(value)
+    }
+
+    /// Settles the node from its static value, if that is far enough outside the window.
+    fn prune(
+        &mut self,
+        node: Node,
+        situation: Situation,
+        entry: Option<Entry>,
+        budget: &mut Budget<'_>,
+    ) -> Result<Option<Value>, Interrupted> {
+        let Window { alpha, beta } = node.window;
+        let mut guess = self.evaluator.score(&self.board);
+        if let Some(entry) =
+            entry.filter(|entry| entry.value.abs() < DECISIVE && entry.settles(Window::above(guess)))
+        {
+            guess = entry.value;
+        }
+        if beta.abs() > DECISIVE {
+            return Ok(None);
+        }
+        if guess - constants::futility_margin(node.depth, situation == Situation::Threatened) >= beta {
+            return Ok(Some(guess));
+        }
+        if guess + constants::razor_margin(node.depth) <= alpha {
+            return Ok(Some(self.quick_win(situation, budget)?.unwrap_or(guess)));
+        }
+        Ok(None)
+    }
+
+    /// The node's value, and the move that raised alpha to it if one did.
+    fn search_moves(
+        &mut self,
+        mut node: Node,
+        situation: Situation,
+        picker: &mut Picker,
+        budget: &mut Budget<'_>,
+    ) -> Result<(Value, Option<Id>), Interrupted> {
+        let threatened = situation == Situation::Threatened;
+        let (mut best_value, mut best_move) = (value::loss_in(self.board.ply() + 4), None);
+        let mut index = 0;
+        while let Some((id, shortfall)) = self.pick(picker) {
+            if index > 0 && best_value > -DECISIVE && constants::is_too_late(node.depth, index, shortfall) {
+                return Ok((best_value, best_move));
+            }
+            if !threatened
+                && index >= constants::despair_limit(node.depth)
+                && !self.board.rules().variant().is_hexagonal()
+            {
+                return Ok((outlook::unproven(best_value), best_move));
+            }
+            let value = self.search_child(node, id, index, shortfall, budget)?;
+            index += 1;
+            best_value = best_value.max(value);
+            if value >= node.window.beta {
+                self.learn(picker, id, node.depth);
+                return Ok((value, Some(id)));
+            }
+            if value > node.window.alpha {
+                (node.window.alpha, best_move) = (value, Some(id));
+            }
+        }
+        if best_value < -value::MAX_ESTIMATE && !threatened && !self.board.candidates_are_complete() {
+            best_value = if index == 0 { 0 } else { outlook::unproven(best_value) };
+        }
+        Ok((best_value, best_move))
+    }
+
+    /// The value of the `index`th move: at full depth if it is the first, else at first with less.
+    pub(super) fn search_child(
+        &mut self,
+        node: Node,
+        id: Id,
+        index: usize,
+        shortfall: i32,
+        budget: &mut Budget<'_>,
+    ) -> Result<Value, Interrupted> {
+        let (depth, reduction) = (node.depth - self.cost(id), self.reduction(node, index, shortfall));
+        if depth > 0 {
+            self.table.prefetch(self.board.hash_after(id));
+        }
+        self.after(id, budget, |search, budget| {
+            if index == 0 {
+                return search.search(node.first_child(depth), budget);
+            }
+            let mut reply = search.search(node.scout(depth - reduction), budget)?;
+            let raises_alpha = |reply: Value| -reply > node.window.alpha;
+            if raises_alpha(reply) && reduction > 0 && depth > 0 {
+                reply = search.search(node.scout(depth), budget)?;
+            }
+            if raises_alpha(reply) && node.expect == Expect::Principal {
+                reply = search.search(node.first_child(depth), budget)?;
+            }
+            Ok(reply)
+        })
+    }
+
+    fn cost(&self, id: Id) -> Depth {
+        let mover = self.board.turn();
+        let defends =
+            self.board.strongest(!mover) == Threat::WinningFour && !self.board.threat(id, mover).is_four();
+        if defends { constants::DEFENCE_COST } else { PLY }
+    }
+
+    fn reduction(&self, node: Node, index: usize, shortfall: i32) -> Depth {
+        let by_node = match node.expect {
+            Expect::Principal => -constants::PRINCIPAL_EXTENSION,
+            Expect::Cut => constants::CUT_NODE_REDUCTION,
+            Expect::All => 0,
+        };
+        (constants::reduction(node.depth, index, shortfall) + by_node).max(0)
+    }
+
+    fn probe(&self) -> Option<Entry> {
+        let entry = self.table.probe(self.board.hash())?;
+        Some(Entry { value: outlook::from_root(entry.value, self.board.ply()), ..entry })
+    }
+
+    fn store(&self, node: Node, value: Value, best: Option<Id>) {
+        let entry = Entry {
+            mv: best.unwrap_or(NO_MOVE),
+            value: outlook::from_position(value, self.board.ply()),
+            depth: node.depth.clamp(0, u8::MAX.into()) as u8,
+            bound: Bound::of(value, node.window),
+        };
+        self.table.store(self.board.hash(), entry);
+    }
+
+    pub(super) fn table_move(&self, entry: Entry) -> Option<Id> {
+        ((entry.mv as usize) < self.board.spots().len() && self.board.is_legal(entry.mv)).then_some(entry.mv)
+    }
+}
+
+/// A proof holds at any depth.
+fn is_deep_enough(entry: &Entry, depth: Depth) -> bool {
+    let proven = match entry.bound {
+        Bound::Lower => entry.value > value::MAX_ESTIMATE,
+        Bound::Upper => entry.value < -value::MAX_ESTIMATE,
+        Bound::Exact => false,
+    };
+    proven || Depth::from(entry.depth) >= depth.min(u8::MAX.into())
+}
