@@ -78,7 +78,8 @@ pub(crate) fn choose(
     let win = if is_blind { None } else { win_in_one(game, finding.lines[0].pv[0]) };
     let instead = win.or_else(|| match slip? {
         Slip::Misjudged => runner_up(game, &finding.lines, &mut rng),
-        Slip::Hasty => Some(game.family().reflex(game, &mut rng)),
+        // On an empty board the reflex is any cell at all, and nobody opens in a corner.
+        Slip::Hasty => game.stones().next().map(|_| game.family().reflex(game, &mut rng)),
         Slip::Careless => {
             completing(game, !game.turn()).filter(|_| !is_blind).or_else(|| nearby(game, &mut rng))
         }

@@ -94,7 +94,8 @@ function drawGrid(width, height) {
 function drawBoard(game) {
   const [width, height] = extent(game);
   const [right, bottom] = [centre([width - 1, 1])[0], centre([0, height - 1])[1]];
-  const box = { x: -1.3, y: -1.3, width: right + 2.2, height: bottom + 2.2 };
+  const left = match.rows?.[0] ? -1.3 : -0.9;
+  const box = { x: left, y: -1.3, width: right + 0.9 - left, height: bottom + 2.2 };
   const board = byId("board");
   board.setAttribute("class", match.look);
   board.setAttribute("viewBox", Object.values(box).join(" "));

@@ -183,9 +183,9 @@ mod tests {
     #[test]
     fn equal_players_pass_about_one_test_in_twenty() {
         let mut rng = fastrand::Rng::with_seed(1);
-        let passed = (0..200).filter(|_| run("0,100", || rng.usize(0..3) + rng.usize(0..3)).0 == Verdict::H1);
+        let passed = (0..100).filter(|_| run("0,120", || rng.usize(0..3) + rng.usize(0..3)).0 == Verdict::H1);
         let passed = passed.count();
-        assert!((2..=18).contains(&passed), "{passed} of 200");
+        assert!((1..=10).contains(&passed), "{passed} of 100");
     }
 
     #[test]

@@ -1,0 +1,101 @@
+//! A generator whose every reply a test decides.
+
+use std::fmt;
+use std::io::{self, BufRead, BufReader, Write};
+use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+use hexabang_engine::Game;
+
+/// One `move` request.
+#[derive(Clone)]
+pub(crate) struct Request {
+    /// Counted from 0, over all connections.
+    pub(crate) number: usize,
+    line: String,
+}
+
+impl Request {
+    pub(crate) fn get(&self, key: &str) -> Option<&str> {
+        self.line.split(' ').find_map(|word| word.strip_prefix(key)?.strip_prefix('='))
+    }
+
+    /// The first legal move.
+    pub(crate) fn legal(&self) -> Reply {
+        let mut game = Game::new(self.get("game").unwrap().parse().unwrap());
+        game.play_list(self.get("moves").unwrap_or_default()).unwrap();
+        Reply::Now(format!("ok move={}", game.legal_moves()[0]))
+    }
+}
+
+pub(crate) enum Reply {
+    Now(String),
+    /// Sent only when the client has given up and said something else.
+    Late(String),
+    Never,
+    HangUp,
+}
+
+/// It prints as a player.
+pub(crate) struct Mock {
+    address: SocketAddr,
+    requests: Arc<Mutex<Vec<Request>>>,
+}
+
+impl Mock {
+    pub(crate) fn start(behaviour: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let mock = Self { address: listener.local_addr().unwrap(), requests: Arc::default() };
+        let shared = Arc::new((behaviour, mock.requests.clone()));
+        thread::spawn(move || {
+            for stream in listener.incoming().flatten() {
+                let shared = shared.clone();
+                thread::spawn(move || serve(&stream, &shared.0, &shared.1));
+            }
+        });
+        mock
+    }
+
+    pub(crate) fn requests(&self) -> Vec<Request> {
+        self.requests.lock().unwrap().clone()
+    }
+}
+
+impl fmt::Display for Mock {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},name=mock", self.address)
+    }
+}
+
+fn serve(
+    mut stream: &TcpStream,
+    behaviour: &impl Fn(&Request) -> Reply,
+    requests: &Mutex<Vec<Request>>,
+) -> io::Result<()> {
+    stream.set_nodelay(true)?;
+    stream.write_all(b"SHP 1 mock\n")?;
+    let mut overdue = None;
+    for line in BufReader::new(stream).lines() {
+        let line = line?;
+        if let Some(text) = overdue.take() {
+            stream.write_all(format!("{text}\n").as_bytes())?;
+        }
+        let reply = if line.starts_with("move ") {
+            let mut requests = requests.lock().unwrap();
+            let request = Request { number: requests.len(), line };
+            requests.push(request.clone());
+            drop(requests);
+            behaviour(&request)
+        } else {
+            Reply::Now("error unknown-command".to_owned())
+        };
+        match reply {
+            Reply::Now(text) => stream.write_all(format!("{text}\n").as_bytes())?,
+            Reply::Late(text) => overdue = Some(text),
+            Reply::Never => return io::copy(&mut stream, &mut io::sink()).map(drop),
+            Reply::HangUp => break,
+        }
+    }
+    Ok(())
+}

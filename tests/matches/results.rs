@@ -1,0 +1,102 @@
+//! Schedules, openings and statistics, from the command line to the JSON.
+
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
+
+use crate::support::{self, Server, assert_contains};
+use crate::{RANDOM, REFLEX, Venue, opening};
+
+/// The first player to move wins at once.
+const DECIDED: &str = "121212";
+
+#[test]
+fn every_pairing_plays_the_same_openings_with_both_colours() {
+    let (venue, server) = (Venue::new(), Server::start(&[]));
+    let args = format!("{RANDOM} {},depth=2,name=far {REFLEX} --game othello:6x6", server.address);
+    let summary = venue.run(&format!("{args} --games 4 --concurrency 3")).exited(0).json();
+
+    let games = venue.games();
+    let distinct = |key: fn(&Value) -> String| games.iter().map(key).collect::<HashSet<_>>().len();
+    assert_eq!((games.len(), distinct(opening)), (12, 2));
+    assert_eq!(distinct(|game| format!("{} {} {}", game["first"], game["second"], opening(game))), 12);
+
+    for (index, name) in ["random", "far", "reflex"].into_iter().enumerate() {
+        let player = &summary["players"][index];
+        let wins = games.iter().filter(|game| game[game["result"].as_str().unwrap()] == name).count();
+        assert_eq!((&player["name"], &player["wins"]), (&json!(name), &json!(wins)));
+        let pairs = player["pairs"].as_array().unwrap().iter().map(|count| count.as_u64().unwrap());
+        let half_points: u64 = pairs.zip(0..).map(|(count, half_points)| count * half_points).sum();
+        assert_eq!(half_points, 2 * wins as u64 + player["draws"].as_u64().unwrap());
+    }
+}
+
+#[test]
+fn in_a_gauntlet_the_others_do_not_meet() {
+    let args = "ai ai ai --gauntlet --game connect4 --games 2 --depth 1 --opening-plies 0";
+    let venue = Venue::new();
+    venue.run(args).exited(0);
+    assert_eq!(venue.column("first"), ["ai", "ai #2", "ai", "ai #3"]);
+    assert_eq!(venue.column("second"), ["ai #2", "ai", "ai #3", "ai"]);
+}
+
+#[test]
+fn openings_from_a_file_are_used_in_turn() {
+    let venue = Venue::new();
+    let utf_16: Vec<u8> = "\u{feff}F5D6\r\n\r\nf5 f6".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    venue.write("book.txt", utf_16);
+    venue.run("ai ai --game othello --depth 1 --games 5 --openings book.txt").exited(0);
+    let openings: Vec<_> = venue.games().iter().map(opening).collect();
+    assert_eq!(openings, ["f5,d6", "f5,d6", "f5,f6", "f5,f6", "f5,d6"]);
+
+    venue.write("bad.txt", "f5\na1");
+    let refused = venue.run("ai ai --game othello --openings bad.txt").exited(1);
+    assert_contains(&refused.stderr, "bad.txt: line 2: move 1 (a1) flips no disc");
+}
+
+#[test]
+fn a_test_stops_at_its_verdict_and_stays_stopped() {
+    let (venue, args) = (Venue::new(), format!("ai,depth=4 {RANDOM} --game connect4 --sprt -100,100"));
+    let summary = venue.run(&args).exited(0).json();
+    assert_eq!(summary["sprt"]["verdict"], "h1");
+    assert!(summary["sprt"]["llr"].as_f64().unwrap() >= 2.94);
+    assert_eq!(venue.run(&args).exited(0).json(), summary);
+}
+
+#[test]
+fn a_test_ends_although_every_pair_is_shared_and_repeats_are_counted() {
+    let venue = Venue::new();
+    venue.write("book.txt", DECIDED);
+    let args = format!("{REFLEX} {REFLEX} --game connect4 --openings book.txt --sprt -100,100");
+    let summary = venue.run(&args).exited(0).json();
+    assert_eq!(summary["sprt"]["verdict"], "between");
+    assert_eq!(summary["repeats"], summary["games"].as_u64().unwrap() - 2);
+    assert_eq!(summary["players"][0]["elo"], 0.0);
+    assert!(summary["players"][0]["error"].as_f64().unwrap() > 10.0);
+}
+
+#[test]
+fn a_single_game_gives_finite_figures() {
+    let venue = Venue::new();
+    venue.write("book.txt", DECIDED);
+    let finished =
+        venue.run(&format!("{REFLEX} {RANDOM} --game connect4 --openings book.txt --games 1")).exited(0);
+    assert!(!finished.stdout.contains("null") && !venue.read("out/report.html").contains("NaN"));
+    assert_contains(&finished.stderr, "reflex won every game");
+}
+
+#[test]
+fn wrong_calls_are_explained() {
+    for (args, cause) in [
+        ("ai", "two or more players"),
+        ("ai human", "a human cannot play"),
+        ("ai ai ai --sprt 0,5", "exactly two players"),
+        ("ai ai --sprt 5,0", "the smaller first"),
+        ("ai ai --games 0", "--games"),
+        ("ai ai --inc 100", "needs a clock"),
+        ("ai gomocup:./engine --game hexabang", "gomocup:./engine"),
+    ] {
+        let args: Vec<_> = ["match"].into_iter().chain(args.split(' ')).collect();
+        assert_contains(&support::run(&args).exited(2).stderr, cause);
+    }
+}
