@@ -6,7 +6,7 @@ import { after, test } from "node:test";
 import { startBrowser, startMock, startWeb } from "./programs.js";
 import { Tab } from "./tab.js";
 
-/** @import { BrowserContextOptions } from "playwright-core" */
+/** @import { ViewportSize } from "playwright-core" */
 /** @import { SeatChoice } from "./tab.js" */
 
 /** @type {SeatChoice} */
@@ -18,19 +18,22 @@ const MARKUP = "<img src=x onerror=alert(1)>";
 const [web, browser] = await Promise.all([startWeb(), startBrowser()]);
 after(() => Promise.all([web.stop(), browser.close()]));
 
+// The tests share one page, because starting a renderer costs more than most of them.
+const shared = await Tab.open(await browser.newContext(), web.url);
+
 /**
- * A test with a page of its own. Motion is reduced, for speed, unless `options` say otherwise.
+ * A test that begins as a newcomer does. Motion is reduced, for speed, unless `options` say otherwise.
  * @param {string} name
  * @param {(tab: Tab) => Promise<unknown>} body
- * @param {BrowserContextOptions} options
+ * @param {{ reducedMotion?: "reduce" | "no-preference", viewport?: ViewportSize }} options
  */
-function scenario(name, body, options = {}) {
-  test(name, async (t) => {
-    const context = await browser.newContext({ reducedMotion: "reduce", ...options });
-    t.after(() => context.close());
-    const tab = await Tab.open(context, web.url);
-    await body(tab);
-    assert.deepEqual(tab.errors, []);
+function scenario(name, body, { reducedMotion = "reduce", viewport = { width: 1000, height: 720 } } = {}) {
+  test(name, async () => {
+    await shared.page.emulateMedia({ reducedMotion });
+    await shared.page.setViewportSize(viewport);
+    await shared.reloadWith({});
+    await body(shared);
+    assert.deepEqual(shared.errors.splice(0), []);
   });
 }
 
@@ -142,14 +145,14 @@ scenario("a reload keeps the game, and a second tab has its own", async (tab) =>
   await other.page.reload();
   await other.text('#board[data-rules="hexabang:15x15"][data-ply="2"]');
   assert.deepEqual(other.errors, []);
+  await other.page.close();
 });
 
 scenario("preferences of version 1 are read, and a stored game from the future gives way", async (tab) => {
-  await tab.page.addInitScript(() => {
-    localStorage.setItem("hexabang.preferences", '{"version":1,"theme":"dark","sound":false,"numbers":true}');
-    sessionStorage.setItem("hexabang.game", '{"version":999}');
+  await tab.reloadWith({
+    preferences: { version: 1, theme: "dark", sound: false, numbers: true },
+    game: { version: 999 },
   });
-  await tab.page.reload();
   await tab.text('html[data-theme="dark"][data-numbers] #sound[aria-pressed="false"]');
   await tab.text("#toast p", "another version");
   await tab.text("#headline", "Your move");
@@ -187,7 +190,7 @@ scenario("a game without a human is paused, stepped and hurried", async (tab) =>
   await tab.atPly(length + 1);
   await tab.text("#headline", "Paused");
   await tab.page.locator("#pace").press("End");
-  await tab.text("#pace-text", "At once");
+  await tab.text("#pace-text", "0.05 s");
   await tab.press("Resume");
   await tab.text('#banner[data-mood="over"]');
 });
@@ -199,8 +202,7 @@ scenario("the keyboard alone starts a game, plays, asks for a hint and steps bac
   };
   await type("n ArrowRight ArrowRight Enter");
   await tab.text('#board[data-rules="gomoku:15x15"][data-playable]');
-  while (!(await tab.page.locator("#board:focus").count())) await type("Tab");
-  await type("ArrowUp ArrowLeft Enter");
+  await type("ArrowDown ArrowUp ArrowLeft Enter");
   await tab.atPly(2);
   assert.equal((await tab.moves())[0], "g9");
   await type("h");

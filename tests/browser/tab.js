@@ -38,6 +38,22 @@ export class Tab {
   }
 
   /**
+   * Reloads the page with nothing in the browser's storage but `stored`.
+   * @param {{ preferences?: object, game?: object }} stored
+   */
+  async reloadWith(stored) {
+    await this.page.evaluate(({ preferences = null, game = null }) => {
+      // After the page's own last write.
+      addEventListener("pagehide", () => {
+        localStorage.setItem("hexabang.preferences", JSON.stringify(preferences));
+        sessionStorage.setItem("hexabang.game", JSON.stringify(game));
+      });
+    }, stored);
+    await this.page.reload();
+    await this.atPly(0);
+  }
+
+  /**
    * Waits for an element, and returns its text.
    * @param {string} selector
    * @param {string | RegExp} [hasText]

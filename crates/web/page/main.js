@@ -1,5 +1,6 @@
 // Joins the parts: updates from the program go to the board and the panels, requests go back.
 
+import { Backlog } from "./backlog.js";
 import { Board } from "./board/board.js";
 import { closeDialog, offerDialogs, refuseInDialog } from "./dialogs/dialog.js";
 import { FilesDialog } from "./dialogs/files.js";
@@ -30,8 +31,7 @@ let catalogue;
 let state;
 /** Whether the program has accepted a game on this connection. */
 let seated = false;
-/** Updates that wait for an animation to end, with the time at which each arrived. @type {[Update, number][]} */
-const backlog = [];
+const backlog = new Backlog(handle);
 
 const send = connect(receive, showConnection);
 const seatDialog = new SeatDialog(send);
@@ -46,13 +46,9 @@ const board = new Board({
 });
 
 /** @param {Update} update */
-async function receive(update) {
+function receive(update) {
   if (update.type === "state") storeGame(update.saved);
-  if (backlog.push([update, performance.now()]) > 1) return;
-  while (backlog.length > 0) {
-    await handle(...backlog[0]).catch(reportError);
-    backlog.shift();
-  }
+  backlog.add(update);
 }
 
 /**
@@ -66,7 +62,7 @@ async function handle(update, arrived) {
     case "state":
       return show(update, arrived);
     case "advice":
-      if (!state) return;
+      if (!state || backlog.waiting("advice") > 0) return;
       board.showAdvice(update);
       moves.showMistakes(update.mistakes);
       return analysis.show(update, state);
@@ -110,22 +106,22 @@ async function show(next, arrived) {
   const game = catalogue.games.find(({ name }) => setup.game.startsWith(`${name}:`));
   if (!game) throw new Error(`${setup.game} is not in the catalogue`);
   const hasMoved = state !== undefined && next.moves.length === state.moves.length + 1;
+  // Every move of a human's game is acted out; other states are skipped when they pile up.
+  const mustShow = hasMoved && setup.seats.some(({ kind }) => kind === "human");
+  if (!mustShow && backlog.waiting("state") > 1) return;
   if (state && state.position.ply !== next.position.ply) clearToast();
   state = next;
   seated = true;
   const isPresent = next.position.ply === next.moves.length;
   const isHumansTurn = next.turn !== null && setup.seats[next.turn].kind === "human";
   const playable = isPresent && isHumansTurn && next.position.legal?.length !== 0;
-  // Every move of a human's game is acted out; other changes are skipped over when they pile up.
-  const isActedOut = hasMoved && setup.seats.some(({ kind }) => kind === "human");
-  const isFarBehind = !isActedOut && backlog.filter(([{ type }]) => type === "state").length > 2;
   players.show(next, game, catalogue, arrived);
   moves.show(next);
   analysis.paint(game);
   showControls(next);
-  await board.show(setup.game, game, next.position, { playable, animate: !isFarBehind });
+  await board.show(setup.game, game, next.position, playable);
   showBanner(next, game);
-  if (hasMoved && !isFarBehind && isPresent) await wait(restAfter(next));
+  if (hasMoved && isPresent) await wait(restAfter(next));
 }
 
 /**
@@ -151,7 +147,7 @@ find("#use-local", HTMLButtonElement).addEventListener("click", () => {
 });
 // Without this, a reload would give back the time spent on the present move.
 addEventListener("pagehide", () => {
-  if (state && backlog.length === 0) storeGame({ ...state.saved, clocks: players.clocks.remaining() });
+  if (state && backlog.isEmpty) storeGame({ ...state.saved, clocks: players.clocks.remaining() });
 });
 
 offerPreferences();

@@ -11,6 +11,7 @@ macro_rules! embed {
 }
 
 const FILES: &[(&str, &str)] = embed![
+    "backlog.js",
     "board/board.js",
     "board/camera.js",
     "board/felt.js",

@@ -69,9 +69,9 @@ export class Board {
    * @param {string} rules
    * @param {GameInfo} game
    * @param {Position} position
-   * @param {{ playable: boolean, animate: boolean }} options
+   * @param {boolean} playable whether a human may move in it
    */
-  async show(rules, game, position, { playable, animate }) {
+  async show(rules, game, position, playable) {
     const before = this.#scene?.position;
     const kept = this.#keptScene(rules, position);
     const scene = kept ?? this.#build(rules, game, position);
@@ -84,7 +84,7 @@ export class Board {
     }
     const isOneMoveOn = kept && position.stones.length === (before?.stones.length ?? 0) + 1;
     const wantsMotion = !document.hidden && !matchMedia("(prefers-reduced-motion: reduce)").matches;
-    if (isOneMoveOn && animate && wantsMotion) await scene.stones.act(position);
+    if (isOneMoveOn && wantsMotion) await scene.stones.act(position);
     else if (isOneMoveOn) scene.stones.place(position.stones);
     else scene.stones.show(position.stones);
     this.#playable = playable;
@@ -188,6 +188,7 @@ export class Board {
     layer("preview").replaceChildren(...ghost);
     layer("cursor").replaceChildren(...(aimed && byKeyboard ? [cursor(layout, aimed)] : []));
     set(element, { "data-aimed": ghost.length > 0 });
+    write(find("#pointed", HTMLElement), aimed ? nameOf(position, aimed) : "");
     this.#pointed = aimed;
     this.#byKeyboard = byKeyboard;
   }
@@ -227,15 +228,22 @@ function isOpen({ legal, stones, forbidden }, cell) {
 }
 
 /**
+ * @param {Position} position
+ * @param {Cell} cell
+ */
+function nameOf({ axes }, { x, y }) {
+  return axes ? `${axes.columns[x]} ${axes.rows[y]}` : `${x}:${y}`;
+}
+
+/**
  * A cell as a screen reader should say it.
  * @param {Position} position
  * @param {GameInfo} game
  * @param {Cell} cell
  */
 function describe(position, game, cell) {
-  const { axes, stones } = position;
-  const name = axes ? `${axes.columns[cell.x]} ${axes.rows[cell.y]}` : `${cell.x}:${cell.y}`;
-  const stone = stones.find((other) => keyOf(other) === keyOf(cell));
+  const name = nameOf(position, cell);
+  const stone = position.stones.find((other) => keyOf(other) === keyOf(cell));
   if (stone) return `${name}, ${game.colours[stone.side]}`;
   return `${name}, ${isOpen(position, cell) ? "playable" : "not playable"}`;
 }

@@ -85,7 +85,7 @@ export function unboundedLayout(origin) {
     const every = Math.ceil((scale * digits) / 4);
     const [top, left] = [view.y + 12 * scale, view.x + (8 + 3.5 * digits) * scale];
     const across = xs.filter((x) => x % every === 0 && x * PITCH > 2 * left - view.x + 8);
-    const down = ys.filter((y) => y % Math.ceil(scale) === 0 && y * PITCH > 2 * top - view.y + 8);
+    const down = ys.filter((y) => y % Math.ceil(scale / 2) === 0 && y * PITCH > 2 * top - view.y + 8);
     return svg(
       "g",
       { class: "rulers", "font-size": 12 * scale },

@@ -6,7 +6,7 @@ import { find, write } from "../dom.js";
 
 const pace = find("#pace", HTMLInputElement);
 /** The slider's stops, from slow to fast, in milliseconds a move. */
-const PACES = [5000, 3000, 2000, 1000, 700, 500, 250, 100, 0];
+const PACES = [5000, 3000, 2000, 1000, 700, 500, 250, 100, 50];
 
 /** @param {Order} order */
 const button = (order) => find(`[data-order="${order}"]`, HTMLButtonElement);
@@ -53,7 +53,7 @@ export function showControls(state) {
  * @param {boolean} watching
  */
 function showPace(milliseconds, watching) {
-  const text = milliseconds ? `${milliseconds / 1000} s a move` : "At once";
+  const text = `${milliseconds / 1000} s a move`;
   find("#pacing", HTMLElement).hidden = !watching;
   if (document.activeElement !== pace) pace.valueAsNumber = PACES.findIndex((stop) => stop <= milliseconds);
   pace.ariaValueText = text;
