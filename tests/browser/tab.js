@@ -17,6 +17,7 @@ const PATIENCE_MS = 60_000;
 export class Tab {
   /** Everything that the page has complained of. @type {string[]} */
   errors = [];
+  #chosenRules = "";
 
   /** @param {Page} page */
   constructor(page) {
@@ -85,6 +86,7 @@ export class Tab {
   async choose(game, size, seats) {
     const dialog = this.page.locator("#new-dialog");
     const [width, height] = size.split(" by ");
+    this.#chosenRules = `${game}:${size.replace(" by ", "x")}`;
     await this.page.click("#new");
     await dialog.locator(`[name="game"][value="${game}"]`).check();
     await dialog.locator(`[name="size"][value="${height ? "free" : size}"]`).check();
@@ -105,7 +107,7 @@ export class Tab {
   async start() {
     await this.press("Start game");
     await this.page.locator("#new-dialog").waitFor({ state: "hidden" });
-    await this.text("#board[data-ply]");
+    await this.text(`#board[data-rules="${this.#chosenRules}"]`);
   }
 
   /**
@@ -116,7 +118,6 @@ export class Tab {
   async newGame(game, size, seats) {
     await this.choose(game, size, seats);
     await this.start();
-    await this.text(`#board[data-rules="${game}:${size.replace(" by ", "x")}"]`);
   }
 
   /** @param {string} text a move list or a record */
