@@ -99,7 +99,7 @@ fn record(tree: &MainLine, rules: Rules) -> Result<Record> {
 fn start(rules: Rules, properties: &[Property], opener: Option<Side>, line: usize) -> Result<Game> {
     let usual = Game::new(rules);
     let usual_stones: BTreeMap<Cell, Side> = usual.stones().collect();
-    let (mut stones, mut turn) = (usual_stones.clone(), None);
+    let (mut stones, mut turn, mut listed) = (usual_stones.clone(), None, 0);
     for Property { name, value, line } in
         properties.iter().filter(|property| !property.value.trim().is_empty())
     {
@@ -108,6 +108,11 @@ fn start(rules: Rules, properties: &[Property], opener: Option<Side>, line: usiz
         } else if let Some(letter) = name.strip_prefix('A') {
             let cells = point::parse_rectangle(rules, value.trim())
                 .ok_or_else(|| Error::at(*line, format!("{} is not a cell of {rules}", quote(value))))?;
+            // A few bytes can name a whole board, any number of times.
+            listed += cells.len();
+            if listed > 2 * Game::MAX_MOVES {
+                return Err(Error::at(*line, "more stones are set up than any board holds"));
+            }
             match side_of(rules.variant(), letter) {
                 Some(side) => stones.extend(cells.into_iter().map(|cell| (cell, side))),
                 None => cells.iter().for_each(|cell| _ = stones.remove(cell)),

@@ -37,6 +37,7 @@ fn sgf() {
     assert_refused("(;GM[4]\nSZ[99999])", "2: 3 to 64");
     assert_refused("(;GM[1]SZ[19];B[pd])", "1: this is Go");
     assert_refused(&format!("(;GM[4]\n{}", "(;".repeat(100_000)), "2: limit of 5000");
+    assert_refused(&format!("(;GM[4]SZ[52]AE{})", "[aa:ZZ]".repeat(9000)), "1: more stones");
     assert_refused("(;GM[4]RU[gomoku:unbounded]AB[2147483647:0])", "1: no room");
 }
 

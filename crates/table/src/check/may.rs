@@ -7,7 +7,7 @@ use hexabang_protocol::{Body, Command, ErrorCode, Legal, Reply, Request};
 use tokio::time::Instant;
 
 use super::must::QUICKLY;
-use super::wire::{Problem, Wire, expect, fields, legal_choice, move_request, wrong};
+use super::wire::{Problem, Wire, choice, expect, fields, move_request, wrong};
 use super::{Checker, Outcome, play_randomly, random_game};
 
 /// A second between signs of life, and some slack.
@@ -58,7 +58,7 @@ async fn lists_moves(wire: &mut Wire, rules: Rules) -> Outcome {
 async fn repeats_id(wire: &mut Wire, game: &Game) -> Outcome {
     let answer = wire.ask(&format!("41 {}", move_request(game, QUICKLY))).await?;
     let id = answer.id;
-    legal_choice(game, answer)?;
+    choice(answer)?;
     expect(id == Some(41), "the answer does not start with 41")
 }
 
@@ -74,7 +74,7 @@ async fn pipelines(wire: &mut Wire, game: &Game) -> Outcome {
 
 async fn is_lenient(wire: &mut Wire, game: &Game) -> Outcome {
     let request = move_request(game, QUICKLY).to_uppercase().replace(' ', " \t");
-    legal_choice(game, wire.ask(&format!("\n# no answer to this\n{request}\r")).await?).map(drop)
+    choice(wire.ask(&format!("\n# no answer to this\n{request}\r")).await?).map(drop)
 }
 
 async fn takes_diagram(wire: &mut Wire, game: &Game) -> Outcome {
@@ -119,7 +119,7 @@ fn won_by_second(rules: Rules) -> Option<(Game, Game)> {
 }
 
 async fn score_sign(wire: &mut Wire, before_win: &Game) -> Outcome {
-    let choice = wire.legal_move(before_win, 100).await?;
+    let choice = wire.any_move(before_win, 100).await?;
     let score = choice.analysis.score.ok_or_else(|| Problem::Declined("it gives no score".to_owned()))?;
     expect(score.0 <= 0, format!("second wins at once here, so the score should be negative, not {score}"))
 }
@@ -136,7 +136,7 @@ async fn stops(wire: &mut Wire, game: &Game) -> Outcome {
             return Err(never_long());
         }
     }
-    legal_choice(game, wire.ask("stop").await?)?;
+    choice(wire.ask("stop").await?)?;
     expect(began.elapsed() < Duration::from_secs(7), "the search went on after `stop`")?;
     fields(wire.answer(Duration::ZERO).await?).map(drop)
 }
@@ -144,15 +144,15 @@ async fn stops(wire: &mut Wire, game: &Game) -> Outcome {
 async fn serves_two(wire: &mut Wire, game: &Game) -> Outcome {
     let one_only =
         |_| Problem::Declined("a second client is not greeted; `match --concurrency` needs that".to_owned());
-    wire.another().await.map_err(one_only)?.legal_move(game, QUICKLY).await?;
-    wire.legal_move(game, QUICKLY).await.map(drop)
+    wire.another().await.map_err(one_only)?.any_move(game, QUICKLY).await?;
+    wire.any_move(game, QUICKLY).await.map(drop)
 }
 
 async fn half_closed(wire: &mut Wire, game: &Game) -> Outcome {
     let request = move_request(game, QUICKLY);
     wire.send(&format!("{request}\n{request}")).await?;
     wire.end_input().await?;
-    legal_choice(game, wire.answer(Duration::ZERO).await?)?;
+    choice(wire.answer(Duration::ZERO).await?)?;
     let second = wire.answer(Duration::ZERO).await;
     expect(
         !matches!(second, Ok(Reply { body: Body::Ok(_), .. })),

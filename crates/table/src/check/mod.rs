@@ -72,10 +72,9 @@ pub async fn check(target: &Target, report: &mut dyn FnMut(Finding)) {
     }
     let (played, others) = checker.find_games().await;
     let Some(&rules) = played.first() else {
-        let hint = "no game got a legal opening move; if it plays one size only, name that with --game";
         let (cause, dialogue) =
             others.into_iter().next().map(|one| (one.cause, one.dialogue)).unwrap_or_default();
-        let hint = format!("{hint}. In Hexabang: {cause}");
+        let hint = format!("none at its usual size (--game names another). Hexabang: {cause}");
         return (checker.report)(Finding::new("plays a game", true, Err(Problem::Wrong(hint)), dialogue));
     };
     must::run(&mut checker, &played).await;

@@ -6,7 +6,7 @@ use hexabang_engine::{Game, Rules, Side, Size, Variant};
 use hexabang_protocol::Body;
 use tokio::time::Instant;
 
-use super::wire::{Problem, Wire, expect, legal_choice, move_request, wrong};
+use super::wire::{Problem, Wire, choice, expect, move_request, wrong};
 use super::{Checker, Outcome, play_randomly, random_game};
 use crate::Ask;
 
@@ -18,15 +18,23 @@ const GAME_TIME: Duration = Duration::from_secs(2);
 const BEFORE_A_PASS: &str = "d3c3b3b2f5a3a1c1";
 
 pub(super) async fn run(checker: &mut Checker<'_>, played: &[Rules]) {
+    let mut sound = None;
     for &rules in played {
-        checker.must(&format!("plays legal moves in {rules}"), async |wire| plays(wire, rules).await).await;
+        let name = format!("plays legal moves in {rules}");
+        if checker.must(&name, async |wire| plays(wire, rules).await).await {
+            sound.get_or_insert(rules);
+        }
     }
-    let rules = played[0];
-    let game = &random_game(rules, 4, 1);
-    checker
-        .must("plays another size legally, or refuses it", async |wire| other_size(wire, rules).await)
-        .await;
-    checker.must("takes each position from its request", async |wire| has_no_memory(wire, rules).await).await;
+    // These two can tell nothing new about a game whose rules it gets wrong anyway.
+    if let Some(rules) = sound {
+        checker
+            .must("plays another size legally, or refuses it", async |wire| other_size(wire, rules).await)
+            .await;
+        checker
+            .must("takes each position from its request", async |wire| has_no_memory(wire, rules).await)
+            .await;
+    }
+    let game = &random_game(played[0], 4, 1);
     checker.must("answers each request exactly once", async |wire| answers_once(wire, game).await).await;
     checker
         .must("answers an unknown verb with an error, and goes on", async |wire| {
@@ -84,23 +92,23 @@ async fn has_no_memory(wire: &mut Wire, rules: Rules) -> Outcome {
 }
 
 async fn answers_once(wire: &mut Wire, game: &Game) -> Outcome {
-    wire.legal_move(game, QUICKLY).await?;
+    wire.any_move(game, QUICKLY).await?;
     let surplus = wire.reply(Instant::now() + Duration::from_millis(200)).await?;
     expect(surplus.is_none(), "a line came after the answer, and would be taken for the next one's")?;
     // The client cancels with `stop`. Any one answer will do.
     wire.ask("stop").await?;
-    wire.legal_move(game, QUICKLY).await.map(drop)
+    wire.any_move(game, QUICKLY).await.map(drop)
 }
 
 async fn unknown_verb(wire: &mut Wire, game: &Game) -> Outcome {
     let answer = wire.ask("dance style=tango").await?;
     expect(matches!(answer.body, Body::Error(_)), "expected `error unknown-command ...`")?;
-    wire.legal_move(game, QUICKLY).await.map(drop)
+    wire.any_move(game, QUICKLY).await.map(drop)
 }
 
 async fn other_keys(wire: &mut Wire, game: &Game) -> Outcome {
     for keys in ["x-note=hello", "depth=2 nodes=1000 seed=7 clock=60000 inc=100 lines=1 threads=1"] {
-        legal_choice(game, wire.ask(&format!("{} {keys}", move_request(game, QUICKLY))).await?)?;
+        choice(wire.ask(&format!("{} {keys}", move_request(game, QUICKLY))).await?)?;
     }
     Ok(())
 }
@@ -108,7 +116,7 @@ async fn other_keys(wire: &mut Wire, game: &Game) -> Outcome {
 async fn is_punctual(wire: &mut Wire, game: &Game) -> Outcome {
     for time in [0, 200] {
         let began = Instant::now();
-        wire.legal_move(game, time).await?;
+        wire.any_move(game, time).await?;
         let (taken, margin) = (began.elapsed(), Ask::DEFAULT_MARGIN);
         let late = format!("time={time} took {taken:.1?}, past the margin of {margin:?}: a lost game");
         expect(taken <= Duration::from_millis(time) + margin, late)?;
@@ -123,12 +131,12 @@ async fn in_pieces(wire: &mut Wire, game: &Game) -> Outcome {
     let early = wire.reply(Instant::now() + Duration::from_millis(100)).await?;
     expect(early.is_none(), "it answered before the line feed; one read is not one line")?;
     wire.send(tail).await?;
-    legal_choice(game, wire.answer(Duration::ZERO).await?).map(drop)
+    choice(wire.answer(Duration::ZERO).await?).map(drop)
 }
 
 /// The client cancels in this way when `stop` does nothing.
 async fn outlives_client(wire: &mut Wire, game: &Game) -> Outcome {
     wire.send(&(move_request(game, 300) + "\n")).await?;
     wire.reconnect().await?;
-    wire.legal_move(game, QUICKLY).await.map(drop)
+    wire.any_move(game, QUICKLY).await.map(drop)
 }

@@ -124,9 +124,16 @@ impl Wire {
         fields(self.ask(request).await?)
     }
 
-    pub(super) async fn legal_move(&mut self, game: &Game, milliseconds: u64) -> Outcome<Choice> {
+    /// A well-formed move. Its legality is left to the checks about that, so one bug fails one line.
+    pub(super) async fn any_move(&mut self, game: &Game, milliseconds: u64) -> Outcome<Choice> {
         self.send(&(move_request(game, milliseconds) + "\n")).await?;
-        legal_choice(game, self.answer(Duration::from_millis(milliseconds)).await?)
+        choice(self.answer(Duration::from_millis(milliseconds)).await?)
+    }
+
+    pub(super) async fn legal_move(&mut self, game: &Game, milliseconds: u64) -> Outcome<Choice> {
+        let choice = self.any_move(game, milliseconds).await?;
+        game.check(choice.best).map_err(|why| wrong(format!("illegal move: {} {why}", choice.best)))?;
+        Ok(choice)
     }
 
     async fn write(&mut self, text: &str) -> Outcome {
@@ -186,8 +193,6 @@ pub(super) fn fields(answer: Reply) -> Outcome<Fields> {
     }
 }
 
-pub(super) fn legal_choice(game: &Game, answer: Reply) -> Outcome<Choice> {
-    let choice = Choice::read(&fields(answer)?).map_err(wrong)?;
-    game.check(choice.best).map_err(|why| wrong(format!("illegal move: {} {why}", choice.best)))?;
-    Ok(choice)
+pub(super) fn choice(answer: Reply) -> Outcome<Choice> {
+    Choice::read(&fields(answer)?).map_err(wrong)
 }

@@ -1,0 +1,97 @@
+//! `hexabang check`, against generators that are right and generators with one fault each.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::process::Command as Program;
+
+use hexabang_protocol::{Command, Request};
+
+use crate::support::{Finished, Process, Server, assert_contains, run};
+
+/// Checks a generator that serves one client at a time and does the least it must, but for `tamper`.
+fn check_minimal(greeting: &'static str, wait: &str, tamper: fn(&str, String) -> String) -> Finished {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().map_while(Result::ok) {
+            let _ = stream.write_all(greeting.as_bytes());
+            for line in BufReader::new(stream.try_clone().unwrap()).lines().map_while(Result::ok) {
+                let answer = match Request::parse(line.as_bytes()) {
+                    Ok(Request { command: Command::Move(game, _), id: None }) if game.outcome().is_none() => {
+                        format!("ok move={}\n", game.legal_moves()[0])
+                    }
+                    _ => "error unknown-command\n".to_owned(),
+                };
+                let _ = stream.write_all(tamper(&line, answer).as_bytes());
+            }
+        }
+    });
+    run(&["check", &address, "--game", "connect4", "--wait", wait])
+}
+
+const GREETING: &str = "SHP 1 test\n";
+
+#[test]
+fn our_server_offers_everything() {
+    let server = Server::start(&[]);
+    let report =
+        run(&["check", &server.address.to_string(), "--game", "othello", "--wait", "60"]).exited(0).stdout;
+    assert_contains(&report, "ok    lists the legal moves");
+    assert_contains(&report, "0 failed");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_python_example_passes() {
+    let example = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/generator.py");
+    let mut generator = Process::start(Program::new("python3").args([example, "0"]));
+    let report =
+        run(&["check", &generator.stderr.wait_for_address().to_string(), "--wait", "60"]).exited(0).stdout;
+    assert_contains(&report, "ok    plays legal moves in hexabang:15x15");
+    assert_contains(&report, "no    plays othello (error bad-game");
+    assert_contains(&report, "0 faulty");
+}
+
+#[test]
+fn what_is_optional_does_not_fail_a_generator() {
+    let report = check_minimal(GREETING, "3", |_, answer| answer).exited(0).stdout;
+    assert_contains(&report, "no    knows `ping`");
+    assert_contains(&report, "no    serves two clients at once");
+}
+
+#[test]
+fn each_fault_is_named_with_the_dialogue_that_shows_it() {
+    type Tamper = fn(&str, String) -> String;
+    let cases: [(&str, Tamper, &str, &str); 5] = [
+        ("HELLO\n", |_, answer| answer, "FAIL  greets", "< HELLO"),
+        ("SHP 1 test", |_, answer| answer, "no line feed", "< SHP 1 test"),
+        (
+            GREETING,
+            |_, answer| answer.replace("move=2", "move=1"),
+            "FAIL  plays legal moves in connect4:7x6: illegal move: 1 is a full column",
+            "< ok move=1",
+        ),
+        (
+            GREETING,
+            |line, answer| if line.starts_with("dance") { "ok\n".into() } else { answer },
+            "FAIL  answers an unknown verb",
+            "> dance",
+        ),
+        (
+            GREETING,
+            |line, answer| if line.contains("x-note") { "\x1b[2Jwhat?\n".into() } else { answer },
+            "FAIL  ignores keys",
+            "< ?[2Jwhat?",
+        ),
+    ];
+    std::thread::scope(|scope| {
+        for (greeting, tamper, verdict, evidence) in cases {
+            scope.spawn(move || {
+                let report = check_minimal(greeting, "3", tamper).exited(1).stdout;
+                assert_contains(&report, verdict);
+                assert_contains(&report, evidence);
+                assert_eq!(report.matches("FAIL").count(), 1, "{report}");
+            });
+        }
+    });
+}

@@ -1,0 +1,14 @@
+//! Other engines both ways, `check`, and the commands that read records.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod check;
+mod managers;
+#[cfg(unix)]
+mod mock;
+#[cfg(unix)]
+mod players;
+mod record_commands;
+#[cfg(unix)]
+mod served;
