@@ -24,6 +24,9 @@ fn long_lines_share_a_budget_and_short_ones_need_none() {
 
     let mut client = host.connect();
     assert_starts(&client.ask(&long), "7 error busy");
+    let _searching = host.asked(LONG);
+    host.wait_for("searches", 1);
+    assert!(host.memory_used("games") > 0);
     assert_starts(&client.ask("move game=hexabang moves=h8 depth=1"), "ok move=");
     drop(hoarders);
     eventually(|| host.memory_used("buffers") == 0);
@@ -35,7 +38,7 @@ fn a_timed_search_fits_its_table_to_the_budget_and_a_repeatable_one_cannot() {
     let host = Host::start(&["--memory", "64", "--max-searches", "2"]);
     let mut clients = [host.asked(LONG), host.asked(LONG)];
     host.wait_for("searches", 2);
-    assert!(host.memory_used("tables") <= 22 << 20);
+    assert!(host.memory_used("tables") <= 21 << 20);
     for client in &mut clients {
         assert_eq!(field(&client.ask("stop"), "cut").unwrap(), "stop");
     }

@@ -155,7 +155,7 @@ impl Host {
         for gauge in ["clients", "searches", "queue"] {
             self.wait_for(gauge, 0);
         }
-        for budget in ["clients", "buffers", "tables", "short-tables"] {
+        for budget in ["clients", "buffers", "games", "tables", "short-tables"] {
             eventually(|| self.memory_used(budget) == 0);
         }
     }

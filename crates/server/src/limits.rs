@@ -71,8 +71,10 @@ pub(crate) fn cores() -> usize {
 pub(crate) struct Memory {
     /// A fixed charge for each connection.
     pub(crate) clients: Arc<Budget>,
-    /// Long lines in either direction, and the games that are being searched.
+    /// Long lines in either direction.
     pub(crate) buffers: Arc<Budget>,
+    /// The games of searches that wait or run.
+    pub(crate) games: Arc<Budget>,
     /// The tables of long searches.
     pub(crate) tables: Arc<Budget>,
     /// The tables of short searches.
@@ -81,16 +83,16 @@ pub(crate) struct Memory {
 
 impl Memory {
     pub(crate) fn new(limits: &Limits) -> Self {
-        let sixteenth = (limits.memory.saturating_mul(MIB) - PROGRAM_BYTES) / 16;
-        let [clients, buffers, tables, short_tables] =
-            [3, 1, 11, 1].map(|parts| Budget::new(parts * sixteenth));
-        Self { clients, buffers, tables, short_tables }
+        let part = (limits.memory.saturating_mul(MIB) - PROGRAM_BYTES) / 32;
+        let [clients, buffers, games, tables, short_tables] = [6, 2, 1, 21, 2].map(|n| Budget::new(n * part));
+        Self { clients, buffers, games, tables, short_tables }
     }
 
-    pub(crate) fn parts(&self) -> [(&'static str, &Budget); 4] {
+    pub(crate) fn parts(&self) -> [(&'static str, &Budget); 5] {
         [
             ("clients", &self.clients),
             ("buffers", &self.buffers),
+            ("games", &self.games),
             ("tables", &self.tables),
             ("short-tables", &self.short_tables),
         ]

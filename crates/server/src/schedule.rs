@@ -61,7 +61,7 @@ impl Scheduled<'_> {
         if self.search.halt.is_raised() && !self.search.is_foreign() {
             return self.last_resort();
         }
-        let held = self.shared.memory.buffers.lease(self.search.bytes_to_hold());
+        let held = self.shared.memory.games.lease(self.search.bytes_to_hold());
         let _held = held.ok_or_else(|| busy("no memory is free for another game"))?;
         let threads = self.search.options.threads as u32;
         match self.claim.try_slots(Lane::Long, threads) {
