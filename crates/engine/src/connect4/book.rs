@@ -63,3 +63,49 @@ impl Book {
 fn column_of(digit: u8) -> Option<u8> {
     digit.checked_sub(b'1').filter(|&column| column < WIDTH)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Move;
+
+    fn game(moves: &str) -> Game {
+        let mut game = Game::new(Variant::ConnectFour.into());
+        game.play_list(moves.trim_matches('-')).unwrap();
+        game
+    }
+
+    #[test]
+    fn version_1_is_read_with_mirror_images_and_transpositions() {
+        let book = Book::parse("hexabang connect4 book 1\n- 4 1\n123 2 -3\n").unwrap();
+        let found = ["", "321", "765", "12"].map(|moves| book.look_up(&game(moves)));
+        assert_eq!(found, [Some((3, 1)), Some((1, -3)), Some((5, -3)), None]);
+        assert!(Book::parse("hexabang connect4 book 2\n").is_none());
+    }
+
+    #[test]
+    fn every_line_of_the_book_is_loaded() {
+        assert_eq!(BOOK.entries.len(), TEXT.lines().count() - 1);
+    }
+
+    /// After a best move no reply can lower the score.
+    #[test]
+    fn the_book_agrees_with_itself() {
+        let mut comparisons = 0;
+        for line in TEXT.lines().skip(1) {
+            let mut game = game(line.split(' ').next().unwrap());
+            let (column, score) = look_up(&game).unwrap();
+            game.play(Move::Drop(column)).unwrap();
+            assert!(look_up(&game).is_none_or(|(_, theirs)| theirs == -score), "{line}");
+            for reply in game.legal_moves() {
+                game.play(reply).unwrap();
+                if let Some((_, later)) = look_up(&game) {
+                    assert!(later >= score, "{line} {reply}");
+                    comparisons += 1;
+                }
+                game.undo();
+            }
+        }
+        assert!(comparisons > 20);
+    }
+}

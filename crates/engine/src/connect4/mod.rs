@@ -50,6 +50,10 @@ macro_rules! with_shape {
     }};
 }
 
+// After the macro, which it uses.
+#[cfg(test)]
+mod tests;
+
 pub(crate) struct ConnectFour;
 
 impl Family for ConnectFour {

@@ -40,6 +40,7 @@ impl<B: Bits> Children<B> {
     /// Works on the columns that have a move, one after another.
     #[inline(always)]
     pub(super) fn fill_each(&mut self, shape: &Shape<B>, board: &Board<B>, moves: B, weights: &Weights) {
+        let weights = moves.without_first().any().then_some(weights);
         for index in moves.indices() {
             self.fill(shape, board, shape.column_of(index), B::bit(index), weights);
         }
@@ -53,12 +54,20 @@ impl<B: Bits> Children<B> {
             return self.fill_each(shape, board, moves, weights);
         }
         for column in 0..LANES {
-            self.fill(shape, board, column, moves & shape.columns[column], weights);
+            self.fill(shape, board, column, moves & shape.columns[column], Some(weights));
         }
     }
 
+    /// An only move needs no rank, and so no `weights`.
     #[inline(always)]
-    fn fill(&mut self, shape: &Shape<B>, board: &Board<B>, column: usize, cell: B, weights: &Weights) {
+    fn fill(
+        &mut self,
+        shape: &Shape<B>,
+        board: &Board<B>,
+        column: usize,
+        cell: B,
+        weights: Option<&Weights>,
+    ) {
         let child = board.play(shape, cell);
         let replies = child.safe_moves(shape);
         let paired = pairing::follower_gets(shape, &child);
@@ -66,6 +75,8 @@ impl<B: Bits> Children<B> {
         self.replies[column] = replies;
         self.keys[column] = key::canonical(shape, &child);
         self.floors[column] = if replies.any() { paired } else { score::win_in(board.empties, 3) };
-        self.ranks[column] = weights.rank(shape, board, cell, &child, replies);
+        if let Some(weights) = weights {
+            self.ranks[column] = weights.rank(shape, board, cell, &child, replies);
+        }
     }
 }
