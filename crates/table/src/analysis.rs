@@ -161,9 +161,10 @@ impl Worth {
     }
 }
 
-/// The score that is taken as three quarters of the way to a win.
+/// The score that is taken as three quarters of the way to a win. In five in a row that is how the
+/// evaluation was trained.
 fn clear_lead(rules: Rules) -> f64 {
-    if rules.variant() == Variant::Othello { 1500.0 } else { 800.0 }
+    if rules.variant() == Variant::Othello { 1500.0 } else { 400.0 }
 }
 
 fn sign(outcome: Outcome) -> i32 {
