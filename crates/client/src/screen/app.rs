@@ -1,6 +1,6 @@
 //! What the screen knows beyond the game: the cursor, the typed text, the latest message.
 
-use hexabang_engine::{Cell, Move, Rules};
+use hexabang_engine::{Cell, Game, Move};
 use hexabang_table::{Event, Status, printable};
 use ratatui::layout::Rect;
 use tokio::task::JoinSet;
@@ -58,7 +58,7 @@ impl<'a> App<'a> {
         Self {
             theme: Theme::of(rules.variant()),
             viewport: Viewport::new(rules),
-            cursor: game.last_cell().unwrap_or(middle(rules)),
+            cursor: first_cursor(game),
             typed: String::new(),
             message: None,
             hint: None,
@@ -139,9 +139,10 @@ impl<'a> App<'a> {
     }
 
     pub(super) fn begin_game(&mut self) {
-        let rules = self.sitting.referee.game().rules();
+        let game = self.sitting.referee.game();
+        let rules = game.rules();
         (self.theme, self.viewport, self.cursor) =
-            (Theme::of(rules.variant()), Viewport::new(rules), middle(rules));
+            (Theme::of(rules.variant()), Viewport::new(rules), first_cursor(game));
         (self.hint, self.overlay, self.message) = (None, None, None);
     }
 
@@ -195,6 +196,12 @@ impl<'a> App<'a> {
     }
 }
 
-fn middle(rules: Rules) -> Cell {
-    rules.dimensions().map_or(Cell::new(0, 0), |(width, height)| Cell::new(width / 2, height / 2))
+/// The legal cell that is nearest to the last move, or else to the middle.
+fn first_cursor(game: &Game) -> Cell {
+    let (width, height) = game.rules().dimensions().unwrap_or_default();
+    let focus = game.last_cell().unwrap_or(Cell::new(width / 2, height / 2));
+    let legal = game.legal_moves().into_iter().filter_map(|mv| game.check(mv).ok().flatten());
+    legal
+        .min_by_key(|cell| cell.x.abs_diff(focus.x).saturating_add(cell.y.abs_diff(focus.y)))
+        .unwrap_or(focus)
 }

@@ -10,7 +10,9 @@ use super::viewport::{LARGE, MEDIUM, SMALL, Viewport};
 use crate::sitting::words;
 
 /// A stone or a hole at the large scale.
-const DISC: [&str; 3] = [" ▄▄▄ ", "█████", " ▀▀▀ "];
+const DISC: [&str; 3] = [" ▄▄▄ ", "▐███▌", " ▀▀▀ "];
+/// The same at the medium scale.
+const TILE: &str = "▐█▌";
 
 pub(super) struct Board<'a> {
     pub(super) game: &'a Game,
@@ -87,6 +89,7 @@ impl Board<'_> {
         let (variant, scale, style) = (self.game.rules().variant(), self.viewport.scale, self.theme.grid);
         match variant {
             Variant::ConnectFour if self.has_discs() => self.put_block(buffer, place, &DISC, style),
+            Variant::ConnectFour if self.has_tiles() => self.put(buffer, place, -1, 0, TILE, style),
             Variant::ConnectFour if self.theme.has_colour => self.put(buffer, place, 0, 0, "●", style),
             Variant::Hexabang | Variant::HexabangInner if scale == MEDIUM => {
                 self.put_block(buffer, place, &[" ╱ ╲ ", "│   │", " ╲ ╱ "], style);
@@ -135,6 +138,9 @@ impl Board<'_> {
             if self.has_discs() {
                 return self.put_block(buffer, place, &DISC, stone.style);
             }
+            if self.has_tiles() {
+                return self.put(buffer, place, -1, 0, TILE, stone.style);
+            }
             // Many fonts draw a disc wider than its character, and a grid line would cut into it.
             self.put(buffer, place, 1, 0, " ", Style::new());
             return self.put(buffer, place, 0, 0, &stone.content, stone.style);
@@ -158,14 +164,21 @@ impl Board<'_> {
 
     fn mark_last_move(&self, buffer: &mut Buffer, cell: Cell) {
         let Some(place) = self.viewport.place(cell) else { return };
-        let distance = if self.has_discs() { 3 } else { 1 };
-        self.put(buffer, place, -distance, 0, "(", self.theme.mark);
-        self.put(buffer, place, distance, 0, ")", self.theme.mark);
+        if self.has_discs() || self.has_tiles() {
+            // A dot in the colour of the ground, on that of the stone.
+            return self.put(buffer, place, 0, 0, "●", Style::new().reversed());
+        }
+        self.put(buffer, place, -1, 0, "(", self.theme.mark);
+        self.put(buffer, place, 1, 0, ")", self.theme.mark);
     }
 
     /// Large stones are told apart by their colour alone.
     fn has_discs(&self) -> bool {
         self.viewport.scale == LARGE && self.theme.has_colour
+    }
+
+    fn has_tiles(&self) -> bool {
+        self.viewport.scale == MEDIUM && self.theme.has_colour
     }
 
     /// Writes three lines around `middle`.

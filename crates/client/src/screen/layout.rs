@@ -91,9 +91,10 @@ fn draw_prompt(app: &App<'_>, frame: &mut Frame<'_>, area: Rect) {
         frame.set_cursor_position((area.x + end, area.y));
     }
     if app.typed.is_empty() && app.pointed_cell().is_some() {
-        let advice =
-            format!("Click a cell, type one, or move with the arrows; Enter plays {}", app.pointed_move());
-        line.push_span(advice.dim());
+        line.push_span("  Click a cell, type one, or use the arrows and Enter".dim());
+        if app.sitting.referee.game().check(app.pointed_move()).is_ok() {
+            line.push_span(format!(": {}", app.pointed_move()).dim());
+        }
     }
     frame.render_widget(Paragraph::new(line).scroll((0, hidden)), area);
 }

@@ -11,7 +11,7 @@ use ratatui::widgets::{Paragraph, Wrap};
 use super::app::App;
 use crate::sitting::words;
 
-pub(super) const WIDTH: u16 = 28;
+pub(super) const WIDTH: u16 = 30;
 pub(super) const LEAST_HEIGHT: u16 = 16;
 
 pub(super) fn draw(app: &App<'_>, frame: &mut Frame<'_>, area: Rect) {

@@ -31,7 +31,7 @@ struct Palette {
     flash: u8,
 }
 
-const HONEY: Palette = Palette { ground: 136, grid: 94, ink: 229, cursor: 31, flash: 161 };
+const SLATE: Palette = Palette { ground: 66, grid: 23, ink: 195, cursor: 172, flash: 161 };
 const WOOD: Palette = Palette { ground: 137, grid: 94, ink: 229, cursor: 31, flash: 161 };
 const FRAME: Palette = Palette { ground: 26, grid: 17, ink: 231, cursor: 75, flash: 231 };
 const FELT: Palette = Palette { ground: 29, grid: 22, ink: 193, cursor: 136, flash: 161 };
@@ -44,7 +44,7 @@ impl Theme {
         let palette = match variant {
             Variant::ConnectFour => FRAME,
             Variant::Othello => FELT,
-            _ if variant.is_hexagonal() => HONEY,
+            _ if variant.is_hexagonal() => SLATE,
             _ => WOOD,
         };
         let (fg, bg) =

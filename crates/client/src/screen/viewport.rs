@@ -59,7 +59,8 @@ impl Viewport {
 
         let (across, down) = margins(scale);
         let size = (span.0 as u16 * scale.across + across, span.1 as u16 * scale.down + down);
-        self.frame = Rect::new(room.x, room.y, size.0, size.1).intersection(room);
+        let spare_row = u16::from(scale == SMALL);
+        self.frame = Rect::new(room.x, room.y, size.0, size.1 + spare_row).intersection(room);
         self.field = Rect::new(room.x + gutter, room.y + 1, size.0 - gutter - 1, size.1 - 1);
         self.scale = scale;
         if span != (self.columns, self.rows) {

@@ -30,7 +30,7 @@ impl FromStr for Player {
             player.set(&key, &value)?;
             keys.push(key);
         }
-        player.typed = Some(Typed { text: text.trim().to_owned(), meaning: player.canonical() });
+        player.typed = Some(Typed { text: text.to_owned(), meaning: player.canonical() });
         Ok(player)
     }
 }
@@ -47,6 +47,9 @@ fn read_kind(text: &str) -> Result<PlayerKind, PlayerError> {
     match text.to_ascii_lowercase().as_str() {
         "human" => Ok(PlayerKind::Human),
         "ai" => Ok(PlayerKind::Ai),
+        _ if prefix.eq_ignore_ascii_case("ai") && command.parse::<u16>().is_ok() => {
+            Err(PlayerError::Port(text.to_owned()))
+        }
         _ => text.parse().map(PlayerKind::Remote),
     }
 }
@@ -131,6 +134,79 @@ impl fmt::Display for PlayerKind {
             Self::Foreign(Program { protocol, argv, .. }) => {
                 let words: Vec<_> = argv.iter().map(|word| quoted(word)).collect();
                 write!(out, "{}:{}", protocol.name(), words.join(" "))
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_reads_and_prints_back() {
+        let cases = [
+            ("HUMAN,clock=60000,name=O'Hara", r"human,clock=60000,name='O'\''Hara'"),
+            ("ai, Depth=4, strategy=0,seed=0", "ai,strategy=count,depth=4,seed=0"),
+            ("example.org,timeout=500", "example.org:4711,timeout=500"),
+            ("shp://gtp:80/", "shp://gtp:80"),
+            ("shps://[::1]:1,name='Kim, 3d',level=2", "shps://[::1]:1,level=2,name='Kim, 3d'"),
+            ("::1", "[::1]:4711"),
+            (r#"gtp:"my engine" -l 1\,2 $HOME,memory=8"#, "gtp:'my engine' -l '1,2' '$HOME',memory=8"),
+        ];
+        for (typed, canonical) in cases {
+            let player: Player = typed.parse().unwrap();
+            assert_eq!((player.to_string(), player.canonical()), (typed.to_owned(), canonical.to_owned()));
+            assert_eq!(canonical.parse::<Player>().unwrap(), player);
+        }
+    }
+
+    #[test]
+    fn a_changed_player_prints_its_new_meaning() {
+        let mut player: Player = "ai,strategy=0".parse().unwrap();
+        player.options.depth = Some(3);
+        assert_eq!(player.label(), "ai,strategy=count,depth=3");
+    }
+
+    #[test]
+    fn a_mistake_is_named() {
+        let cases = [
+            ("", "is not human, ai"),
+            ("4711", "localhost:4711"),
+            ("host:0", "not a port"),
+            ("ai:4", "ai,depth=4"),
+            ("ai:depth=4", "options follow a comma"),
+            ("https://host", "shps://"),
+            ("gomocup:", "a command must follow"),
+            ("gtp:'open", "closing quote"),
+            ("ai,", "KEY=VALUE"),
+            ("ai,deep=4", "the options are"),
+            ("ai,level=11", "from 1 to 10"),
+            ("ai,depth=1,DEPTH=2", "given twice"),
+            ("ai,memory=8", "only for gomocup:"),
+            ("host,token=secret", "not an option"),
+        ];
+        for (text, expected) in cases {
+            let error = text.parse::<Player>().unwrap_err().to_string();
+            assert!(error.contains(expected), "{text}: {error}");
+        }
+    }
+
+    #[test]
+    fn any_text_is_refused_or_prints_back_to_an_equal_player() {
+        let pieces =
+            ["ai", "gtp:", "a", ":", "1", ",name=", ",", "=", "'", "\"", "\\", " ", "é", "[", "]", "#", "\n"];
+        let mut random = fastrand::Rng::with_seed(2);
+        for _ in 0..5000 {
+            let text: String = (0..random.usize(..7)).filter_map(|_| random.choice(pieces)).collect();
+            if let Ok(player) = text.parse::<Player>() {
+                for printed in [player.to_string(), player.canonical()] {
+                    assert_eq!(
+                        printed.parse::<Player>().ok().as_ref(),
+                        Some(&player),
+                        "{text:?} as {printed:?}"
+                    );
+                }
             }
         }
     }

@@ -43,6 +43,7 @@ impl Referee {
         let side = self.game.turn();
         self.phase =
             self.seats[side.index()].ask(&self.game, self.terms(side)).map_or(Phase::Human, Phase::Thinking);
+        self.thoughts[side.index()] = None;
         self.turn_began = Instant::now();
         self.events.push_back(Event::Turn(side));
     }
