@@ -36,3 +36,24 @@ fn a_closed_pipe_ends_a_command_quietly() {
     let output = hexabang(&["completions", "bash"]).stdout(writer).stderr(Stdio::piped()).output().unwrap();
     assert_eq!((output.status.code(), output.stderr.as_slice()), (Some(0), &b""[..]));
 }
+
+#[test]
+fn perft_counts_and_divides() {
+    assert_eq!(run(&["perft", "--game", "othello", "--depth", "5"]).exited(0).stdout, "1396\n");
+    assert_eq!(run(&["perft", "--game", "hexabang:8x8", "--depth", "3", "--json"]).json()["nodes"], 2204);
+    let divided = run(&["perft", "--game", "connect4:4x4", "--moves", "1111", "--depth", "2", "--divide"]);
+    assert_eq!(divided.exited(0).stdout, "2 3\n3 3\n4 3\n9\n");
+    assert_contains(&run(&["perft", "--moves", "h8,a1", "--depth", "1"]).exited(2).stderr, "move 2 (a1)");
+}
+
+#[test]
+fn bench_gives_the_same_signature_as_a_table_and_as_json() {
+    let table = run(&["bench", "--depth", "1"]).exited(0).stdout;
+    let json = run(&["bench", "--depth", "1", "--json"]).exited(0).stdout;
+    assert!(json.contains("connect4") && json.contains("othello"), "{json}");
+    for (row, line) in table.lines().skip(1).zip(json.lines()) {
+        let benchmark: serde_json::Value = serde_json::from_str(line).unwrap();
+        let expected = [benchmark["game"].as_str().unwrap(), &benchmark["nodes"].to_string()];
+        assert_eq!(row.split_whitespace().take(2).collect::<Vec<_>>(), expected);
+    }
+}

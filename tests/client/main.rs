@@ -1,7 +1,17 @@
-//! The client's command line and `play`, run as a user runs them.
+//! The client's command line, `play` and its referee, run as a user runs them.
 
 #[path = "../support/mod.rs"]
 mod support;
 
 mod command_line;
+mod faults;
+mod mock;
+mod pairings;
+mod plain;
+#[cfg(unix)]
+mod pty;
+mod referee;
+mod saving;
+#[cfg(unix)]
+mod screen;
 mod solve;

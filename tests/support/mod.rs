@@ -78,6 +78,12 @@ pub(crate) fn assert_contains(text: &str, part: &str) {
     assert!(text.contains(part), "expected {part:?} in:\n{text}");
 }
 
+/// Sends a signal, named as for `kill`, to a process that the test started.
+#[track_caller]
+pub(crate) fn signal(id: u32, name: &str) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -s {name} {id}")]).status().unwrap().success());
+}
+
 /// One output stream of a running program, read on a thread so that the program never blocks on it.
 pub(crate) struct Lines {
     incoming: Receiver<String>,
@@ -166,8 +172,7 @@ impl Process {
     /// Sends it a signal, named as for `kill`: `INT`, `TERM`, `HUP`, `KILL`.
     #[track_caller]
     pub(crate) fn signal(&self, name: &str) {
-        let kill = format!("kill -s {name} {}", self.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        signal(self.id(), name);
     }
 
     /// Closes its standard input and waits for it to end.

@@ -73,7 +73,7 @@ impl Keeper {
 }
 
 fn format_for(path: &Path, rules: Rules) -> anyhow::Result<Format> {
-    let format = Format::from_path(path)?;
+    let format = Format::from_path(path).with_context(|| path.display().to_string())?;
     ensure!(format.holds(rules), "{} cannot hold {rules}; .jsonl and .sgf can", path.display());
     Ok(format)
 }

@@ -206,7 +206,8 @@ impl Generator {
         tokio::select! {
             biased;
             answer = self.backend.generate(game, ask, &mut progress) => answer,
-            fault = watchdog.expired() => Err(fault.into()),
+            // A flood of lines uses up the task's turn each time, which would keep a timer from firing.
+            fault = tokio::task::unconstrained(watchdog.expired()) => Err(fault.into()),
         }
     }
 

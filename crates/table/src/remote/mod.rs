@@ -33,7 +33,7 @@ pub(crate) struct Remote {
     access: Access,
     connect_time: Duration,
     dialogue: Dialogue,
-    /// A connection on which nothing is owed. A request takes it and gives it back only with an answer,
+    /// A connection on which nothing is owed. A request takes it and gives it back only after its reply,
     /// so nothing that a failed or abandoned request brings later is ever read.
     idle: Option<Link>,
 }
@@ -83,7 +83,7 @@ impl Remote {
         let link = outstanding.0.insert(self.take_link().await?);
         link.send(Command::Move(game.clone(), ask.options.clone())).await?;
         let mut has_stopped = false;
-        let choice = loop {
+        let last_word = loop {
             let body = tokio::select! {
                 body = link.reply() => body.inspect_err(|setback| self.dialogue.note(&setback.fault().message))?,
                 () = ask.move_now.cancelled(), if !has_stopped => {
@@ -97,13 +97,13 @@ impl Remote {
                 // A generator that reads while it thinks may answer the `stop` first.
                 Body::Ok(fields) if has_stopped && fields.get("move").is_none() => {}
                 Body::Error(refusal) if has_stopped && refusal.code() == ErrorCode::UnknownCommand => {}
-                Body::Ok(fields) => break Choice::read(&fields).map_err(nonsense)?,
-                Body::Error(refusal) => return Err(refused(&refusal)),
+                Body::Ok(fields) => break Choice::read(&fields).map_err(nonsense),
+                Body::Error(refusal) => break Err(refused(&refusal)),
             }
         };
         // After a `stop` its reply may still be owed.
         self.idle = outstanding.0.take().filter(|_| !has_stopped);
-        Ok(Answer { mv: choice.best, thought: thought(choice.analysis) })
+        last_word.map(|choice| Answer { mv: choice.best, thought: thought(choice.analysis) })
     }
 
     pub(crate) fn dialogue(&self) -> String {
@@ -137,9 +137,10 @@ impl Remote {
 /// Shows the token, but only to a server that asks for one.
 async fn authenticate(link: &mut Link, access: &Access) -> Result<(), Setback> {
     let Some(token) = access.token() else { return Ok(()) };
-    let wants_token = |refusal: Refusal| refusal.code() == ErrorCode::Unauthorized;
-    if !refusal_of(link, Command::Ping).await?.is_some_and(wants_token) {
-        return Ok(());
+    match refusal_of(link, Command::Ping).await? {
+        Some(refusal) if refusal.code() == ErrorCode::Unauthorized => {}
+        Some(refusal) if refusal.code() == ErrorCode::Busy => return Err(refused(&refusal)),
+        _ => return Ok(()),
     }
     match refusal_of(link, Command::Auth(token.clone())).await? {
         None => Ok(()),

@@ -1,0 +1,88 @@
+//! What a human can type in the line-by-line view.
+
+use serde_json::json;
+
+use crate::mock::Mock;
+use crate::support::{Finished, assert_contains, run, run_with_input};
+
+fn play(flags: &[&str], input: &str) -> Finished {
+    run_with_input(&[&["play", "--json"], flags].concat(), input).exited(0)
+}
+
+#[test]
+fn a_refused_move_says_why_and_asks_again() {
+    let input = format!("H8\r\nh8\na1\nz99\n4\n\n\x1b[31m\ndepth 0\n{}\ni8", "x".repeat(20_000));
+    let finished = play(&["--second", "human"], &input);
+    for complaint in
+        ["h8 is taken", "a1 touches no stone", "z99 is off the board", "look like c3", "from 1 to 100"]
+    {
+        assert_contains(&finished.stdout, complaint);
+    }
+    assert_eq!(finished.stdout.matches("neither a move nor a command").count(), 2);
+    assert!(!finished.stdout.contains('\x1b'));
+    assert_eq!(finished.json()["moves"], json!(["h8", "i8"]));
+}
+
+#[test]
+fn undo_goes_back_to_the_humans_turn_and_depth_reaches_the_generator() {
+    let mock = Mock::scripted(&["ok move=1\n", "ok move=2\n", "ok move=3\n"]);
+    let flags = ["--game", "connect4", "--second", &mock.player(",level=3,seed=1")];
+    let finished = play(&flags, "undo\n4\n5\nundo\nundo\nredo\ndepth 7\n6\nquit\n7\n");
+    assert_contains(&finished.stdout, "nothing to undo");
+    assert_eq!(finished.json()["moves"], json!(["4", "1", "6", "3"]));
+    assert_eq!(mock.requests()[2], "move game=connect4:7x6 moves=4,1,6 depth=7 seed=1");
+}
+
+#[test]
+fn a_hint_finds_the_win_and_plays_nothing() {
+    let finished = play(&["--game", "connect4", "--moves", "121212"], "hint\n");
+    assert_contains(&finished.stdout, "Hint: 1");
+    assert_eq!(finished.json()["result"], json!(null));
+}
+
+#[test]
+fn resign_new_and_rematch() {
+    let resigned = play(&[], "resign\nh8\n");
+    assert_contains(&resigned.stdout, "the game is over");
+    assert_eq!(
+        (&resigned.json()["result"], &resigned.json()["reason"]),
+        (&json!("second"), &json!("resign"))
+    );
+
+    let record = play(&["--second", "human,name=Kim"], "h8\nresign\nnew othello:6x6\nrematch\nb3\n").json();
+    assert_eq!([&record["game"], &record["first"], &record["moves"][0]], ["othello:6x6", "Kim", "b3"]);
+}
+
+#[test]
+fn a_forced_pass_is_played_announced_and_undone_with_its_move() {
+    let flags = ["--game", "othello:4x4", "--second", "human", "--moves", "c4d4d3d2d1b4a4"];
+    let passed = play(&flags, "b1\n");
+    assert_contains(&passed.stdout, "Black (x) has no move and must pass.");
+    assert_eq!(passed.json()["moves"][8], "pass");
+    assert_eq!(play(&flags, "b1\nundo\n").json()["moves"].as_array().unwrap().len(), 7);
+}
+
+#[test]
+fn a_list_of_moves_may_start_with_a_minus_or_end_the_game() {
+    let unbounded = play(&["--game", "gomoku:unbounded", "--second", "human", "--moves", "-3:-4"], "-9:9\n");
+    assert_eq!(unbounded.json()["moves"], json!(["-3:-4", "-9:9"]));
+    assert_eq!(
+        play(&["--game", "connect4", "--first", "ai", "--moves", "1212121"], "").json()["result"],
+        "first"
+    );
+}
+
+#[test]
+fn wrong_calls_are_refused_before_the_game() {
+    for (flags, complaint) in [
+        (["--moves", "h8,a1"], "move 2 (a1) touches no stone"),
+        (["--game", "othello:7x7"], "even"),
+        (["--second", "ai,level=11"], "from 1 to 10"),
+        (["--second", "gomocup:engine"], "cannot play hexabang"),
+        (["--save", "game.doc"], "game.doc"),
+        (["--save", "game.psq"], "cannot hold hexabang"),
+        (["--ca-file", "missing.pem"], "missing.pem"),
+    ] {
+        assert_contains(&run(&[&["play"], &flags[..]].concat()).exited(2).stderr, complaint);
+    }
+}

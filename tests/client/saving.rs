@@ -1,0 +1,121 @@
+//! `--save`, `--load` and `--resume`.
+
+use std::fs;
+
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::mock::Mock;
+use crate::support::{Finished, Process, assert_contains, hexabang};
+
+/// A working folder, which also holds the unfinished games.
+struct Home(TempDir);
+
+impl Home {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn start(&self, flags: &[&str], input: &str) -> Process {
+        let mut command = hexabang(&["play", "--json"]);
+        let mut game =
+            Process::start(command.args(flags).current_dir(&self.0).env("HEXABANG_STATE_DIR", self.0.path()));
+        game.send(input);
+        game
+    }
+
+    fn play(&self, flags: &[&str], input: &str) -> Finished {
+        self.start(flags, input).finish()
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+}
+
+#[test]
+fn a_saved_game_loads_in_each_format() {
+    let home = Home::new();
+    for (game, file) in [
+        ("renju", "a.psq"),
+        ("hexabang:9x7", "a.SGF"),
+        ("othello", "a.pgn"),
+        ("othello", "a.txt"),
+        ("gomoku", "a.jsonl"),
+    ] {
+        home.play(&["--game", game, "--second", "human", "--save", file], "f5\nf6\n").exited(0);
+        let loaded = home.play(&["--game", game, "--second", "human", "--load", file], "e6\n").exited(0);
+        assert_eq!(loaded.json()["moves"], json!(["f5", "f6", "e6"]), "{file}");
+    }
+}
+
+#[test]
+fn neither_a_new_game_nor_saving_over_a_loaded_file_loses_a_game() {
+    let home = Home::new();
+    home.play(&["--second", "human", "--save", "all.sgf"], "a1\nnew\nb2\nnew\nc3\n").exited(0);
+    home.play(&["--second", "human", "--load", "all.sgf", "--number", "2", "--save", "all.sgf"], "b3\n")
+        .exited(0);
+    for (number, moves) in [("1", json!(["a1"])), ("2", json!(["b2", "b3"])), ("3", json!(["c3"]))] {
+        let loaded = home.play(&["--second", "human", "--load", "all.sgf", "--number", number], "");
+        assert_eq!(loaded.json()["moves"], moves);
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_used_is_named_before_the_game() {
+    let home = Home::new();
+    home.write("bad.txt", "# gomoku\nh8 h8\n");
+    for flags in [["--load", "bad.txt"], ["--load", "missing.sgf"], ["--save", "no/such/folder.sgf"]] {
+        let finished = home.play(&flags, "").exited(1);
+        assert_contains(&finished.stderr, flags[1]);
+        assert_eq!(finished.stdout, "");
+    }
+}
+
+#[test]
+fn a_loaded_file_does_not_choose_the_players() {
+    let home = Home::new();
+    home.write("game.jsonl", include_str!("fixtures/unfinished-1.jsonl"));
+    assert_eq!(home.play(&["--load", "game.jsonl"], "").exited(0).json()["second"], "ai,level=5");
+}
+
+#[test]
+#[cfg(unix)]
+fn an_unfinished_game_survives_an_interrupt_and_a_crash() {
+    for signal in ["INT", "KILL"] {
+        let home = Home::new();
+        let mut game = home.start(&["--game", "connect4", "--second", "human,name=Kim"], "1\n2\n1\n");
+        game.stdout.wait_for("3. Red");
+        game.signal(signal);
+        game.wait();
+
+        let record = home.play(&["--resume"], "2\n1\n2\n1\n").exited(0).json();
+        assert_eq!([&record["second"], &record["result"]], ["Kim", "first"]);
+        assert_contains(&home.play(&["--resume"], "").exited(1).stderr, "no unfinished game");
+    }
+}
+
+#[test]
+fn a_game_whose_server_was_lost_resumes_with_it_or_with_another_player() {
+    let (home, mock) =
+        (Home::new(), Mock::scripted(&["error internal\n", "ok move=1\n", "error internal\n"]));
+    let lost = home.play(&["--game", "connect4", "--second", &mock.address], "4\n").exited(1);
+    assert_contains(&lost.stderr, "--resume");
+    home.play(&["--resume"], "5\n").exited(1);
+    assert_eq!(
+        home.play(&["--resume", "--second", "human"], "6\n").json()["moves"],
+        json!(["4", "1", "5", "6"])
+    );
+}
+
+#[test]
+fn the_first_version_of_an_unfinished_game_resumes_with_its_clock() {
+    let home = Home::new();
+    home.write("unfinished/1.jsonl", include_str!("fixtures/unfinished-1.jsonl"));
+    let finished = home.play(&["--resume"], "").exited(0);
+    let prompt = finished.stdout.lines().find(|line| line.ends_with("left.")).unwrap();
+    assert!(("Red (x) to move, 7:00 left."..="Red (x) to move, 9:05 left.").contains(&prompt), "{prompt}");
+    assert_eq!([&finished.json()["first"], &finished.json()["moves"][1]], ["Kim", "3"]);
+}
