@@ -57,6 +57,7 @@ fn neither_a_new_game_nor_saving_over_a_loaded_file_loses_a_game() {
     home.play(&["--second", "human", "--save", "all.sgf"], "a1\nnew\nb2\nnew\nc3\n").exited(0);
     home.play(&["--second", "human", "--load", "all.sgf", "--number", "2", "--save", "all.sgf"], "b3\n")
         .exited(0);
+    home.play(&["--save", "all.sgf"], "quit\n").exited(0);
     for (number, moves) in [("1", json!(["a1"])), ("2", json!(["b2", "b3"])), ("3", json!(["c3"]))] {
         let loaded = home.play(&["--second", "human", "--load", "all.sgf", "--number", number], "");
         assert_eq!(loaded.json()["moves"], moves);

@@ -137,6 +137,7 @@ fn a_large_board_scrolls_and_the_window_may_take_any_size() {
     let mut terminal = Terminal::start(&["play", "--game", "gomoku:64x64", "--second", "human"]);
     terminal.see("showing");
     terminal.press("bl64\r");
+    terminal.see("1. bl64");
     terminal.see("to bl46");
     terminal.press(PAGE_DOWN);
     terminal.see("to bl37");

@@ -80,6 +80,8 @@ impl<'a> App<'a> {
                     Some(Message::news(format!("{} has no move and passes.", words::colour(game, side))));
                 self.keep();
             }
+            // A human's own move has been shown already, and the view may have been scrolled since.
+            Event::Moved { side, .. } if self.sitting.referee.player(side).is_human() => {}
             Event::Moved { .. } => {
                 // A pass stays announced through the move that follows it.
                 if !matches!(game.moves(), [.., Move::Pass, _]) {
@@ -132,8 +134,7 @@ impl<'a> App<'a> {
         match order {
             Order::Hint => self.message = Some(Message::news("Looking for a hint...")),
             Order::New(_) | Order::Rematch => self.begin_game(),
-            Order::Undo | Order::Redo => self.show_position(),
-            Order::Play(_) => {}
+            Order::Play(_) | Order::Undo | Order::Redo => self.show_position(),
             _ => self.keep(),
         }
     }

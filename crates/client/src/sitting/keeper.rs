@@ -16,6 +16,7 @@ pub(crate) struct Keeper {
     earlier: Vec<Record>,
     later: Vec<Record>,
     slot: Slot,
+    has_saved: bool,
     has_warned: bool,
 }
 
@@ -46,7 +47,13 @@ impl Keeper {
 
     pub(super) fn save(&mut self, referee: &Referee) -> anyhow::Result<()> {
         let Some(path) = &self.save else { return Ok(()) };
-        let records = [&self.earlier[..], &[referee.record()], &self.later].concat();
+        let record = referee.record();
+        // Somebody who typed --save for --load can still quit without losing the file.
+        if !self.has_saved && record.game.moves().is_empty() && record.result.is_none() && path.is_file() {
+            return Ok(());
+        }
+        self.has_saved = true;
+        let records = [&self.earlier[..], &[record], &self.later].concat();
         Ok(hexabang_records::save(path, &records)?)
     }
 
