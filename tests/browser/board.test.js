@@ -248,6 +248,13 @@ scenario("the unbounded board pans and zooms, and a saved game loads again", asy
   await tab.text('#board[data-rules="gomoku:unbounded"][data-ply="2"]');
 });
 
+scenario("a loaded record shows its own players, who do not stay for the next game", async (tab) => {
+  await tab.paste("(;GM[4]SZ[15]PB[Kim]PW[Lee]RE[B+R];B[hh])");
+  await tab.text("#headline", "Kim wins!");
+  await tab.newGame("connect4", "7x6", []);
+  assert.deepEqual(await tab.page.locator(".player .name").allTextContents(), ["You", "Computer"]);
+});
+
 test("a taken generator port is reported, and the page is served all the same", async (t) => {
   const taken = await startMock("SHP 1 other", "");
   const second = await startWeb(["--port", "0", "--serve", String(taken.port)]);

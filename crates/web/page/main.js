@@ -36,7 +36,7 @@ const backlog = new Backlog(handle);
 const send = connect(receive, showConnection);
 const seatDialog = new SeatDialog(send);
 const newGameDialog = new NewGameDialog(send);
-const files = new FilesDialog(send);
+const files = new FilesDialog(send, () => state && newGameDialog.keepSeats(state.setup.seats));
 const moves = new MoveList(send);
 const analysis = new AnalysisPanel(send);
 const players = new Players(send, (side, seats) => seatDialog.open(catalogue, seats, side));

@@ -55,17 +55,15 @@ pub(crate) fn title(number: usize, record: &Record) -> String {
     format!("{number}. {first} – {second}, {result}, {} moves", record.game.moves().len())
 }
 
-/// A finished game keeps its players' names. An unfinished one goes on with the players of `present`,
-/// a human among them to move: that is when people save.
+/// A game that is finished, or left to two humans, keeps its players' names. Otherwise it goes on with
+/// the players of `present`, a lone human to move: that is when people save.
 pub(crate) fn take_up(record: Record, present: &Sitting) -> Result<Sitting, Problem> {
     let mut setup = present.setup().clone();
-    if record.result.is_some() && !record.first.is_empty() {
+    let (turn, is_finished) = (record.game.turn(), record.result.is_some());
+    let humans = [turn, !turn].map(|side| setup.seats[side.index()].is_human());
+    if !record.first.is_empty() && (is_finished || humans == [true, true]) {
         setup.seats = names(&record).map(Seat::human);
-        setup.clock = None;
-    } else if record.result.is_none()
-        && setup.seats[(!record.game.turn()).index()].is_human()
-        && !setup.seats[record.game.turn().index()].is_human()
-    {
+    } else if !is_finished && humans == [false, true] {
         setup.seats.reverse();
     }
     Sitting::new(

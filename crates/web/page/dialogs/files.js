@@ -15,9 +15,14 @@ export class FilesDialog {
   /** What was sent last, in case it holds several games. @type {{ name: string, bytes: number[] }} */
   #file = { name: "", bytes: [] };
   #send;
+  #beforeLoading;
 
-  /** @param {Send} send */
-  constructor(send) {
+  /**
+   * @param {Send} send
+   * @param {() => void} beforeLoading
+   */
+  constructor(send, beforeLoading) {
+    this.#beforeLoading = beforeLoading;
     this.#send = send;
     picker.addEventListener("change", async () => {
       const file = picker.files?.[0];
@@ -72,6 +77,7 @@ export class FilesDialog {
     const tooLarge = content.size > this.#maxBytes;
     refuseInDialog(tooLarge ? `That is too large: the page takes up to ${this.#maxBytes / 1000} kB.` : "");
     if (tooLarge) return;
+    this.#beforeLoading();
     this.#file = { name, bytes: [...new Uint8Array(await content.arrayBuffer())] };
     this.#send({ type: "load", ...this.#file, index: null });
   }

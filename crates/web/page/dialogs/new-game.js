@@ -37,6 +37,8 @@ export class NewGameDialog {
   /** @type {GameInfo[]} */
   #games = [];
   #seats;
+  /** The players from before a record was loaded. @type {Setup["seats"] | undefined} */
+  #keptSeats;
 
   /** @param {Send} send */
   constructor(send) {
@@ -44,7 +46,15 @@ export class NewGameDialog {
     part(".seats").append(...this.#seats.map(({ element }) => element));
     part(".games").addEventListener("input", () => this.#offerSizes(this.#game.defaultSize));
     dialog.addEventListener("input", () => this.#refresh());
-    onSubmit(find("form", HTMLFormElement, dialog), () => send({ type: "new", setup: this.#read() }));
+    onSubmit(find("form", HTMLFormElement, dialog), () => {
+      this.#keptSeats = undefined;
+      send({ type: "new", setup: this.#read() });
+    });
+  }
+
+  /** @param {Setup["seats"]} seats to offer for the next game, in place of a loaded record's players */
+  keepSeats(seats) {
+    this.#keptSeats ??= seats;
   }
 
   /**
@@ -59,7 +69,7 @@ export class NewGameDialog {
     );
     choose(dialog, "game", name);
     this.#offerSizes(size);
-    for (const side of SIDES) this.#seats[side].fill(catalogue, seats[side]);
+    for (const side of SIDES) this.#seats[side].fill(catalogue, (this.#keptSeats ?? seats)[side]);
     choose(dialog, "starts", "0");
     choose(dialog, "clocks", clock ? "on" : "off");
     if (clock) input("minutes").valueAsNumber = Math.round((clock.seconds / 60) * 100) / 100;
