@@ -232,7 +232,9 @@ function isOpen({ legal, stones, forbidden }, cell) {
  * @param {Cell} cell
  */
 function nameOf({ axes }, { x, y }) {
-  return axes ? `${axes.columns[x]} ${axes.rows[y]}` : `${x}:${y}`;
+  if (!axes) return `${x}:${y}`;
+  const [column, row] = [axes.columns[x], axes.rows[y]];
+  return /\d/.test(column) ? `column ${column}, row ${row}` : column + row;
 }
 
 /**

@@ -30,6 +30,7 @@ export class MoveList {
     for (const [selector, target] of Object.entries(targets)) {
       find(selector, HTMLButtonElement).addEventListener("click", () => look(target()));
     }
+    new ResizeObserver(() => this.#scrollToShown()).observe(list);
     list.addEventListener("click", ({ target }) => {
       if (target instanceof HTMLButtonElement) look(this.#buttons.indexOf(target) + 1);
     });
@@ -46,8 +47,7 @@ export class MoveList {
       set(button, { "aria-current": index + 1 === position.ply && "step" });
     });
     set(list, { "data-wide": position.axes === null });
-    const current = this.#buttons[position.ply - 1];
-    list.scrollTop = current ? current.offsetTop - list.clientHeight / 2 : 0;
+    this.#scrollToShown();
     for (const id of ["#to-start", "#back"]) find(id, HTMLButtonElement).disabled = position.ply === 0;
     for (const id of ["#forward", "#to-present"])
       find(id, HTMLButtonElement).disabled = position.ply === moves.length;
@@ -57,6 +57,11 @@ export class MoveList {
   showMistakes(mistakes) {
     const verdicts = new Map(mistakes.map(({ ply, verdict }) => [ply, verdict]));
     this.#buttons.forEach((button, ply) => set(button, { "data-verdict": verdicts.get(ply) ?? null }));
+  }
+
+  #scrollToShown() {
+    const current = this.#buttons[this.#shown - 1];
+    list.scrollTop = current ? current.offsetTop - list.clientHeight / 2 : 0;
   }
 
   #add() {
