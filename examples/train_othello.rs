@@ -14,9 +14,10 @@ use std::{
 
 use anyhow::Context;
 use clap::Parser;
-use hexabang_engine::train_othello::{Fit, Play, Smoothing, blank_weights, fit, play};
+use hexabang_engine::train_othello::{Fit, Play, blank_weights, fit, play};
 
 const GAMES_PER_BATCH: usize = 10_000;
+const RATE: f32 = 0.015;
 
 /// Self-play with the last round's weights, and then a fit.
 struct Round {
@@ -26,16 +27,16 @@ struct Round {
     /// How many of the newest batches the fit uses.
     window: usize,
     lambda: f32,
-    iterations: usize,
+    epochs: usize,
 }
 
 /// Early rounds know nothing, so they search little and trust only how their games ended.
 #[rustfmt::skip]
 const ROUNDS: &[Round] = &[
-    Round { batches: 2, depth: 1, solved_empties: 10, window: 2, lambda: 1.0, iterations: 15 },
-    Round { batches: 2, depth: 2, solved_empties: 10, window: 2, lambda: 0.95, iterations: 15 },
-    Round { batches: 3, depth: 2, solved_empties: 10, window: 3, lambda: 0.9, iterations: 15 },
-    Round { batches: 4, depth: 2, solved_empties: 11, window: 7, lambda: 0.85, iterations: 20 },
+    Round { batches: 2, depth: 1, solved_empties: 10, window: 2, lambda: 1.0, epochs: 2 },
+    Round { batches: 2, depth: 2, solved_empties: 10, window: 2, lambda: 0.95, epochs: 2 },
+    Round { batches: 3, depth: 2, solved_empties: 10, window: 3, lambda: 0.9, epochs: 2 },
+    Round { batches: 4, depth: 2, solved_empties: 11, window: 7, lambda: 0.85, epochs: 2 },
 ];
 
 /// Learns the Othello evaluation from self-play.
@@ -60,10 +61,9 @@ fn main() -> anyhow::Result<()> {
         }
         let path = folder.join(format!("weights-{number}.bin"));
         weights = kept(&path, || {
-            let settings =
-                Fit { lambda: round.lambda, smoothing: Smoothing::default(), iterations: round.iterations };
-            let fitted = fit(&weights, &games[games.len() - round.window..], settings)?;
-            eprintln!("{} positions; error by stage, last first: {:.1?}", fitted.positions, fitted.errors);
+            let settings = Fit { lambda: round.lambda, rate: RATE, epochs: round.epochs };
+            let fitted = fit(&games[games.len() - round.window..], settings)?;
+            eprintln!("{} positions; errors from the end back: {:.1?}", fitted.positions, fitted.errors);
             Ok(fitted.weights)
         })?;
         println!("{}", path.display());

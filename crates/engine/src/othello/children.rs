@@ -14,6 +14,8 @@ pub(super) struct Child {
     pub flips: u64,
     /// The opponent's moves after this one.
     pub replies: u64,
+    /// The evaluation after this move, for the opponent, if ordering has worked it out.
+    pub estimate: Option<i16>,
     /// Higher is searched sooner.
     pub rank: i32,
 }
@@ -22,7 +24,7 @@ impl Child {
     #[inline(always)]
     pub(super) fn new(kernel: impl Kernel, parent: Board, square: Square) -> Self {
         let flips = kernel.flips(parent, square);
-        Self { square, flips, replies: kernel.moves(parent.after(square, flips)), rank: 0 }
+        Self { square, flips, replies: kernel.moves(parent.after(square, flips)), estimate: None, rank: 0 }
     }
 
     #[inline(always)]

@@ -12,13 +12,28 @@ use super::last::NO_LEAD;
 use super::midgame::{Node, midgame_key};
 use super::patterns::States;
 use super::probcut::{self, CONFIDENCES};
-use super::tune;
 use super::worker::Worker;
 use crate::search::table::{Bound, Entry};
 use crate::search::{Interrupted, Window};
 
 /// The level of a search that guesses nothing. Lower levels are places in [`CONFIDENCES`].
 pub(super) const EXACT: i32 = CONFIDENCES.len() as i32;
+
+/// The most empty squares of the first tier, and of the second.
+const LAST_EMPTIES: i32 = 5;
+const MOBILITY_EMPTIES: i32 = 10;
+
+// The second tier's ranks.
+const HINT: i32 = 1000;
+const PER_REPLY: i32 = 100;
+const PER_FRONTIER_SQUARE: i32 = 25;
+const ODD_QUADRANT: i32 = 40;
+const X_SQUARE: i32 = -30;
+
+// The third tier's, in hundredths of a disc. Each of the first few replies costs a disc more.
+const VALUE_OF_REPLY: i32 = 170;
+const FEW_REPLIES: i32 = 4;
+const AMPLE_SURPLUS: i32 = 6 * DISC;
 
 /// Threads share out the moves of nodes with at least this many empty squares.
 const SHARED_EMPTIES: i32 = 13;
@@ -29,13 +44,13 @@ impl<K: Kernel> Worker<'_, '_, K> {
     #[inline(always)]
     pub(super) fn prove(&mut self, board: Board, moves: u64, alpha: i32) -> Result<i32, Interrupted> {
         let empties = board.empties();
-        if empties <= tune(30, 6) {
+        if empties <= LAST_EMPTIES {
             let lead = self.last.finish(board, alpha);
             self.budget.charge(std::mem::take(&mut self.last.nodes));
             Ok(lead)
         } else if moves == 0 {
             self.prove_pass(board, alpha)
-        } else if empties <= tune(31, 11) {
+        } else if empties <= MOBILITY_EMPTIES {
             self.prove_by_mobility(board, moves, alpha)
         } else {
             self.prove_by_evaluation(board, moves, alpha)
@@ -67,7 +82,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
             let odd = board.odd_quadrants();
             for square in Squares(moves) {
                 let mut child = Child::new(self.kernel(), board, square);
-                child.rank = self.swiftness(board, &child, odd) + i32::from(square == hint) * tune(32, 1000);
+                child.rank = Self::swiftness(board, &child, odd) + i32::from(square == hint) * HINT;
                 children.0.push(child);
             }
             let (mut best, mut best_square) = (NO_LEAD, PASS);
@@ -87,14 +102,12 @@ impl<K: Kernel> Worker<'_, '_, K> {
     /// How likely a move is to end the search soon: it leaves few replies and no corner, and is
     /// the first into a quadrant with an `odd` number of empty squares.
     #[inline(always)]
-    fn swiftness(&self, board: Board, child: &Child, odd: u64) -> i32 {
+    fn swiftness(board: Board, child: &Child, odd: u64) -> i32 {
         let next = child.board(board);
         let is = |squares: u64| i32::from(bit(child.square) & squares != 0);
-        is(odd) * tune(33, 60) + is(CORNERS) * tune(34, 60)
-            - is(X_SQUARES) * tune(35, 30)
-            - count(child.replies) * tune(36, 100)
-            - count(child.replies & CORNERS) * tune(37, 100)
-            - count(spread(next.other) & next.empty()) * tune(38, 20)
+        is(odd) * ODD_QUADRANT + is(X_SQUARES) * X_SQUARE
+            - weighted_replies(child) * PER_REPLY
+            - count(spread(next.other) & next.empty()) * PER_FRONTIER_SQUARE
     }
 
     fn prove_by_evaluation(&mut self, board: Board, moves: u64, alpha: i32) -> Result<i32, Interrupted> {
@@ -107,7 +120,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
             if let Some(lead) = self.recall(known, alpha) {
                 return Ok(lead);
             }
-            let node = Node { board, states: States::of(board), moves, ply: 0 };
+            let node = Node { board, states: States::of(board), moves, estimate: None, ply: 0 };
             if let Some(lead) = self.probable_lead(&node, alpha)? {
                 return Ok(lead);
             }
@@ -133,10 +146,15 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let Some(&confidence) = CONFIDENCES.get(self.level as usize) else { return Ok(None) };
         // Leads are even, so the odd number between two of them is the fair bound.
         let between = alpha | 1;
+        let surplus = self.estimate(node)? - between * DISC;
         let test = probcut::endgame_test(node.board.empties(), confidence);
-        let Some(above) = self.predict(node, test, between * DISC)? else { return Ok(None) };
+        if surplus.abs() <= probcut::final_margin(confidence)
+            && !self.confirms(node, test, between * DISC, surplus)?
+        {
+            return Ok(None);
+        }
         self.guesses += 1;
-        Ok(Some(if above { between + 1 } else { between - 1 }))
+        Ok(Some(between + surplus.signum()))
     }
 
     /// The best lead among the moves of `node`, and its move. `hint` is tried before any ordering.
@@ -184,9 +202,6 @@ impl<K: Kernel> Worker<'_, '_, K> {
     /// A move that the table already shows to be good enough.
     #[inline(always)]
     fn known_refutation(&mut self, board: Board, children: &Children, alpha: i32) -> Option<(i32, Square)> {
-        if board.empties() <= tune(39, 12) {
-            return None;
-        }
         for child in &children.0 {
             let known = self.table.probe(child.board(board).key());
             if let Some(reply) = self.recall(known.filter(|entry| -entry.value > alpha), !alpha) {
@@ -202,7 +217,8 @@ impl<K: Kernel> Worker<'_, '_, K> {
             return Ok(());
         }
         let empties = node.board.empties();
-        let depth = ((empties - tune(40, 13)) / tune(41, 3)).min(8);
+        // Near the end the evaluation alone will do; far from it, a search repays itself.
+        let depth = ((empties - 14) / 3).min(8);
         if depth > 1 {
             for child in &children.0 {
                 self.prefetch(midgame_key(child.board(node.board)));
@@ -212,12 +228,18 @@ impl<K: Kernel> Worker<'_, '_, K> {
             let value = self.glance(&node.after(child), depth, alpha * DISC)?;
             // Past the bound, being better still matters less than having a small tree.
             let surplus = value - alpha * DISC;
-            let promise = surplus - (surplus - tune(42, 6) * DISC).max(0) * tune(43, 50) / 100;
-            let replies = count(child.replies) + count(child.replies & CORNERS) * tune(46, 1);
-            child.rank = promise - (replies * tune(44, 200) + replies.min(tune(47, 4)) * tune(45, 100));
+            let promise = surplus - (surplus - AMPLE_SURPLUS).max(0) / 2;
+            let replies = weighted_replies(child);
+            child.rank = promise - replies * VALUE_OF_REPLY - replies.min(FEW_REPLIES) * DISC;
         }
         Ok(())
     }
+}
+
+/// The replies that a move leaves, a corner counting twice.
+#[inline(always)]
+fn weighted_replies(child: &Child) -> i32 {
+    count(child.replies) + count(child.replies & CORNERS)
 }
 
 /// The solver keeps its level above the square in an entry's move.

@@ -1,82 +1,102 @@
-//! The learned evaluation: a sum of weights, one for the state of each pattern and a few for
-//! mobility, from a separate table for each stage of the game.
+//! The learned evaluation: a tiny neural network over patterns.
 //!
-//! `weights.bin` is [`HEADER`] and then [`STAGES`] tables of [`STAGE_LEN`] signed bytes, in eighths
-//! of a disc. It is used in place, so nothing is unpacked at start-up.
+//! Each state of each pattern, and each of a few facts about mobility, has a row of [`WIDTH`]
+//! numbers. A position's rows are added up. Each of the sums then counts toward the score with one
+//! slope above zero and another below, and these depend on the number of empty squares. A row is one
+//! vector load, so this costs little more than a weight a pattern would, and it errs less.
+//!
+//! `weights.bin` is used in place: [`HEADER`], a [`Head`] for each number of empty squares, and
+//! [`ROWS`] rows of signed bytes.
 
-use super::board::{Board, C_SQUARES, QUADRANTS, X_SQUARES, count};
+use super::board::{Board, C_SQUARES, CORNERS, QUADRANTS, X_SQUARES, count};
+use super::kernel::Kernel;
 use super::patterns::{LAYOUT, PATTERNS, States};
 
 /// Names the format and its version.
-pub(super) const HEADER: &[u8] = b"hexabang othello weights 1\n";
+pub(super) const HEADER: &[u8; 32] = b"hexabang othello weights 2\n\0\0\0\0\0";
 
 /// Estimates are in hundredths of a disc.
 pub(super) const DISC: i32 = 100;
-pub(super) const WEIGHTS_PER_DISC: i32 = 8;
 
-pub(super) const STAGES: usize = 14;
-const EMPTIES_PER_STAGE: i32 = 4;
+pub(super) const WIDTH: usize = 16;
+/// Diagrams with more empty squares than the start share its head.
+pub(super) const HEADS: usize = 61;
+/// The slopes are in units of one over this.
+pub(super) const SLOPE_SCALE: i32 = 256;
 
-/// The weights that follow the patterns' in a stage's table.
+/// The rows of a position that are not for patterns.
 pub(super) const EXTRAS: usize = 7;
 const OWN_MOVES: usize = LAYOUT.states;
-const OTHER_MOVES: usize = OWN_MOVES + 4 * 32;
-const SAFE_MOVES: usize = OTHER_MOVES + 4 * 32;
+const OTHER_MOVES: usize = OWN_MOVES + 32;
+const SAFE_MOVES: usize = OTHER_MOVES + 32;
 const QUADRANT_ACCESS: usize = SAFE_MOVES + 16 * 16;
 
-/// Long enough that any 16-bit state is in bounds, which lets the compiler drop the checks.
-pub(super) const STAGE_LEN: usize = LAYOUT.starts[PATTERNS - 1] + (1 << 16);
+/// So many that any 16-bit state is in bounds, which lets the compiler drop the checks.
+pub(super) const ROWS: usize = LAYOUT.starts[PATTERNS - 1] + (1 << 16);
+
+/// As little-endian `i16`s: what the sums start from, their slopes below zero, and their slopes above.
+type Head = [Words; 3];
+pub(super) type Words = [[u8; 2]; WIDTH];
+pub(super) type Row = [u8; WIDTH];
 
 #[derive(Clone, Copy)]
-pub(super) struct Weights<'a>(&'a [[u8; STAGE_LEN]; STAGES]);
+pub(super) struct Weights<'a> {
+    heads: &'a [Head; HEADS],
+    rows: &'a [Row; ROWS],
+}
 
-static FILE: [u8; HEADER.len() + STAGES * STAGE_LEN] = *include_bytes!("weights.bin");
+/// Keeps every row within one cache line.
+#[repr(align(64))]
+struct Aligned<T: ?Sized>(T);
+
+static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("weights.bin"));
 
 impl<'a> Weights<'a> {
     pub(super) fn embedded() -> Self {
-        Self::read(&FILE).expect("the embedded weights are in this version's format")
+        Self::read(&FILE.0).expect("the embedded weights are in this version's format")
     }
 
     pub(super) fn read(file: &'a [u8]) -> Option<Self> {
-        let (stages, rest) = file.strip_prefix(HEADER)?.as_chunks();
-        stages.try_into().ok().filter(|_| rest.is_empty()).map(Self)
+        let (heads, rows) = file.strip_prefix(HEADER)?.split_at_checked(size_of::<[Head; HEADS]>())?;
+        let heads = heads.as_chunks().0.as_chunks().0.as_chunks().0.try_into().ok()?;
+        let (rows, []) = rows.as_chunks() else { return None };
+        Some(Self { heads, rows: rows.try_into().ok()? })
     }
 
     /// The mover's expected final lead. `moves` holds the mover's moves and then the opponent's.
     #[inline(always)]
-    pub(super) fn estimate(self, board: Board, states: &States, moves: [u64; 2]) -> i32 {
-        let table = &self.0[stage(board.empties())];
-        let mut sum = 0;
+    pub(super) fn estimate(self, kernel: impl Kernel, board: Board, states: &States, moves: [u64; 2]) -> i32 {
+        let [start, below, above] = &self.heads[head(board)];
+        let mut sums = kernel.sums(start);
         for pattern in 0..PATTERNS {
-            sum += i32::from(table[LAYOUT.starts[pattern] + usize::from(states.0[pattern])] as i8);
+            sums = kernel.add_row(sums, &self.rows[LAYOUT.starts[pattern] + usize::from(states.0[pattern])]);
         }
         for extra in extras(board, moves) {
-            sum += i32::from(table[extra] as i8);
+            sums = kernel.add_row(sums, &self.rows[extra]);
         }
-        (sum * DISC / WEIGHTS_PER_DISC).clamp(-64 * DISC, 64 * DISC)
+        (kernel.weigh(sums, below, above) / SLOPE_SCALE).clamp(-64 * DISC, 64 * DISC)
     }
 }
 
-/// Stage 0 is the end of the game.
 #[inline(always)]
-pub(super) fn stage(empties: i32) -> usize {
-    ((empties / EMPTIES_PER_STAGE - 1).max(0) as usize).min(STAGES - 1)
+pub(super) fn head(board: Board) -> usize {
+    (board.empties() as usize).min(HEADS - 1)
 }
 
-/// Where to find the weights for what no pattern sees: how many moves each side has, how many of
-/// them keep clear of the corners' neighbours, and who can get into each quadrant.
+/// The rows for what no pattern sees: how many moves each side has, how many of them keep clear of
+/// the corners' neighbours, and who can get into each quadrant and its corner.
 #[inline(always)]
 pub(super) fn extras(board: Board, [own, other]: [u64; 2]) -> [usize; EXTRAS] {
     let up_to = |most: i32, set: u64| count(set).min(most) as usize;
     let safe = |moves: u64| up_to(15, moves & !(X_SQUARES | C_SQUARES));
-    let ply = (board.empties() % EMPTIES_PER_STAGE) as usize;
+    let reach = |moves: u64| 2 * up_to(3, moves) + count(moves & CORNERS) as usize;
     let access = |quadrant: u64| {
-        let room = up_to(16, board.empty() & quadrant) * 2 + ply % 2;
-        QUADRANT_ACCESS + room * 16 + up_to(3, own & quadrant) * 4 + up_to(3, other & quadrant)
+        let room = up_to(16, board.empty() & quadrant);
+        QUADRANT_ACCESS + room * 64 + reach(own & quadrant) * 8 + reach(other & quadrant)
     };
     [
-        OWN_MOVES + ply * 32 + up_to(31, own),
-        OTHER_MOVES + ply * 32 + up_to(31, other),
+        OWN_MOVES + up_to(31, own),
+        OTHER_MOVES + up_to(31, other),
         SAFE_MOVES + safe(own) * 16 + safe(other),
         access(QUADRANTS[0]),
         access(QUADRANTS[1]),

@@ -79,34 +79,30 @@ impl<'a, S: Solver> Ladder<'a, S> {
         Self { job, solver, budget, team, root, candidates }
     }
 
-    /// Climbs from `lowest` as far as the limits allow, improving `finding` on the way.
-    pub(super) fn climb(mut self, lowest: i32, finding: &mut Finding, progress: Progress<'_>) {
-        let wanted = self.job.options.lines.min(self.candidates.len());
+    /// Climbs from `lowest` as far as the limits allow, and returns `lines` or better ones.
+    pub(super) fn climb(mut self, lowest: i32, mut lines: Vec<Line>, progress: Progress<'_>) -> Finding {
+        let (wanted, limits) = (self.job.options.lines.min(self.candidates.len()), self.job.limits);
         for level in lowest..=S::EXACT {
-            if self
-                .job
-                .limits
-                .share
-                .is_some_and(|share| self.job.limits.elapsed() > share.mul_f64(LAST_START))
-            {
-                return;
+            if limits.share.is_some_and(|share| limits.elapsed() > share.mul_f64(LAST_START)) {
+                break;
             }
             if (0..wanted).try_for_each(|rank| self.pin_down(rank, level)).is_err() {
                 // A move that was shown to beat the last favourite is worth having.
-                if wanted == 1 && finding.lines[0].pv[0] != S::Board::written(self.candidates[0].turn) {
-                    finding.lines = vec![self.likely_line(0)];
+                if wanted == 1 && lines[0].pv[0] != S::Board::written(self.candidates[0].turn) {
+                    lines = vec![self.likely_line(0)];
                 }
-                return;
+                break;
             }
             self.candidates[..wanted].sort_by_key(|candidate| -candidate.lead);
-            if level == S::EXACT {
-                finding.proof = Some(self.proof());
-                finding.lines = (0..wanted).map(|rank| self.perfect_line(rank)).collect();
-            } else {
-                finding.lines = (0..wanted).map(|rank| self.likely_line(rank)).collect();
+            let is_exact = level == S::EXACT;
+            let line = |rank| if is_exact { self.perfect_line(rank) } else { self.likely_line(rank) };
+            lines = (0..wanted).map(line).collect();
+            lines.iter().for_each(&mut *progress);
+            if is_exact {
+                return Finding { lines, proof: Some(self.proof()) };
             }
-            finding.lines.iter().for_each(&mut *progress);
         }
+        Finding { lines, proof: None }
     }
 
     /// Brings the best of the candidates from `rank` on to that place, with its lead.

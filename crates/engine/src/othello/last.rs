@@ -1,7 +1,7 @@
 //! The last few moves of a game, where nine nodes in ten of a solve are.
 //!
-//! No move lists, no table and no look at the clock. Every function tests a null window: it
-//! returns a bound on the mover's final lead that is above `alpha` exactly when the lead is.
+//! No move lists, no table and no look at the clock. A function that takes `alpha` tests a null
+//! window: it returns a bound on the mover's final lead that is above `alpha` exactly when the lead is.
 
 use super::board::{
     Board, C_SQUARES, CORNERS, RAYS, Square, X_SQUARES, bit, column, count, first, index, line_flips, prefer,
@@ -12,6 +12,9 @@ use super::stability::{EDGES, Edges};
 
 /// Below every lead.
 pub(super) const NO_LEAD: i32 = -65;
+
+/// Counting stable discs is dear, so it is tried only if it would do with this many left unstable.
+const UNSTABLE_DISCS: i32 = 4;
 
 /// By the place of the one empty square on a line and the mover's discs there, twice the flips.
 static LAST_FLIPS: [[u8; 256]; 8] = {
@@ -40,15 +43,14 @@ impl<K: Kernel> Finisher<K> {
     /// The most that the mover can lead by, if the opponent's stable discs hold that to `alpha`.
     #[inline(always)]
     pub(super) fn stability_cut(&self, board: Board, alpha: i32) -> Option<i32> {
-        // Counting is dear, and hopeless unless most of the opponent's discs could be spared.
-        if alpha < 64 - 2 * count(board.other) + crate::othello::tune(0, 8) {
+        if alpha < 64 - 2 * (count(board.other) - UNSTABLE_DISCS) {
             return None;
         }
         let most = 64 - 2 * count(self.edges.stable(board.passed()));
         (most <= alpha).then_some(most)
     }
 
-    /// Any number of empty squares; fast up to about six.
+    /// Any number of empty squares; fast up to about five.
     #[inline(always)]
     pub(super) fn finish(&mut self, board: Board, alpha: i32) -> i32 {
         if board.empties() == 0 {
@@ -130,7 +132,7 @@ impl<K: Kernel> Finisher<K> {
             for (square, rest) in [(a, [b, c]), (b, [a, c]), (c, [a, b])] {
                 let flips = self.kernel.flips(board, square);
                 if flips != 0 {
-                    best = best.max(-self.two(board.after(square, flips), !alpha, rest));
+                    best = best.max(-self.two(board.after(square, flips), rest));
                     if best > alpha {
                         break;
                     }
@@ -144,9 +146,9 @@ impl<K: Kernel> Finisher<K> {
         board.final_lead()
     }
 
-    /// Works out both orders without branching: that is cheaper than mispredicting a cut-off.
+    /// The exact lead. Working out both orders without a branch is cheaper than mispredicting a cut-off.
     #[inline(always)]
-    fn two(&mut self, mut board: Board, _alpha: i32, [a, b]: [Square; 2]) -> i32 {
+    fn two(&mut self, mut board: Board, [a, b]: [Square; 2]) -> i32 {
         self.nodes += 2;
         for sign in [1, -1] {
             let (flips_a, flips_b) = (self.kernel.flips(board, a), self.kernel.flips(board, b));

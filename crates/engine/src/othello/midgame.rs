@@ -5,11 +5,10 @@
 
 use super::board::{Board, C_SQUARES, CORNERS, PASS, Square, Squares, X_SQUARES, bit, count, first, prefer};
 use super::children::{Child, Children};
-use super::eval::DISC;
+use super::eval::{DISC, Weights};
 use super::kernel::{Kernel, Portable, accelerated};
 use super::patterns::States;
 use super::probcut;
-use super::tune;
 use super::worker::Worker;
 use crate::score::value::{INFINITE, MAX_ESTIMATE, WIN};
 use crate::search::table::{Bound, Entry};
@@ -18,36 +17,62 @@ use crate::search::{Interrupted, Window};
 /// Threads share out the moves of nodes at least this deep.
 const SHARED_DEPTH: i32 = 6;
 
+/// After so many moves of a node this deep, a move is first searched two plies less deep. It is
+/// dropped if that leaves it this far below the best.
+const LATE_MOVE: i32 = 3;
+const REDUCED_DEPTH: i32 = 4;
+const REDUCED_MARGIN: i32 = DISC;
+
+/// In move ordering, what each reply that a move leaves counts against it.
+const PER_REPLY: i32 = 30;
+/// Move ordering tells values apart from so far below the bound to so far above it.
+const GLANCE_BELOW: i32 = 8 * DISC;
+const GLANCE_ABOVE: i32 = 16 * DISC;
+
 /// A position with what the evaluation needs to know of it.
 #[derive(Clone, Copy)]
 pub(super) struct Node {
     pub board: Board,
     pub states: States,
     pub moves: u64,
+    /// The evaluation, if it is already known.
+    pub estimate: Option<i16>,
     /// Plies from the root.
     pub ply: i32,
 }
 
 impl Node {
     pub(super) fn root(board: Board) -> Self {
-        Self { board, states: States::of(board), moves: Portable.moves(board), ply: 0 }
+        Self { board, states: States::of(board), moves: Portable.moves(board), estimate: None, ply: 0 }
     }
 
     #[inline(always)]
-    pub(super) fn both_moves(&self, kernel: impl Kernel) -> [u64; 2] {
-        [self.moves, kernel.moves(self.board.passed())]
+    pub(super) fn evaluate(&self, kernel: impl Kernel, weights: Weights<'_>) -> i32 {
+        weights.estimate(kernel, self.board, &self.states, [self.moves, kernel.moves(self.board.passed())])
     }
 
     #[inline(always)]
     pub(super) fn after(&self, child: &Child) -> Self {
         let states = self.states.after(child.square, child.flips);
-        Self { board: child.board(self.board), states, moves: child.replies, ply: self.ply + 1 }
+        Self {
+            board: child.board(self.board),
+            states,
+            moves: child.replies,
+            estimate: child.estimate,
+            ply: self.ply + 1,
+        }
     }
 
     #[inline(always)]
     pub(super) fn passed(&self, kernel: impl Kernel) -> Self {
         let board = self.board.passed();
-        Self { board, states: self.states.passed(), moves: kernel.moves(board), ply: self.ply + 1 }
+        Self {
+            board,
+            states: self.states.passed(),
+            moves: kernel.moves(board),
+            estimate: None,
+            ply: self.ply + 1,
+        }
     }
 }
 
@@ -74,8 +99,11 @@ impl<K: Kernel> Worker<'_, '_, K> {
 
     #[inline(always)]
     pub(super) fn estimate(&mut self, node: &Node) -> Result<i32, Interrupted> {
+        if let Some(known) = node.estimate {
+            return Ok(known.into());
+        }
         self.budget.spend()?;
-        Ok(self.weights.estimate(node.board, &node.states, node.both_moves(self.kernel())))
+        Ok(node.evaluate(self.kernel(), self.weights))
     }
 
     #[cold]
@@ -147,35 +175,35 @@ impl<K: Kernel> Worker<'_, '_, K> {
         })
     }
 
-    /// ProbCut: a shallow search that lands far outside the null window predicts the deep one.
+    /// ProbCut: an evaluation or a shallow search that is far outside the null window predicts the deep search.
     #[inline(always)]
     fn probable_cut(&mut self, node: &Node, depth: i32, alpha: i32) -> Result<Option<i32>, Interrupted> {
         if alpha.abs() >= 64 * DISC {
             return Ok(None);
         }
-        let test = probcut::midgame_test(node.board.empties(), depth);
-        Ok(self.predict(node, test, alpha)?.map(|above| alpha + i32::from(above)))
+        let (surplus, empties) = (self.estimate(node)? - alpha, node.board.empties());
+        let is_plain = surplus.abs() > probcut::static_margin(empties, depth)
+            || match probcut::midgame_test(empties, depth) {
+                Some(test) => self.confirms(node, test, alpha, surplus)?,
+                None => false,
+            };
+        Ok(is_plain.then_some(alpha + i32::from(surplus > 0)))
     }
 
-    /// Whether a deep search of `node` would come out above `alpha`, if a shallow one makes it plain.
+    /// Whether `test` shows `node` to be well to the side of `alpha` that its evaluation's `surplus` suggests.
     #[inline(always)]
-    pub(super) fn predict(
+    pub(super) fn confirms(
         &mut self,
         node: &Node,
         test: probcut::Test,
         alpha: i32,
-    ) -> Result<Option<bool>, Interrupted> {
-        let surplus = self.estimate(node)? - alpha;
-        let above = surplus > 0;
-        if surplus.abs() > test.static_margin {
-            return Ok(Some(above));
+        surplus: i32,
+    ) -> Result<bool, Interrupted> {
+        if !test.is_worth_trying(surplus) {
+            return Ok(false);
         }
-        if surplus.abs() <= test.worth_trying {
-            return Ok(None);
-        }
-        let bar = if above { alpha + test.margin } else { alpha - test.margin };
-        let cleared = self.search(node, test.depth, bar, bar + 1)? > bar;
-        Ok((cleared == above).then_some(above))
+        let bar = alpha + surplus.signum() * test.margin;
+        Ok((self.search(node, test.depth, bar, bar + 1)? > bar) == (surplus > 0))
     }
 
     /// The best value among the moves of `node`, and its move. `hint` is tried before any ordering.
@@ -201,6 +229,10 @@ impl<K: Kernel> Worker<'_, '_, K> {
                 self.rank_moves(node, std::mem::take(&mut unranked), depth, alpha, &mut children)?;
             }
             let Some(child) = children.take_best() else { break };
+            if searched > 0 && is_futile(node, &child, depth, alpha) {
+                best = best.max(alpha);
+                continue;
+            }
             let next = node.after(&child);
             let key = midgame_key(next.board);
             if searched > 0 && team.is_some_and(|team| team.is_busy(key)) && children.put_off(child) {
@@ -227,8 +259,8 @@ impl<K: Kernel> Worker<'_, '_, K> {
         beta: i32,
         searched: i32,
     ) -> Result<i32, Interrupted> {
-        if searched >= tune(1, 3) && depth >= tune(2, 4) {
-            let bar = alpha - tune(3, 100);
+        if searched >= LATE_MOVE && depth >= REDUCED_DEPTH {
+            let bar = alpha - REDUCED_MARGIN;
             if bar.abs() < 64 * DISC && -self.search(next, depth - 2, -bar - 1, -bar)? <= bar {
                 return Ok(alpha);
             }
@@ -252,14 +284,16 @@ impl<K: Kernel> Worker<'_, '_, K> {
         alpha: i32,
         children: &mut Children,
     ) -> Result<(), Interrupted> {
-        let look = (depth - tune(4, 5)) / tune(5, 4);
+        // Up to depth 8 the evaluation alone ranks the moves.
+        let look = (depth - 5) / 4;
         for square in Squares(moves) {
             let mut child = Child::new(self.kernel(), node.board, square);
             if depth > 2 {
                 self.prefetch(midgame_key(child.board(node.board)));
             }
             let value = self.glance(&node.after(&child), look, alpha)?;
-            child.rank = value - tune(6, 30) * count(child.replies);
+            child.estimate = (look <= 0 && child.replies != 0).then_some(-value as i16);
+            child.rank = value - PER_REPLY * count(child.replies);
             children.0.push(child);
         }
         Ok(())
@@ -269,9 +303,16 @@ impl<K: Kernel> Worker<'_, '_, K> {
     #[inline(always)]
     pub(super) fn glance(&mut self, next: &Node, depth: i32, alpha: i32) -> Result<i32, Interrupted> {
         let alpha = alpha.clamp(-64 * DISC, 64 * DISC);
-        let (floor, ceiling) = (alpha - tune(7, 8) * DISC, alpha + tune(8, 16) * DISC);
+        let (floor, ceiling) = (alpha - GLANCE_BELOW, alpha + GLANCE_ABOVE);
         Ok((-self.search(next, depth, -ceiling, -floor)?).clamp(-64 * DISC, 64 * DISC))
     }
+}
+
+/// Whether the evaluation of `child` is so far below `alpha` that a search would hardly mend it.
+#[inline(always)]
+fn is_futile(node: &Node, child: &Child, depth: i32, alpha: i32) -> bool {
+    let margin = probcut::static_margin(node.board.empties(), depth - 1);
+    alpha.abs() < 64 * DISC && child.estimate.is_some_and(|reply| margin - i32::from(reply) < alpha)
 }
 
 /// The table counts a win's plies from its own position, not from the root.

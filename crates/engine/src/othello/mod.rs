@@ -42,11 +42,6 @@ use crate::{
     search::{self, Family, Finding, Job, Progress, Verdict},
 };
 
-/// A search parameter that is still being tuned, by its number.
-const fn tune(_: usize, value: i32) -> i32 {
-    value
-}
-
 /// Positions of one game each, with 50, 42, 34, 26 and 18 squares empty. The last is solved.
 pub(crate) const BENCH: &[Suite] = &[Suite {
     name: "othello",

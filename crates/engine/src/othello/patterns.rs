@@ -26,9 +26,9 @@ pub(super) const SHAPES: [Shape; 11] = [
     Shape { squares: &[5, 12, 19, 26, 33, 40], symmetries: FOUR_CORNERS },
     Shape { squares: &[4, 11, 18, 25, 32], symmetries: FOUR_CORNERS },
     // A corner's square of nine, its triangle of ten, and its two blocks of two by five.
-    Shape { squares: &[0, 1, 2, 8, 9, 10, 16, 17, 18], symmetries: FOUR_CORNERS },
-    Shape { squares: &[0, 1, 2, 3, 8, 9, 10, 16, 17, 24], symmetries: FOUR_CORNERS },
-    Shape { squares: &[0, 1, 2, 3, 4, 8, 9, 10, 11, 12], symmetries: &[0, 1, 2, 3, 4, 5, 6, 7] },
+    Shape { squares: &[0, 1, 8, 9, 2, 16, 10, 17, 18], symmetries: FOUR_CORNERS },
+    Shape { squares: &[0, 1, 8, 9, 2, 16, 3, 24, 10, 17], symmetries: FOUR_CORNERS },
+    Shape { squares: &[0, 1, 2, 3, 8, 9, 10, 11, 4, 12], symmetries: &[0, 1, 2, 3, 4, 5, 6, 7] },
     // An edge with its two X-squares.
     Shape { squares: &[0, 1, 2, 3, 4, 5, 6, 7, 9, 14], symmetries: FOUR_SIDES },
 ];

@@ -84,10 +84,7 @@ impl<'a, K: Kernel> Standard<'a, K> {
     }
 
     fn evaluate(&self, node: &Node) -> Value {
-        accelerated!(
-            self.kernel,
-            self.weights.estimate(node.board, &node.states, node.both_moves(self.kernel))
-        )
+        accelerated!(self.kernel, node.evaluate(self.kernel, self.weights))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Move generation and flipping, in a version for each instruction set.
+//! Move generation, flipping and the evaluation's arithmetic, in a version for each instruction set.
 //!
 //! Search code is generic over [`Kernel`] and compiled once for each. [`with_kernel!`] picks the
 //! best that the processor has, once a request.
@@ -7,8 +7,12 @@
 pub(super) mod x86;
 
 use super::board::{Board, INNER_COLUMNS, RAYS, Square, index};
+use super::eval::{Row, WIDTH, Words};
 
 pub(super) trait Kernel: Copy + Send + Sync {
+    /// The evaluation's running sums, of 16 bits each.
+    type Sums: Copy;
+
     /// Runs `work` in a function compiled for this kernel's instructions.
     ///
     /// Only code inlined into that function may use them. So each recursive function enters
@@ -20,6 +24,13 @@ pub(super) trait Kernel: Copy + Send + Sync {
 
     /// The discs that a move on the empty `square` turns over: none if it is illegal.
     fn flips(self, board: Board, square: Square) -> u64;
+
+    fn sums(self, start: &Words) -> Self::Sums;
+
+    fn add_row(self, sums: Self::Sums, row: &Row) -> Self::Sums;
+
+    /// The total of each sum times its slope, which depends on its sign.
+    fn weigh(self, sums: Self::Sums, below: &Words, above: &Words) -> i32;
 
     /// Starts to bring `place` into the cache.
     #[inline(always)]
@@ -65,6 +76,8 @@ pub(super) use with_kernel;
 pub(super) struct Portable;
 
 impl Kernel for Portable {
+    type Sums = [i16; WIDTH];
+
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         work()
@@ -95,6 +108,22 @@ impl Kernel for Portable {
             flips |= anchor.wrapping_neg() << 1 & ray;
         }
         flips
+    }
+
+    #[inline(always)]
+    fn sums(self, start: &Words) -> Self::Sums {
+        start.map(i16::from_le_bytes)
+    }
+
+    #[inline(always)]
+    fn add_row(self, sums: Self::Sums, row: &Row) -> Self::Sums {
+        std::array::from_fn(|lane| sums[lane].wrapping_add(i16::from(row[lane] as i8)))
+    }
+
+    #[inline(always)]
+    fn weigh(self, sums: Self::Sums, below: &Words, above: &Words) -> i32 {
+        let slope = |lane: usize| i16::from_le_bytes(if sums[lane] < 0 { below[lane] } else { above[lane] });
+        (0..WIDTH).map(|lane| i32::from(sums[lane]) * i32::from(slope(lane))).fold(0, i32::wrapping_add)
     }
 }
 

@@ -8,6 +8,7 @@ use std::arch::x86_64::*;
 
 use super::Kernel;
 use crate::othello::board::{Board, INNER_COLUMNS, RAYS, Square, index};
+use crate::othello::eval::{Row, Words};
 
 #[derive(Clone, Copy)]
 pub(in crate::othello) struct Avx2(());
@@ -49,6 +50,8 @@ impl Avx2 {
 }
 
 impl Kernel for Avx2 {
+    type Sums = __m256i;
+
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
@@ -112,6 +115,30 @@ impl Kernel for Avx2 {
             _mm256_or_si256(flips_up, _mm256_andnot_si256(_mm256_cmpeq_epi64(anchor, zero), before))
         })
     }
+
+    #[inline(always)]
+    fn sums(self, start: &Words) -> __m256i {
+        bytemuck::cast(*start)
+    }
+
+    #[inline(always)]
+    fn add_row(self, sums: __m256i, row: &Row) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_add_epi16(sums, _mm256_cvtepi8_epi16(bytemuck::cast(*row))) }
+    }
+
+    #[inline(always)]
+    fn weigh(self, sums: __m256i, below: &Words, above: &Words) -> i32 {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let slopes =
+                _mm256_blendv_epi8(self.sums(above), self.sums(below), _mm256_srai_epi16::<15>(sums));
+            let eight = _mm256_madd_epi16(sums, slopes);
+            let four = _mm_add_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256::<1>(eight));
+            let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
+            _mm_cvtsi128_si32(two).wrapping_add(_mm_extract_epi32::<1>(two))
+        }
+    }
 }
 
 impl Avx512 {
@@ -125,6 +152,8 @@ impl Avx512 {
 }
 
 impl Kernel for Avx512 {
+    type Sums = __m256i;
+
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512cd,avx2,bmi1,bmi2,lzcnt,popcnt")]
@@ -144,6 +173,21 @@ impl Kernel for Avx512 {
     #[inline(always)]
     fn moves(self, board: Board) -> u64 {
         self.0.moves(board)
+    }
+
+    #[inline(always)]
+    fn sums(self, start: &Words) -> __m256i {
+        self.0.sums(start)
+    }
+
+    #[inline(always)]
+    fn add_row(self, sums: __m256i, row: &Row) -> __m256i {
+        self.0.add_row(sums, row)
+    }
+
+    #[inline(always)]
+    fn weigh(self, sums: __m256i, below: &Words, above: &Words) -> i32 {
+        self.0.weigh(sums, below, above)
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ use crate::othello::discs::Discs;
 use crate::othello::eval::{HEADER, Weights};
 use crate::othello::general::Wide;
 use crate::othello::kernel::{Kernel, Portable};
+use crate::othello::midgame::Node;
 use crate::othello::patterns::{States, reflect};
 use crate::othello::perft::perft;
 use crate::othello::stability::EDGES;
@@ -55,6 +56,7 @@ fn the_vector_kernels_equal_the_portable_one() {
         let moves = Portable.moves(board);
         for_each_kernel!(|kernel| {
             assert_eq!(kernel.moves(board), moves, "{board:x?}");
+            assert_eq!(Node::root(board).evaluate(kernel, Weights::embedded()), estimate(board));
             for square in Squares(board.empty()) {
                 let flips = kernel.flips(board, square);
                 assert_eq!(flips, Portable.flips(board, square), "{board:x?} {square}");
@@ -103,8 +105,7 @@ fn incremental_patterns_equal_those_computed_afresh() {
 }
 
 fn estimate(board: Board) -> i32 {
-    let moves = [board, board.passed()].map(|side| Portable.moves(side));
-    Weights::embedded().estimate(board, &States::of(board), moves)
+    Node::root(board).evaluate(Portable, Weights::embedded())
 }
 
 #[test]
@@ -125,7 +126,7 @@ fn weights_of_another_version_or_length_are_refused() {
     assert!(Weights::read(&file[..file.len() - 1]).is_none());
     assert!(Weights::read(&[&file[..], &[0]].concat()).is_none());
     let mut later = file.to_vec();
-    later[HEADER.len() - 2] += 1;
+    later[HEADER.iter().position(u8::is_ascii_digit).unwrap()] += 1;
     assert!(Weights::read(&later).is_none());
 }
 

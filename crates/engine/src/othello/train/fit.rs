@@ -1,41 +1,32 @@
-//! Least squares over all stages at once, by preconditioned conjugate gradients.
+//! Stochastic gradient descent over the positions of self-play games.
 
-use super::prior::Prior;
+use arrayvec::ArrayVec;
+
+use super::network::{Network, UNIT};
+use super::rows::Sharing;
 use super::{FormatError, games};
 use crate::othello::board::Board;
-use crate::othello::eval::{EXTRAS, HEADER, STAGE_LEN, STAGES, WEIGHTS_PER_DISC, Weights, extras, stage};
-use crate::othello::kernel::{Kernel, Portable};
+use crate::othello::eval::{DISC, EXTRAS, Weights, extras, head};
+use crate::othello::kernel::{Kernel, Portable, accelerated, with_kernel};
+use crate::othello::midgame::Node;
 use crate::othello::patterns::{LAYOUT, PATTERNS, States};
 
 /// One game in so many is kept out of the fit, to measure it by.
 const HELD_OUT: usize = 40;
+/// A vector that is used in more than this share of the positions takes smaller steps.
+const COMMON: f32 = 0.01;
+/// One position in so many is enough to tell which vectors are common.
+const CENSUS_STEP: usize = 16;
 
 /// The settings of a fit.
 #[derive(Clone, Copy, Debug)]
 pub struct Fit {
     /// How much a position's target leans on how its game went on (1) and not on its own search (0).
     pub lambda: f32,
-    /// What is believed before any game.
-    pub smoothing: Smoothing,
+    /// The size of the first steps. It falls steadily to zero.
+    pub rate: f32,
     /// How many passes over the positions.
-    pub iterations: usize,
-}
-
-/// How strongly the weights are pulled together, each as a number of positions' worth of evidence.
-#[derive(Clone, Copy, Debug)]
-pub struct Smoothing {
-    /// Toward zero.
-    pub size: f32,
-    /// Toward the same weight in the neighbouring stages.
-    pub stages: f32,
-    /// Toward the states that differ in one square.
-    pub squares: f32,
-}
-
-impl Default for Smoothing {
-    fn default() -> Self {
-        Self { size: 0.5, stages: 100.0, squares: 1.0 }
-    }
+    pub epochs: usize,
 }
 
 /// The outcome of a fit.
@@ -43,133 +34,90 @@ impl Default for Smoothing {
 pub struct Fitted {
     /// The new weights, in the format that the engine embeds.
     pub weights: Vec<u8>,
-    /// The positions that they were fitted to.
+    /// How many positions they were fitted to.
     pub positions: usize,
-    /// For each stage from the end of the game, the root mean square error on held-out games, in discs.
-    pub errors: Vec<f32>,
+    /// The root mean square error on held-out games in discs, with 1 to 10 squares empty, 11 to 20 and so on.
+    pub errors: [f32; 6],
 }
 
+#[derive(Clone, Copy)]
 struct Sample {
-    states: [u16; PATTERNS],
-    /// Counted from the end of the patterns' weights.
-    extras: [u16; EXTRAS],
+    board: Board,
+    /// In discs.
     target: f32,
 }
 
-impl Sample {
-    fn new(board: Board, target: f32) -> Self {
-        let (States(states), moves) =
-            (States::of(board), [board, board.passed()].map(|side| Portable.moves(side)));
-        let extras = extras(board, moves).map(|place| (place - LAYOUT.states) as u16);
-        Self { states: std::array::from_fn(|pattern| states[pattern]), extras, target }
-    }
-
-    /// Visits the place of each weight that the position uses.
-    #[inline(always)]
-    fn each(&self, mut visit: impl FnMut(usize)) {
-        (0..PATTERNS).for_each(|pattern| visit(LAYOUT.starts[pattern] + usize::from(self.states[pattern])));
-        self.extras.iter().for_each(|&extra| visit(LAYOUT.states + usize::from(extra)));
-    }
-
-    #[inline(always)]
-    fn value(&self, table: &[f32]) -> f32 {
-        let (mut sums, mut lane) = ([0.0; 4], 0);
-        self.each(|place| {
-            sums[lane % 4] += table[place];
-            lane += 1;
-        });
-        sums.iter().sum()
-    }
-}
-
-type Staged = [Vec<Sample>; STAGES];
-
-/// Improves `weights` for the files of `games`.
-pub fn fit(weights: &[u8], games: &[Vec<u8>], settings: Fit) -> Result<Fitted, FormatError> {
-    Weights::read(weights).ok_or(FormatError::Weights)?;
-    let (mut samples, mut held_out) = (Staged::default(), Staged::default());
+/// Learns weights afresh from the files of `games`.
+pub fn fit(games: &[Vec<u8>], settings: Fit) -> Result<Fitted, FormatError> {
+    let (mut samples, mut held_out) = (Vec::new(), Vec::new());
     for file in games {
         games::for_each_target(file, settings.lambda, |game, board, target| {
             let set = if game % HELD_OUT == HELD_OUT - 1 { &mut held_out } else { &mut samples };
-            set[stage(board.empties())].push(Sample::new(board, target));
+            set.push(Sample { board, target });
         })?;
     }
-    let start = in_discs(&weights[HEADER.len()..]);
-    let solution = Problem { samples: &samples, prior: Prior::new(settings.smoothing) }
-        .minimize(start, settings.iterations);
-    let bytes: Vec<u8> =
-        solution.iter().map(|weight| (weight * WEIGHTS_PER_DISC as f32).round() as i8 as u8).collect();
-    let errors =
-        in_discs(&bytes).chunks(STAGE_LEN).zip(&held_out).map(|(table, set)| error(table, set)).collect();
-    Ok(Fitted { weights: [HEADER, &bytes].concat(), positions: samples.iter().map(Vec::len).sum(), errors })
+    let sharing = Sharing::new();
+    let network = with_kernel!(|kernel| descend(kernel, &sharing, &mut samples, settings));
+    let weights = network.export(&sharing);
+    let errors = errors(Weights::read(&weights).ok_or(FormatError::Weights)?, &held_out);
+    Ok(Fitted { weights, positions: samples.len(), errors })
 }
 
-fn in_discs(bytes: &[u8]) -> Vec<f32> {
-    bytes.iter().map(|&byte| f32::from(byte as i8) / WEIGHTS_PER_DISC as f32).collect()
+type Used = ArrayVec<u32, { 2 * PATTERNS + EXTRAS }>;
+
+/// The vectors whose sum stands for `board`.
+#[inline(always)]
+fn vectors_used(kernel: impl Kernel, sharing: &Sharing, board: Board) -> Used {
+    let (states, mut used) = (States::of(board), Used::new());
+    let patterns = LAYOUT.starts.iter().zip(states.0).map(|(start, state)| start + usize::from(state));
+    for row in patterns.chain(extras(board, [kernel.moves(board), kernel.moves(board.passed())])) {
+        let (own, core) = sharing.vectors_of[row];
+        used.push(own);
+        used.extend(core);
+    }
+    used
 }
 
-fn error(table: &[f32], samples: &[Sample]) -> f32 {
-    let squares: f64 =
-        samples.iter().map(|sample| f64::from(sample.value(table) - sample.target).powi(2)).sum();
-    (squares / samples.len().max(1) as f64).sqrt() as f32
+/// For each vector, the size of its steps next to a rare one's.
+fn paces(sharing: &Sharing, samples: &[Sample]) -> Vec<f32> {
+    let mut uses = vec![0_u32; sharing.vectors];
+    for sample in samples.iter().step_by(CENSUS_STEP) {
+        vectors_used(Portable, sharing, sample.board).iter().for_each(|&vector| uses[vector as usize] += 1);
+    }
+    let common = COMMON * (samples.len() / CENSUS_STEP + 1) as f32;
+    uses.into_iter().map(|uses| (1.0 + uses as f32 / common).sqrt().recip()).collect()
 }
 
-struct Problem<'a> {
-    samples: &'a Staged,
-    prior: Prior,
-}
-
-impl Problem<'_> {
-    /// For each weight, the sum of `amount` over the samples that use it. `amount` sees the sample's
-    /// stage of `weights`.
-    fn gather(&self, weights: &[f32], amount: impl Fn(&Sample, &[f32]) -> f32) -> Vec<f32> {
-        let mut totals = vec![0.0; weights.len()];
-        let stages = weights.as_chunks::<STAGE_LEN>().0.iter().zip(totals.as_chunks_mut::<STAGE_LEN>().0);
-        for (samples, (table, totals)) in self.samples.iter().zip(stages) {
-            for sample in samples {
-                let amount = amount(sample, table);
-                sample.each(|place| totals[place] += amount);
+fn descend(kernel: impl Kernel, sharing: &Sharing, samples: &mut [Sample], settings: Fit) -> Network {
+    accelerated!(kernel, {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut network = Network::new(sharing.vectors, &mut rng);
+        rng.shuffle(samples);
+        let paces = paces(sharing, samples);
+        let steps = settings.epochs * samples.len();
+        let mut ahead: Option<(Sample, Used)> = None;
+        // Each step fetches the next one's vectors, which are scattered over megabytes.
+        for (step, &next) in samples.iter().cycle().take(steps).enumerate() {
+            let next_used = vectors_used(kernel, sharing, next.board);
+            for &vector in &next_used {
+                kernel.prefetch(&network.vectors[vector as usize]);
             }
-            self.prior.symmetrize(totals);
-        }
-        totals
-    }
-
-    /// The gradient of the loss at `weights`, with the targets scaled by `aim`.
-    fn gradient(&self, weights: &[f32], aim: f32) -> Vec<f32> {
-        let mut gradient = self.gather(weights, |sample, table| sample.value(table) - aim * sample.target);
-        self.prior.add_gradient(weights, &mut gradient);
-        gradient
-    }
-
-    fn minimize(&self, mut weights: Vec<f32>, iterations: usize) -> Vec<f32> {
-        let uses = self.gather(&weights, |_, _| 1.0);
-        let mut residual: Vec<f32> = self.gradient(&weights, 1.0).iter().map(|slope| -slope).collect();
-        let mut direction = self.prior.precondition(&uses, &residual);
-        let mut left = dot(&residual, &direction);
-        for _ in 0..iterations {
-            if left <= 0.0 {
-                break;
+            if let Some((sample, used)) = &ahead {
+                let rate = settings.rate * (1.0 - step as f32 / steps as f32);
+                network.learn(head(sample.board), used, sample.target / UNIT, rate, &paces);
             }
-            let curvature = self.gradient(&direction, 0.0);
-            let length = (left / dot(&direction, &curvature)) as f32;
-            add_scaled(&mut weights, length, &direction);
-            add_scaled(&mut residual, -length, &curvature);
-            let mut next = self.prior.precondition(&uses, &residual);
-            let now = dot(&residual, &next);
-            add_scaled(&mut next, (now / left) as f32, &direction);
-            (direction, left) = (next, now);
+            ahead = Some((next, next_used));
         }
-        // Rounding errors must not let mirror images drift apart.
-        weights.chunks_mut(STAGE_LEN).for_each(|table| self.prior.symmetrize(table));
-        weights
+        network
+    })
+}
+
+fn errors(weights: Weights<'_>, samples: &[Sample]) -> [f32; 6] {
+    let mut totals = [(0.0, 0_u32); 6];
+    for &Sample { board, target } in samples {
+        let estimate = Node::root(board).evaluate(Portable, weights) as f32 / DISC as f32;
+        let (squares, count) = &mut totals[(board.empties() as usize - 1) / 10];
+        (*squares, *count) = (*squares + f64::from(estimate - target).powi(2), *count + 1);
     }
-}
-
-fn dot(one: &[f32], other: &[f32]) -> f64 {
-    one.iter().zip(other).map(|(a, b)| f64::from(a * b)).sum()
-}
-
-fn add_scaled(sum: &mut [f32], factor: f32, addend: &[f32]) {
-    sum.iter_mut().zip(addend).for_each(|(sum, addend)| *sum += factor * addend);
+    totals.map(|(squares, count)| (squares / f64::from(count.max(1))).sqrt() as f32)
 }

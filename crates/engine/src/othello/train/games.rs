@@ -19,10 +19,12 @@ const RANDOM: u8 = 128;
 const START: Board = Board { own: 0x0000_0008_1000_0000, other: 0x0000_0010_0800_0000 };
 const TABLE_BYTES: usize = 1 << 19;
 
-/// Each game opens with this many random moves, and has one now and then later, so that the
-/// evaluation meets the bad positions that a search must judge as well as the good ones.
-const RANDOM_OPENING: std::ops::RangeInclusive<usize> = 4..=12;
-const RANDOM_MOVE_CHANCE: f32 = 0.05;
+/// Moves are often random in the opening and now and then later, so that the evaluation meets the bad
+/// positions that a search must judge. The side that leads makes most of them, which keeps games close.
+const OPENING_PLIES: std::ops::RangeInclusive<usize> = 6..=16;
+const LOSING_OPENING: i32 = -4 * DISC;
+const CHANCE_WHEN_AHEAD: f32 = 0.1;
+const CHANCE_WHEN_BEHIND: f32 = 0.02;
 
 /// The settings of a batch of self-play.
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +61,7 @@ struct Player<'a> {
 impl Player<'_> {
     fn play_game(&mut self) {
         let mut game = Game::new("othello".parse().expect("a known game"));
-        let opening = self.rng.usize(RANDOM_OPENING);
+        let opening = self.rng.usize(OPENING_PLIES);
         while game.outcome().is_none() {
             let Finding { lines, proof } = self.search(&game);
             if let Some(discs) = proof.and_then(|proof| proof.discs) {
@@ -70,7 +72,9 @@ impl Player<'_> {
                 continue;
             }
             let (best, value) = (lines[0].pv[0], lines[0].score.for_side(game.turn()));
-            let explores = game.moves().len() < opening || self.rng.f32() < RANDOM_MOVE_CHANCE;
+            let chance = if value > 0 { CHANCE_WHEN_AHEAD } else { CHANCE_WHEN_BEHIND };
+            let explores =
+                (game.moves().len() < opening && value > LOSING_OPENING) || self.rng.f32() < chance;
             let mv = if explores { self.rng.choice(game.legal_moves()).unwrap_or(best) } else { best };
             self.record(&mut game, mv, if mv == best { 0 } else { RANDOM }, value);
         }

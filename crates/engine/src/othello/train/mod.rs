@@ -5,12 +5,13 @@
 
 mod fit;
 mod games;
-mod prior;
+mod network;
+mod rows;
+#[cfg(test)]
+mod tests;
 
-pub use fit::{Fit, Fitted, Smoothing, fit};
+pub use fit::{Fit, Fitted, fit};
 pub use games::{Play, play};
-
-use super::eval::{HEADER, STAGE_LEN, STAGES};
 
 /// The trainer was given bytes that it did not write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,5 +27,6 @@ pub enum FormatError {
 
 /// Weights that know nothing.
 pub fn blank_weights() -> Vec<u8> {
-    [HEADER, &vec![0; STAGES * STAGE_LEN]].concat()
+    let sharing = rows::Sharing::new();
+    network::Network::new(sharing.vectors, &mut fastrand::Rng::with_seed(0)).export(&sharing)
 }
