@@ -55,6 +55,9 @@ struct Args {
     game: Variant,
     /// Where the games, checkpoints and weights go
     folder: PathBuf,
+    /// Start from this checkpoint of another run, not from random numbers
+    #[arg(long, value_name = "CHECKPOINT")]
+    from: Option<PathBuf>,
     /// Stop after so many rounds
     #[arg(long, default_value_t = ROUNDS.len())]
     rounds: usize,
@@ -66,7 +69,7 @@ struct Args {
 fn main() -> Result<()> {
     let args = Args::parse();
     fs::create_dir_all(&args.folder).with_context(|| format!("cannot create {}", args.folder.display()))?;
-    let mut checkpoint = None;
+    let mut checkpoint = args.from.as_ref().map(fs::read).transpose().context("cannot read --from")?;
     for number in 0..args.rounds.min(ROUNDS.len()) {
         let path = args.folder.join(format!("checkpoint-{number}"));
         if !path.exists() {

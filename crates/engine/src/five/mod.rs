@@ -4,6 +4,7 @@ mod board;
 mod counted;
 mod network;
 mod search;
+mod solver;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "train")]
@@ -12,6 +13,7 @@ pub mod train;
 use board::Board;
 use counted::Counted;
 use network::Network;
+use search::Breadth;
 
 use crate::{
     Game, Move,
@@ -48,7 +50,7 @@ impl Family for FiveInARow {
     }
 
     fn pattern(&self, job: &Job<'_>, progress: Progress<'_>) -> Finding {
-        search::think(job, Network::embedded(job.game.rules().variant()), progress)
+        search::think(job, Network::embedded(job.game.rules().variant()), Breadth::Candidates, progress)
     }
 
     fn reflex(&self, game: &Game, rng: &mut fastrand::Rng) -> Move {
@@ -56,8 +58,7 @@ impl Family for FiveInARow {
     }
 
     fn solve(&self, job: &Job<'_>) -> Verdict {
-        let finding = self.pattern(job, &mut |_| {});
-        Verdict { best: finding.lines[0].pv[0], proof: finding.proof }
+        solver::solve(job, Network::embedded(job.game.rules().variant()))
     }
 
     fn working_memory(&self, game: &Game) -> usize {

@@ -1,5 +1,7 @@
 //! The tuned board and the searches, against the plain rules and brute force.
 
+use std::collections::HashMap;
+
 use super::{
     board::{Board, Id, Situation},
     counted::Counted,
@@ -248,4 +250,51 @@ fn a_fight_is_the_same_across_the_seam_of_the_unbounded_board() {
         game.search(&SearchOptions { depth: Some(5), ..SearchOptions::default() }).unwrap().score.win_in()
     };
     assert_eq!([0, i32::MAX, i32::MIN].map(score_at), [Some((Side::First, 5)); 3]);
+}
+
+/// The result for the player to move, by trying everything.
+fn exact_result(board: &mut Board, known: &mut HashMap<u64, i32>) -> i32 {
+    if board.is_won() {
+        return -1;
+    }
+    if let Some(&result) = known.get(&board.hash()) {
+        return result;
+    }
+    let mut best = None;
+    for id in board.legal_moves().collect::<Vec<_>>() {
+        board.make(id);
+        best = best.max(Some(-exact_result(board, known)));
+        board.unmake();
+        if best == Some(1) {
+            break;
+        }
+    }
+    *known.entry(board.hash()).or_insert(best.unwrap_or(0))
+}
+
+#[test]
+fn the_solver_agrees_with_brute_force() {
+    let mut seen = HashMap::new();
+    let endings = live_positions(&["hexabang:6x5", "hexabang:7x5", "gomoku:5x6", "gomoku-exact:7x4", "renju:6x5"], 25);
+    for game in endings.filter(|game| game.empty_count() == Some(9)) {
+        let (mut board, mut known) = (Board::new(&game), HashMap::new());
+        let expected = exact_result(&mut board, &mut known);
+        for verdict in super::solver::tests::by_each_method(&game) {
+            let outcome = verdict.proof.unwrap().outcome;
+            assert_eq!(outcome, Outcome::of_lead(game.turn(), expected), "{}", describe(&game));
+            board.make(board.id(game.check(verdict.best).unwrap().unwrap()).unwrap());
+            assert_eq!(-exact_result(&mut board, &mut known), expected, "{}", describe(&game));
+            board.unmake();
+        }
+        *seen.entry(expected).or_insert(0) += 1;
+    }
+    assert!(seen.len() == 3 && seen[&0] > 10, "{seen:?}");
+}
+
+#[test]
+fn small_hexabang_boards_are_drawn() {
+    for rules in ["hexabang:3x3", "hexabang:5x5", "hexabang-inner:5x5"] {
+        let solution = Game::new(rules.parse().unwrap()).solve(&SearchOptions::default()).unwrap();
+        assert_eq!(solution.proof.unwrap().outcome, Outcome::Draw, "{rules}");
+    }
 }

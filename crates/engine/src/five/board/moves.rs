@@ -15,6 +15,11 @@ impl Board {
         spot.playable && (!threat.may_be_foul() || (threat != Threat::Forbidden && !self.is_foul(id)))
     }
 
+    /// Whether `id` is empty and, in Hexabang, touches a stone.
+    pub(crate) fn is_playable(&self, id: Id) -> bool {
+        self.spots[id as usize].playable
+    }
+
     /// The tables cannot tell a real three from a false one; the rule itself must.
     #[cold]
     fn is_foul(&self, id: Id) -> bool {

@@ -25,15 +25,26 @@ use crate::{
 /// The table gives no more of a principal variation than this.
 const LONGEST_LINE: usize = 40;
 
-pub(super) fn think(job: &Job<'_>, network: &Network, progress: Progress<'_>) -> Finding {
+/// The moves that a quiet position has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Breadth {
+    /// Those near the stones: the strongest play.
+    Candidates,
+    /// All of them, so that a win through a quiet move is proven and not just likely.
+    EveryMove,
+}
+
+pub(super) fn think(job: &Job<'_>, network: &Network, breadth: Breadth, progress: Progress<'_>) -> Finding {
     let board = Board::new(job.game);
-    search::deepen(job, progress, |thread| Search::new(job, board.clone(), network, thread))
+    let breadth = if board.rules().dimensions().is_some() { breadth } else { Breadth::Candidates };
+    search::deepen(job, progress, |thread| Search::new(job, board.clone(), network, breadth, thread))
 }
 
 struct Search<'a> {
     board: Board,
     evaluator: Evaluator<'a>,
     table: Table<'a>,
+    breadth: Breadth,
     history: History,
     /// The moves of every node on the path.
     stack: Vec<Rated>,
@@ -44,7 +55,7 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(job: &Job<'a>, board: Board, network: &'a Network, thread: usize) -> Self {
+    fn new(job: &Job<'a>, board: Board, network: &'a Network, breadth: Breadth, thread: usize) -> Self {
         let mut search = Search {
             evaluator: Evaluator::new(network, &board),
             history: History::new(&board),
@@ -53,6 +64,7 @@ impl<'a> Search<'a> {
             root: Vec::new(),
             root_is_complete: true,
             board,
+            breadth,
         };
         let mut rng = search::position_rng(job.game, job.options.seed.wrapping_add(thread as u64));
         search.rate_root_candidates(&mut rng);
@@ -63,16 +75,17 @@ impl<'a> Search<'a> {
     /// The seed decides among moves that look the same, such as mirror images.
     fn rate_root_candidates(&mut self, rng: &mut fastrand::Rng) {
         let board = &self.board;
-        self.root.extend(board.candidates().map(|id| (0, id)));
-        if board.is_blank() {
-            self.root.extend(board.id(board.rules().centre()).map(|id| (0, id)));
-        } else if self.root.is_empty() {
+        if self.breadth == Breadth::Candidates {
+            let opening = board.id(board.rules().centre()).filter(|_| board.is_blank());
+            self.root.extend(board.candidates().chain(opening).map(|id| (0, id)));
+        }
+        if self.root.is_empty() {
             self.root.extend(board.legal_moves().map(|id| (0, id)));
         }
         rng.shuffle(&mut self.root);
         self.evaluator.rate(board, &mut self.root);
         self.root.sort_by_key(|&(promise, _)| -promise);
-        if self.root.len() > MOST_CANDIDATES {
+        if self.root.len() > MOST_CANDIDATES && self.breadth == Breadth::Candidates {
             self.root.truncate(MOST_CANDIDATES);
             self.board.keep_candidates(self.root.iter().map(|&(_, id)| id));
         }
@@ -87,7 +100,7 @@ impl<'a> Search<'a> {
             Situation::Threatened => board.push_defences(|id| urgent.push((0, id))),
             Situation::Lost => {}
             Situation::Quiet | Situation::Stuck => {
-                self.root_is_complete = board.candidates_are_complete();
+                self.root_is_complete = self.lists_every_move();
                 return;
             }
         }
@@ -100,6 +113,11 @@ impl<'a> Search<'a> {
         urgent.sort_by_key(|&(promise, _)| -promise);
         self.root.retain(|&(_, id)| lines > 1 && urgent.iter().all(|&(_, other)| other != id));
         self.root.splice(..0, urgent);
+    }
+
+    /// Whether the moves of a quiet position are all the legal ones.
+    fn lists_every_move(&self) -> bool {
+        self.breadth == Breadth::EveryMove || self.board.candidates_are_complete()
     }
 
     /// The best move that is known here without a search.

@@ -172,10 +172,7 @@ impl Search<'_> {
             if index > 0 && best_value > -DECISIVE && constants::is_too_late(node.depth, index, shortfall) {
                 return Ok((best_value, best_move));
             }
-            if !threatened
-                && index >= constants::despair_limit(node.depth)
-                && !self.board.rules().variant().is_hexagonal()
-            {
+            if !threatened && index == constants::despair_limit(node.depth) && !self.lists_every_move() {
                 return Ok((outlook::unproven(best_value), best_move));
             }
             let value = self.search_child(node, id, index, shortfall, budget)?;
@@ -189,7 +186,7 @@ impl Search<'_> {
                 (node.window.alpha, best_move) = (value, Some(id));
             }
         }
-        if best_value < -value::MAX_ESTIMATE && !threatened && !self.board.candidates_are_complete() {
+        if best_value < -value::MAX_ESTIMATE && !threatened && !self.lists_every_move() {
             best_value = if index == 0 { 0 } else { outlook::unproven(best_value) };
         }
         Ok((best_value, best_move))

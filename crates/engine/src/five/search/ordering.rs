@@ -1,7 +1,7 @@
 //! The order in which a node tries its moves.
 
 use super::{
-    Search,
+    Breadth, Search,
     constants::{self, Depth, HISTORY_LIMIT},
 };
 use crate::{
@@ -85,6 +85,8 @@ impl Search<'_> {
         let push = |id| stack.push((history.promise(id, board.turn()), id));
         if picker.threatened {
             board.push_defences(push);
+        } else if self.breadth == Breadth::EveryMove {
+            board.legal_moves().for_each(push);
         } else {
             board.candidates().for_each(push);
         }

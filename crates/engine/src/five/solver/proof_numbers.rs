@@ -1,0 +1,232 @@
+//! Depth-first proof-number search: can one side, the attacker, force five?
+//!
+//! Every position has two numbers that guess the work left: to show that its mover gets its way, and to
+//! show that it does not. The search always works on the cheapest part, and all that it remembers is in
+//! the table, so its memory is bounded.
+
+use super::pairing::Pairing;
+use crate::{
+    Move, Side,
+    five::{
+        board::{Board, Id, Situation, Threat},
+        network::{Evaluator, Network},
+    },
+    search::{
+        Budget, Interrupted,
+        table::{Bound, Entry, Table, mix},
+    },
+};
+
+/// The work to show what is false.
+const NEVER: u32 = u16::MAX as u32;
+/// A line of forcing moves is given up at this length, which keeps the stack small.
+const LONGEST_LINE: usize = 250;
+/// A move starts one unit of work dearer for each step of this size that its promise is below the best.
+const PROMISE_PER_WORK: i32 = 48;
+
+/// The moves that the attacker may use. Only with every move does its failure prove anything.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scope {
+    Fours,
+    /// Fours and open threes.
+    Threats,
+    Everything,
+}
+
+pub(super) struct Answer {
+    /// If the attacker wins, within how many plies.
+    pub(super) plies: Option<u32>,
+    /// The move by which the mover gets its way, or else resists longest.
+    pub(super) best: Move,
+}
+
+/// The work left at a position, from its mover's side. The attacker's way is a win, the defender's no loss.
+#[derive(Clone, Copy)]
+struct Work {
+    to_prove: u32,
+    to_refute: u32,
+    /// Once the attacker is shown to win, within how many plies.
+    plies: u32,
+}
+
+impl Work {
+    const fn settled(mover_gets_its_way: bool, plies: u32) -> Work {
+        let (to_prove, to_refute) = if mover_gets_its_way { (0, NEVER) } else { (NEVER, 0) };
+        Work { to_prove, to_refute, plies }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Child {
+    id: Id,
+    work: Work,
+}
+
+pub(super) struct Prover<'a> {
+    board: Board,
+    evaluator: Evaluator<'a>,
+    table: Table<'a>,
+    attacker: Side,
+    scope: Scope,
+    pairing: Option<Pairing>,
+    /// Keeps this question's entries apart from all others in the table.
+    salt: u64,
+    /// The children of every position on the path.
+    stack: Vec<Child>,
+    rated: Vec<(i32, Id)>,
+    nodes_left: u64,
+}
+
+impl<'a> Prover<'a> {
+    pub(super) fn new(board: Board, network: &'a Network, table: Table<'a>, attacker: Side, scope: Scope) -> Self {
+        Prover {
+            evaluator: Evaluator::new(network, &board),
+            pairing: (scope == Scope::Everything).then(|| Pairing::new(&board, attacker)),
+            salt: mix(1 + scope as u64 * 2 + attacker as u64),
+            stack: Vec::new(),
+            rated: Vec::new(),
+            nodes_left: 0,
+            board,
+            table,
+            attacker,
+            scope,
+        }
+    }
+
+    /// `None` if the budget or the nodes run out first, or if the root has no move to show.
+    pub(super) fn prove(mut self, mut budget: Budget<'_>, nodes: u64) -> Option<Answer> {
+        self.nodes_left = nodes;
+        let situation = self.board.situation();
+        let (work, best) = self.expand(situation, NEVER, NEVER, &mut budget).ok()?;
+        let attacker_wins = (work.to_prove == 0) == self.attacks();
+        Some(Answer { plies: attacker_wins.then_some(work.plies), best: self.board.written(best?) })
+    }
+
+    fn attacks(&self) -> bool {
+        self.board.turn() == self.attacker
+    }
+
+    /// Works on the position after `id` until one of its numbers reaches its limit.
+    fn visit(&mut self, id: Id, prove_limit: u32, refute_limit: u32, budget: &mut Budget<'_>) -> Result<Work, Interrupted> {
+        budget.spend()?;
+        self.nodes_left = self.nodes_left.checked_sub(1).ok_or(Interrupted)?;
+        let nodes_before = self.nodes_left;
+        self.board.make(id);
+        let situation = self.board.situation();
+        let work = match self.judge(id, situation) {
+            Some(work) => work,
+            None => self.expand(situation, prove_limit, refute_limit, budget)?.0,
+        };
+        self.store(work, nodes_before - self.nodes_left);
+        self.board.unmake();
+        Ok(work)
+    }
+
+    /// Settles the position after `last` without a move, if that can be done.
+    fn judge(&self, last: Id, situation: Situation) -> Option<Work> {
+        let attack_fails = Work::settled(!self.attacks(), 0);
+        match situation {
+            _ if self.board.is_on_fringe(last) || self.board.ply() > LONGEST_LINE => Some(attack_fails),
+            _ if self.board.is_won() => Some(Work::settled(false, 0)),
+            Situation::Wins { plies, .. } => Some(Work::settled(true, plies as u32)),
+            Situation::Lost => Some(Work::settled(false, 2)),
+            Situation::Stuck => Some(attack_fails),
+            Situation::Quiet => match &self.pairing {
+                Some(pairing) => pairing.holds(&self.board).then_some(attack_fails),
+                None => (!self.attacks()).then_some(attack_fails),
+            },
+            Situation::MustBlock(_) | Situation::Threatened => None,
+        }
+    }
+
+    fn expand(&mut self, situation: Situation, prove_limit: u32, refute_limit: u32, budget: &mut Budget<'_>) -> Result<(Work, Option<Id>), Interrupted> {
+        let start = self.stack.len();
+        self.push_children(situation);
+        loop {
+            let survey = Survey::of(&self.stack[start..], situation);
+            let Survey { work, best, runner_up, open } = survey;
+            if work.to_prove >= prove_limit || work.to_refute >= refute_limit {
+                let best = self.stack.get(start + best).map(|child| child.id);
+                self.stack.truncate(start);
+                return Ok((work, best));
+            }
+            // Staying a little past the runner-up saves switching to and fro between two children.
+            let child_refute_limit = prove_limit.min(runner_up + runner_up / 4 + 1);
+            let child_prove_limit = if refute_limit == NEVER { NEVER } else { refute_limit - (open - 1) };
+            let id = self.stack[start + best].id;
+            self.stack[start + best].work = self.visit(id, child_prove_limit, child_refute_limit, budget)?;
+        }
+    }
+
+    fn push_children(&mut self, situation: Situation) {
+        let (board, mover) = (&self.board, self.board.turn());
+        let least = match self.scope {
+            Scope::Fours if mover == self.attacker => Threat::SuspectFour,
+            Scope::Threats if mover == self.attacker => Threat::OpenThree,
+            _ => Threat::None,
+        };
+        let rated = &mut self.rated;
+        rated.clear();
+        let mut push = |id| rated.extend((board.threat(id, mover) >= least).then_some((0, id)));
+        match situation {
+            Situation::MustBlock(id) | Situation::Wins { by: id, .. } => rated.push((0, id)),
+            Situation::Threatened => board.push_defences(push),
+            _ if least.is_four() => board.fours().for_each(push),
+            _ if least != Threat::None => board.candidates().for_each(push),
+            _ => board.legal_moves().for_each(&mut push),
+        }
+        self.evaluator.rate(board, &mut self.rated);
+        let highest = self.rated.iter().map(|&(promise, _)| promise).max().unwrap_or(0);
+        for &(promise, id) in &self.rated {
+            let to_refute = 1 + ((highest - promise) / PROMISE_PER_WORK).min(100) as u32;
+            let work = self.recall(board.hash_after(id)).unwrap_or(Work { to_prove: 1, to_refute, plies: 0 });
+            self.stack.push(Child { id, work });
+        }
+    }
+
+    fn recall(&self, hash: u64) -> Option<Work> {
+        let entry = self.table.probe(hash ^ self.salt)?;
+        Some(Work { to_prove: entry.mv >> 16, to_refute: entry.mv & NEVER, plies: entry.value as u32 })
+    }
+
+    /// The more nodes a position took, the longer the table keeps it.
+    fn store(&self, work: Work, nodes: u64) {
+        let (mv, depth) = (work.to_prove << 16 | work.to_refute, (nodes + 1).ilog2() as u8 * 4);
+        self.table.store(self.board.hash() ^ self.salt, Entry { mv, value: work.plies as i32, depth, bound: Bound::Exact });
+    }
+}
+
+/// What a position's children say of it.
+struct Survey {
+    work: Work,
+    /// The child that is cheapest to refute, and what the next cheapest costs.
+    best: usize,
+    runner_up: u32,
+    /// How many children have yet to be proven.
+    open: u32,
+}
+
+impl Survey {
+    /// Moves transpose so freely that a sum over the children would count the same work many times.
+    /// The dearest child, and one for each other, is a better guess.
+    fn of(children: &[Child], situation: Situation) -> Survey {
+        let (mut best, mut cheapest, mut runner_up) = (0, NEVER, NEVER);
+        let (mut dearest, mut open) = (0, 0);
+        for (index, Child { work, .. }) in children.iter().enumerate() {
+            runner_up = runner_up.min(cheapest.max(work.to_refute));
+            if work.to_refute < cheapest {
+                (best, cheapest) = (index, work.to_refute);
+            }
+            dearest = dearest.max(work.to_prove);
+            open += u32::from(work.to_prove > 0);
+        }
+        if open == 0 {
+            best = (0..children.len()).max_by_key(|&index| children[index].work.plies).unwrap_or(0);
+        }
+        // The moves that do not answer a threat are not among the children, and lose in four plies.
+        let unlisted = if open == 0 && situation == Situation::Threatened { 4 } else { 0 };
+        let plies = children.get(best).map_or(0, |child| child.work.plies + 1).max(unlisted);
+        let to_refute = if dearest == NEVER { NEVER } else { (dearest + open.saturating_sub(1)).min(NEVER - 1) };
+        Survey { work: Work { to_prove: cheapest, to_refute, plies }, best, runner_up, open }
+    }
+}
