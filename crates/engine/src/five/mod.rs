@@ -1,5 +1,6 @@
 //! Hexabang, Gomoku and Renju: one board, one search and one kind of network for all of them.
 
+mod bench;
 mod board;
 mod counted;
 mod network;
@@ -10,27 +11,16 @@ mod tests;
 #[cfg(feature = "train")]
 pub mod train;
 
+pub(crate) use bench::BENCH;
 use board::Board;
 use counted::Counted;
 use network::Network;
 use search::Breadth;
 
 use crate::{
-    Game, Move,
-    bench::Suite,
-    reflex,
+    Game, Move, reflex,
     search::{Family, Finding, Job, Progress, Verdict, count, perft},
 };
-
-pub(crate) const BENCH: &[Suite] = &[
-    Suite {
-        name: "hexabang",
-        rules: "hexabang",
-        depth: 12,
-        positions: &["h8,i8,h9,g8", "h8,h7,g8,i8,h9,g9"],
-    },
-    Suite { name: "gomoku", rules: "gomoku", depth: 12, positions: &["h8,i9,k8", "c3,d5,f4,h8"] },
-];
 
 /// The stacks of one thread's search.
 const STACK_MEMORY: usize = 1 << 20;

@@ -275,7 +275,8 @@ fn exact_result(board: &mut Board, known: &mut HashMap<u64, i32>) -> i32 {
 #[test]
 fn the_solver_agrees_with_brute_force() {
     let mut seen = HashMap::new();
-    let endings = live_positions(&["hexabang:6x5", "hexabang:7x5", "gomoku:5x6", "gomoku-exact:7x4", "renju:6x5"], 25);
+    let endings =
+        live_positions(&["hexabang:6x5", "hexabang:7x5", "gomoku:5x6", "gomoku-exact:7x4", "renju:6x5"], 25);
     for game in endings.filter(|game| game.empty_count() == Some(9)) {
         let (mut board, mut known) = (Board::new(&game), HashMap::new());
         let expected = exact_result(&mut board, &mut known);

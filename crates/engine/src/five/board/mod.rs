@@ -10,6 +10,7 @@ mod moves;
 mod patterns;
 mod setup;
 pub(super) mod shape;
+mod spot;
 mod tactics;
 mod tape;
 mod windows;
@@ -19,55 +20,17 @@ use std::sync::Arc;
 use geometry::Geometry;
 pub(super) use geometry::Id;
 use half::SIDE_CELLS;
-use patterns::{Pattern, Patterns};
-use shape::Shape;
+use patterns::Patterns;
 pub(super) use shape::Threat;
+use spot::LISTED;
+pub(super) use spot::Spot;
 pub(super) use tactics::Situation;
-use tape::Tape;
+use tape::{Seen, Sight, Tape};
 pub(super) use windows::Stretch;
 
 use crate::{Move, Rules, Side, Variant, search::table::mix};
 
-/// Empty cells this near a stone along a line are candidate moves. Further ones must make a threat.
-const CANDIDATE_DISTANCE: usize = 2;
 const TURN_KEY: u64 = 0x9e37_79b9_7f4a_7c15;
-
-/// All that is kept about a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C, align(8))]
-pub(super) struct Spot {
-    /// The network's row for each of its lines.
-    pub(super) rows: [u16; 4],
-    /// For each side, the [`Shape`] on each axis, packed.
-    shapes: [u16; 2],
-    /// A threat exists only if its cell can be played: in Hexabang, not before it touches a stone.
-    threats: [Threat; 2],
-    /// Empty and, in Hexabang, touching a stone.
-    playable: bool,
-    /// Whether it is in the list of candidates.
-    listed: bool,
-}
-
-impl Spot {
-    const INERT: Spot =
-        Spot { rows: [0; 4], shapes: [0; 2], threats: [Threat::None; 2], playable: false, listed: false };
-
-    #[inline]
-    fn set_line(&mut self, axis: usize, pattern: Pattern, patterns: &Patterns) {
-        self.rows[axis % 4] = pattern.row;
-        for side in Side::BOTH {
-            let shapes = with_shape(self.shapes[side.index()], axis, pattern.shapes[side.index()]);
-            self.shapes[side.index()] = shapes;
-            self.threats[side.index()] = patterns.threat(side, if self.playable { shapes } else { 0 });
-        }
-    }
-}
-
-#[inline]
-fn with_shape(shapes: u16, axis: usize, shape: u8) -> u16 {
-    let shift = axis * Shape::BITS;
-    shapes & !(Shape::MASK << shift) | u16::from(shape) << shift
-}
 
 /// What a move did to one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +40,13 @@ pub(super) struct Change {
     /// The line that changed, and its new row.
     pub(super) axis: u16,
     pub(super) row: u16,
+}
+
+/// The cells that a move adds to the board's lists, as a bit for each of its changes.
+#[derive(Default)]
+struct News {
+    candidates: u64,
+    sharp: [u64; 2],
 }
 
 /// The small state of a position, which is copied rather than undone.
@@ -103,6 +73,8 @@ pub(super) struct Board {
     geometry: Arc<Geometry>,
     patterns: &'static Patterns,
     axes: usize,
+    /// The marks that a stone gives to the empty cells at each place of its windows.
+    marks: [u16; 16],
     tape: Tape,
     spots: Vec<Spot>,
     turn: Side,
@@ -167,15 +139,14 @@ impl Board {
     pub(super) fn make(&mut self, id: Id) {
         let side = self.turn;
         let sharp_before = self.open_frame(id);
-        let before = std::mem::replace(&mut self.spots[id as usize], Spot::INERT);
+        let before = std::mem::replace(&mut self.spots[id as usize], Spot::inert(0));
         self.log.push(Change { before, id, axis: 0, row: 0 });
         self.now.hash ^= stone_key(id, side);
         self.now.won = before.threats[side.index()] == Threat::Five;
         self.now.empty_cells -= 1;
-        let slots = self.geometry.slots[id as usize];
-        for (axis, &slot) in slots.iter().enumerate().take(self.axes) {
-            self.update_line(axis, slot, side);
-        }
+        let sight = self.lay_stone(id, side);
+        let news = self.update_spots(sight);
+        self.list(news);
         if self.rules().variant() == Variant::Renju {
             self.recount_restricted();
         }
@@ -214,33 +185,47 @@ impl Board {
         std::mem::replace(&mut self.now.sharp_start, [self.sharp[0].len(), self.sharp[1].len()])
     }
 
-    /// Puts a stone on `slot` and looks up the new pattern of each empty cell that can see it.
+    /// Puts a stone on the tape, on each of its lines.
     #[inline]
-    fn update_line(&mut self, axis: usize, slot: u32, side: Side) {
-        let first = slot - SIDE_CELLS as u32;
-        let stretch = self.tape.window(first) | tape::code(side) << (4 * SIDE_CELLS);
-        self.tape.toggle(slot, tape::code(side));
-        let (patterns, spots) = (self.patterns, &mut self.spots[..]);
-        let ids = &self.geometry.tape[first as usize..][..=2 * SIDE_CELLS];
-        for place in tape::places(tape::empty_slots(stretch >> (2 * SIDE_CELLS), patterns.reach)) {
-            let (id, distance) = (ids[place], place.abs_diff(SIDE_CELLS));
-            let pattern = patterns.line(stretch >> (2 * place));
+    fn lay_stone(&mut self, id: Id, side: Side) -> Sight {
+        let mut sight = Sight::default();
+        for (axis, &slot) in self.geometry.slots[id as usize].iter().enumerate().take(self.axes) {
+            let first = slot - SIDE_CELLS as u32;
+            let stretch = self.tape.window(first) | tape::code(side) << (4 * SIDE_CELLS);
+            sight.add(axis, first, stretch, self.patterns.reach);
+            self.tape.toggle(slot, tape::code(side));
+        }
+        sight
+    }
+
+    /// Looks up the new pattern of each empty cell that sees the stone. This loop is most of a search's
+    /// time, and its conditions cannot be predicted, so it notes them as bits and does not branch on them.
+    #[inline]
+    fn update_spots(&mut self, mut sight: Sight) -> News {
+        let (patterns, spots, ids) = (self.patterns, &mut self.spots[..], &self.geometry.tape[..]);
+        let mut news = News::default();
+        self.log.extend((0..sight.len()).map(|index| {
+            let Seen { axis, slot, place, window } = sight.take();
+            let (id, pattern) = (ids[slot], patterns.line(window));
             let spot = &mut spots[id as usize];
             let before = *spot;
-            self.log.push(Change { before, id, axis: axis as u16, row: pattern.row });
-            spot.playable |= distance == 1;
-            spot.set_line(axis, pattern, patterns);
-            let worth_trying =
-                (distance <= CANDIDATE_DISTANCE) | (spot.threats[side.index()] >= Threat::Slight);
-            if worth_trying & spot.playable & !spot.listed {
-                spot.listed = true;
-                self.candidates.push(id);
+            spot.set_line(axis, pattern, self.marks[place], patterns);
+            news.candidates |= u64::from(((spot.marks ^ before.marks) / LISTED) & 1) << index;
+            for (side, sharp) in news.sharp.iter_mut().enumerate() {
+                *sharp |=
+                    u64::from(spot.threats[side].sharp_bit() & !before.threats[side].sharp_bit()) << index;
             }
-            for (index, sharp) in self.sharp.iter_mut().enumerate() {
-                if (spot.threats[index] >= Threat::SHARP) & (before.threats[index] < Threat::SHARP) {
-                    sharp.push(id);
-                }
-            }
+            Change { before, id, axis: axis as u16, row: pattern.row }
+        }));
+        news
+    }
+
+    #[inline]
+    fn list(&mut self, news: News) {
+        let changes = &self.log[self.now.log_start + 1..];
+        tape::set_bits(news.candidates).for_each(|index| self.candidates.push(changes[index].id));
+        for (sharp, bits) in self.sharp.iter_mut().zip(news.sharp) {
+            tape::set_bits(bits).for_each(|index| sharp.push(changes[index].id));
         }
     }
 

@@ -1,6 +1,6 @@
 //! The legal moves, and the shorter list of candidates that a search tries.
 
-use super::{Board, Id, Threat, tape};
+use super::{Board, Id, LISTED, Threat, tape};
 use crate::{
     Cell, Side, Variant,
     game::renju::{self, Spot},
@@ -12,12 +12,12 @@ impl Board {
     pub(crate) fn is_legal(&self, id: Id) -> bool {
         let spot = &self.spots[id as usize];
         let threat = spot.threats[self.turn.index()];
-        spot.playable && (!threat.may_be_foul() || (threat != Threat::Forbidden && !self.is_foul(id)))
+        spot.is_playable() && (!threat.may_be_foul() || (threat != Threat::Forbidden && !self.is_foul(id)))
     }
 
     /// Whether `id` is empty and, in Hexabang, touches a stone.
     pub(crate) fn is_playable(&self, id: Id) -> bool {
-        self.spots[id as usize].playable
+        self.spots[id as usize].is_playable()
     }
 
     /// The tables cannot tell a real three from a false one; the rule itself must.
@@ -79,15 +79,15 @@ impl Board {
 
     /// Whether the candidates are all the legal moves: they are in Hexabang, and on a crowded board.
     pub(crate) fn candidates_are_complete(&self) -> bool {
-        let playable = || self.candidates.iter().filter(|&&id| self.spots[id as usize].playable).count();
+        let playable = || self.candidates.iter().filter(|&&id| self.spots[id as usize].is_playable()).count();
         !self.is_blank() && ((self.axes == 3 && !self.narrowed) || playable() == self.empty_cells())
     }
 
     /// Drops the root's other candidates. A move near one brings it back.
     pub(crate) fn keep_candidates(&mut self, kept: impl Iterator<Item = Id>) {
-        self.candidates.drain(..).for_each(|id| self.spots[id as usize].listed = false);
+        self.candidates.drain(..).for_each(|id| self.spots[id as usize].marks &= !LISTED);
         self.candidates.extend(kept);
-        self.candidates.iter().for_each(|&id| self.spots[id as usize].listed = true);
+        self.candidates.iter().for_each(|&id| self.spots[id as usize].marks |= LISTED);
         self.narrowed = true;
     }
 }

@@ -4,12 +4,11 @@ use std::sync::OnceLock;
 
 use super::{
     half::{Half, NEAR_CELLS, SIDE_CELLS},
-    shape::{Scoring, Shape, Shapes, Threat},
+    shape::{Crossing, Scoring, Shapes, Threat},
 };
 use crate::{Side, Variant};
 
 const HALF_CODES: usize = 1 << (2 * SIDE_CELLS);
-const PACKED_SHAPES: usize = 1 << (4 * Shape::BITS);
 
 /// What is known of a line from the point of view of the empty cell at its centre.
 #[derive(Clone, Copy)]
@@ -17,8 +16,8 @@ const PACKED_SHAPES: usize = 1 << (4 * Shape::BITS);
 pub(super) struct Pattern {
     /// Its row in the network.
     pub(super) row: u16,
-    /// The [`Shape`] that each side would make.
-    pub(super) shapes: [u8; 2],
+    /// The shape that each side would make, the second's [`Crossing::BITS`] above the first's.
+    pub(super) shapes: u16,
 }
 
 pub(super) struct Patterns {
@@ -28,7 +27,7 @@ pub(super) struct Patterns {
     left: [u32; HALF_CODES],
     right: [u32; HALF_CODES],
     lines: Vec<Pattern>,
-    threats: [[Threat; PACKED_SHAPES]; 2],
+    threats: [[Threat; Crossing::COUNT]; 2],
 }
 
 impl Patterns {
@@ -52,7 +51,8 @@ impl Patterns {
             }),
             right: std::array::from_fn(|bits| index(Half::from_codes(codes(bits)))),
             lines: every_line(reach, scoring),
-            threats: scoring.map(|scoring| std::array::from_fn(|shapes| Threat::of(shapes as u16, scoring))),
+            threats: scoring
+                .map(|scoring| std::array::from_fn(|shapes| Threat::of(Crossing(shapes), scoring))),
         }
     }
 
@@ -65,8 +65,8 @@ impl Patterns {
     }
 
     #[inline]
-    pub(super) fn threat(&self, side: Side, shapes: u16) -> Threat {
-        self.threats[side.index()][usize::from(shapes) % PACKED_SHAPES]
+    pub(super) fn threat(&self, side: Side, shapes: Crossing) -> Threat {
+        self.threats[side.index()][shapes.0]
     }
 }
 
@@ -78,7 +78,11 @@ fn every_line(reach: usize, scoring: [Scoring; 2]) -> Vec<Pattern> {
     pairs
         .map(|((left, left_views), (right, right_views))| Pattern {
             row: left.row(*right),
-            shapes: [0, 1].map(|side| shapes[side].of(left_views[side], right_views[side]) as u8),
+            shapes: (0..2)
+                .map(|side| {
+                    (shapes[side].of(left_views[side], right_views[side]) as u16) << (side * Crossing::BITS)
+                })
+                .sum(),
         })
         .collect()
 }

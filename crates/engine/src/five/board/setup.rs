@@ -2,9 +2,15 @@
 
 use std::{cell::RefCell, sync::Arc};
 
-use super::{Board, Frame, Geometry, Patterns, Spot, TURN_KEY, Tape, Threat, stone_key};
-use crate::{Game, Side};
+use super::{
+    Board, Frame, Geometry, Patterns, SIDE_CELLS, Spot, TURN_KEY, Tape, Threat,
+    spot::{LISTED, PLAYABLE},
+    stone_key,
+};
+use crate::{Game, Side, Variant};
 
+/// On squares, the empty cells this near a stone along a line are the candidate moves.
+const CANDIDATE_DISTANCE: usize = 3;
 /// A cell's share of the geometry, the spots and a search's tables, with room to spare.
 const BYTES_PER_CELL: usize = 160;
 /// Enough for most searches, so that the stacks seldom grow.
@@ -53,8 +59,9 @@ impl Board {
         Board {
             patterns: Patterns::of(variant),
             axes: geometry.rules.axes().len(),
+            marks: std::array::from_fn(|place| marks_at(place.abs_diff(SIDE_CELLS), variant)),
             tape: Tape::new(&geometry),
-            spots: vec![Spot { playable: !variant.is_hexagonal(), ..Spot::INERT }; geometry.cells.len()],
+            spots: vec![Spot::inert(if variant.is_hexagonal() { 0 } else { PLAYABLE }); geometry.cells.len()],
             turn: Side::First,
             now: Frame {
                 hash: 0,
@@ -88,8 +95,14 @@ impl Board {
 
     /// In the order of their ids, so that a search does not depend on how the position arose.
     fn keep_playable_candidates(&mut self) {
-        self.candidates.retain(|&id| self.spots[id as usize].playable);
+        self.candidates.retain(|&id| self.spots[id as usize].is_playable());
         self.candidates.sort_unstable();
         self.sharp.iter_mut().for_each(|sharp| sharp.sort_unstable());
     }
+}
+
+/// What a stone makes of an empty cell that is in line with it.
+fn marks_at(distance: usize, variant: Variant) -> u16 {
+    let reach = if variant.is_hexagonal() { 1 } else { CANDIDATE_DISTANCE };
+    if distance <= reach { PLAYABLE | LISTED } else { 0 }
 }

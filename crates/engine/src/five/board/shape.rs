@@ -32,15 +32,27 @@ pub(crate) enum Shape {
 
 impl Shape {
     pub(super) const BITS: usize = 3;
-    pub(super) const MASK: u16 = 7;
+    pub(super) const MASK: u32 = 7;
     const ALL: [Shape; 8] = {
         use Shape::*;
         [Nothing, OpenTwo, Three, OpenThree, Four, OpenFour, Five, Foul]
     };
+}
 
-    /// The shape on `axis`, out of a cell's packed shapes.
-    pub(super) fn unpack(shapes: u16, axis: usize) -> Shape {
-        Shape::ALL[usize::from(shapes >> (axis * Shape::BITS) & Shape::MASK)]
+/// One side's shapes on the four axes through a cell, packed.
+#[derive(Clone, Copy)]
+pub(super) struct Crossing(pub(super) usize);
+
+impl Crossing {
+    pub(super) const BITS: usize = 4 * Shape::BITS;
+    pub(super) const COUNT: usize = 1 << Crossing::BITS;
+
+    pub(super) fn from_low_bits(bits: u32) -> Crossing {
+        Crossing(bits as usize % Crossing::COUNT)
+    }
+
+    pub(super) fn on(self, axis: usize) -> Shape {
+        Shape::ALL[self.0 >> (axis * Shape::BITS) & Shape::MASK as usize]
     }
 }
 
@@ -103,10 +115,8 @@ pub(crate) enum Threat {
     Forbidden,
     /// Two threes, which are a foul if both are real.
     Suspect,
-    /// A three, or two open twos.
-    Slight,
     OpenThree,
-    DoubleThree,
+    DoubleThree = 16,
     /// A four with two threes, which are a foul if both are real.
     SuspectFour,
     Four,
@@ -122,6 +132,11 @@ impl Threat {
     /// From here up, a cell is kept in its side's list of sharp cells.
     pub(crate) const SHARP: Threat = Threat::DoubleThree;
 
+    /// 1 if it is sharp, else 0, without a comparison.
+    pub(super) fn sharp_bit(self) -> u8 {
+        self as u8 / Threat::SHARP as u8
+    }
+
     pub(crate) fn is_four(self) -> bool {
         self >= Threat::SuspectFour
     }
@@ -130,8 +145,8 @@ impl Threat {
         matches!(self, Threat::Forbidden | Threat::Suspect | Threat::SuspectFour)
     }
 
-    pub(super) fn of(shapes: u16, scoring: Scoring) -> Threat {
-        let count = |shape| (0..4).filter(|&axis| Shape::unpack(shapes, axis) == shape).count();
+    pub(super) fn of(shapes: Crossing, scoring: Scoring) -> Threat {
+        let count = |shape| (0..4).filter(|&axis| shapes.on(axis) == shape).count();
         let (fours, open_threes) = (count(Shape::Four) + count(Shape::OpenFour), count(Shape::OpenThree));
         let restricted = scoring == Scoring::Restricted;
         match (fours, open_threes) {
@@ -145,7 +160,6 @@ impl Threat {
             (1, 0) => Threat::Four,
             (_, 2..) => Threat::DoubleThree,
             (_, 1) => Threat::OpenThree,
-            _ if count(Shape::Three) > 0 || count(Shape::OpenTwo) >= 2 => Threat::Slight,
             _ => Threat::None,
         }
     }

@@ -4,7 +4,7 @@
 //! as in Gomoku, because a cell that completes five always touches a stone, and a cell that can be played
 //! stays so. A defence, too, counts only if it can be played now.
 
-use super::{Board, Id, SIDE_CELLS, Shape, Threat, half::NEAR_CELLS, tape, with_shape};
+use super::{Board, Id, SIDE_CELLS, Threat, half::NEAR_CELLS, shape::Shape, tape};
 use crate::{Side, Variant};
 
 /// A black stone changes no more cells than this, its own and two white replies included.
@@ -98,8 +98,8 @@ impl Board {
             }
         };
         consider(first);
-        let shapes = self.spots[first as usize].shapes[opponent.index()];
-        for axis in (0..self.axes).filter(|&axis| Shape::unpack(shapes, axis) >= Shape::Four) {
+        let shapes = self.spots[first as usize].shapes(opponent);
+        for axis in (0..self.axes).filter(|&axis| shapes.on(axis) >= Shape::Four) {
             self.empty_cells_in_line(first, axis).for_each(&mut consider);
         }
         self.fours().for_each(push);
@@ -117,12 +117,9 @@ impl Board {
         let Some((axis, place)) = self.place_in_line(id, target) else { return false };
         let window = self.tape.window(self.geometry.slots[target as usize][axis]);
         let blocked = self.patterns.line(window | tape::code(self.turn) << (2 * place));
-        let shapes = with_shape(
-            self.spots[target as usize].shapes[opponent.index()],
-            axis,
-            blocked.shapes[opponent.index()],
-        );
-        id == target || self.patterns.threat(opponent, shapes) != Threat::WinningFour
+        let mut spot = self.spots[target as usize];
+        spot.set_line(axis, blocked, 0, self.patterns);
+        id == target || spot.threats[opponent.index()] != Threat::WinningFour
     }
 
     /// Whether the two cells could be part of one five.
@@ -141,7 +138,7 @@ impl Board {
 
     fn empty_cells_in_line(&self, centre: Id, axis: usize) -> impl Iterator<Item = Id> {
         let slot = self.geometry.slots[centre as usize][axis];
-        let places = tape::places(tape::empty_slots(self.tape.window(slot), NEAR_CELLS));
+        let places = tape::set_bits(tape::empty_slots(self.tape.window(slot), NEAR_CELLS)).map(|bit| bit / 2);
         places
             .filter(|&place| place != SIDE_CELLS)
             .map(move |place| self.geometry.tape[slot as usize + place - SIDE_CELLS])

@@ -55,12 +55,54 @@ pub(super) fn empty_slots(window: u64, reach: usize) -> u64 {
     !(window | window >> 1) & LOW_BITS & within
 }
 
-/// The places in the window of the slots whose low bits are set.
+/// The numbers of the bits that are set, lowest first.
 #[inline]
-pub(super) fn places(mut slots: u64) -> impl Iterator<Item = usize> {
+pub(super) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let place = (slots != 0).then(|| slots.trailing_zeros() as usize / 2);
-        slots &= slots.wrapping_sub(1);
-        place
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
     })
+}
+
+/// The empty cells that see a new stone, on all its lines together.
+#[derive(Default)]
+pub(super) struct Sight {
+    /// The empty slots of the four windows, interleaved two to each half of the word.
+    empty: u64,
+    first_slots: [u32; 4],
+    /// For each axis, the codes from [`SIDE_CELLS`] before the stone's window.
+    stretches: [u64; 4],
+}
+
+/// One of them.
+pub(super) struct Seen {
+    pub(super) axis: usize,
+    pub(super) slot: usize,
+    /// Where it is in the stone's window.
+    pub(super) place: usize,
+    /// Its own window, with the stone in it.
+    pub(super) window: u64,
+}
+
+impl Sight {
+    #[inline]
+    pub(super) fn add(&mut self, axis: usize, first_slot: u32, stretch: u64, reach: usize) {
+        self.empty |= empty_slots(stretch >> (2 * SIDE_CELLS), reach) << (axis % 2 + axis / 2 * 32);
+        (self.first_slots[axis], self.stretches[axis]) = (first_slot, stretch);
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.empty.count_ones() as usize
+    }
+
+    /// Takes out the next cell; there must be one.
+    #[inline]
+    pub(super) fn take(&mut self) -> Seen {
+        let bit = self.empty.trailing_zeros() as usize % 64;
+        self.empty &= self.empty.wrapping_sub(1);
+        let (axis, place) = (bit % 2 + bit / 32 * 2, bit % 32 / 2);
+        let slot = self.first_slots[axis] as usize + place;
+        Seen { axis, slot, place, window: self.stretches[axis] >> (2 * place) }
+    }
 }

@@ -4,7 +4,7 @@
 //! with AVX2 for the processors that have it.
 
 use super::{
-    FEATURE_CEILING, FEATURE_ONE, FEATURES, HIDDEN_WEIGHT_ONE, Head, Network, OUTPUT_WEIGHT_ONE,
+    FEATURE_CEILING, FEATURE_ONE, FEATURES, HIDDEN, HIDDEN_WEIGHT_ONE, Head, Network, OUTPUT_WEIGHT_ONE,
     PROMISE_PER_LOGIT, SCORE_PER_LOGIT, SUM_CEILING,
 };
 use crate::{
@@ -24,20 +24,16 @@ pub(super) struct Kernels {
     avx2: bool,
 }
 
-/// Defines a method of [`Kernels`] that runs the function of the same name with the chosen instructions.
+/// Defines a method of [`Kernels`] that runs the function of the same name, here or in `avx2`.
 macro_rules! dispatch {
     ($name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?) => {
         #[inline]
         pub(super) fn $name(self, $($argument: $type),*) $(-> $result)? {
             #[cfg(target_arch = "x86_64")]
             if self.avx2 {
-                #[target_feature(enable = "avx2")]
-                fn with_avx2($($argument: $type),*) $(-> $result)? {
-                    $name($($argument),*)
-                }
                 // SAFETY: `avx2` is set only after the processor has reported AVX2.
                 #[allow(unsafe_code)]
-                return unsafe { with_avx2($($argument),*) };
+                return unsafe { avx2::$name($($argument),*) };
             }
             $name($($argument),*)
         }
@@ -121,19 +117,18 @@ fn apply(network: &Network, changes: &[Change], sums: &mut Sums) {
 }
 
 #[inline(always)]
-fn score(network: &Network, sums: &Sums, mover: Side) -> i32 {
+fn score_with(
+    network: &Network,
+    sums: &Sums,
+    mover: Side,
+    layer: impl Fn(&Head, &Features) -> [i32; HIDDEN],
+) -> i32 {
     let head: &Head = &network.heads[mover.index()];
     let mut inputs = [0_i16; FEATURES];
     for at in 0..FEATURES {
         inputs[at] = sums[at].min(SUM_CEILING) as i16;
     }
-    let mut hidden = head.hidden_bias;
-    for (weights, &[one, other]) in head.hidden.iter().zip(inputs.as_chunks().0) {
-        for (unit, weights) in hidden.iter_mut().zip(weights) {
-            let both = i32::from(weights[0]) * i32::from(one) + i32::from(weights[1]) * i32::from(other);
-            *unit = unit.wrapping_add(both);
-        }
-    }
+    let hidden = layer(head, &inputs);
     let mut output = head.output_bias;
     for (unit, weight) in hidden.iter().zip(&head.output) {
         output =
@@ -147,11 +142,64 @@ fn score(network: &Network, sums: &Sums, mover: Side) -> i32 {
 fn rate(network: &Network, spots: &[Spot], mover: Side, moves: &mut [(i32, Id)]) {
     let weights = &network.heads[mover.index()].promise;
     for (promise, id) in moves {
-        let inputs = add_rows(network, spots[*id as usize].rows);
-        let mut sum = 0;
-        for at in 0..FEATURES {
-            sum += i32::from(activate(inputs[at])) * i32::from(weights[at]);
+        let mut features = add_rows(network, spots[*id as usize].rows);
+        features.iter_mut().for_each(|feature| *feature = activate(*feature));
+        *promise += dot(&features, weights) / (FEATURE_ONE * OUTPUT_WEIGHT_ONE / PROMISE_PER_LOGIT);
+    }
+}
+
+#[inline(always)]
+fn dot(one: &Features, other: &Features) -> i32 {
+    one.iter().zip(other).fold(0, |sum, (&one, &other)| sum.wrapping_add(i32::from(one) * i32::from(other)))
+}
+
+fn score(network: &Network, sums: &Sums, mover: Side) -> i32 {
+    score_with(network, sums, mover, |head, inputs| {
+        let mut hidden = head.hidden_bias;
+        for (weights, &input) in head.hidden_apart.iter().zip(inputs) {
+            for (unit, &weight) in hidden.iter_mut().zip(weights) {
+                *unit = unit.wrapping_add(i32::from(weight) * i32::from(input));
+            }
         }
-        *promise += sum / (FEATURE_ONE * OUTPUT_WEIGHT_ONE / PROMISE_PER_LOGIT);
+        hidden
+    })
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::{__m256i, _mm256_add_epi32, _mm256_madd_epi16, _mm256_set1_epi32};
+
+    use bytemuck::cast;
+
+    use super::{Change, HIDDEN, Id, Network, Side, Spot, Sums};
+
+    #[target_feature(enable = "avx2")]
+    pub(super) fn sum_up(network: &Network, spots: &[Spot]) -> Sums {
+        super::sum_up(network, spots)
+    }
+
+    #[target_feature(enable = "avx2")]
+    pub(super) fn apply(network: &Network, changes: &[Change], sums: &mut Sums) {
+        super::apply(network, changes, sums);
+    }
+
+    #[target_feature(enable = "avx2")]
+    pub(super) fn rate(network: &Network, spots: &[Spot], mover: Side, moves: &mut [(i32, Id)]) {
+        super::rate(network, spots, mover, moves);
+    }
+
+    /// The compiler does not find the instruction that multiplies and adds pairs, so this names it.
+    #[target_feature(enable = "avx2")]
+    pub(super) fn score(network: &Network, sums: &Sums, mover: Side) -> i32 {
+        super::score_with(network, sums, mover, |head, inputs| {
+            let mut hidden: [__m256i; HIDDEN / 8] = cast(head.hidden_bias);
+            for (weights, &pair) in head.hidden_paired.iter().zip(inputs.as_chunks::<2>().0) {
+                let pair = _mm256_set1_epi32(cast(pair));
+                for (units, &weights) in hidden.iter_mut().zip(weights.as_chunks::<8>().0) {
+                    *units = _mm256_add_epi32(*units, _mm256_madd_epi16(cast(weights), pair));
+                }
+            }
+            cast(hidden)
+        })
     }
 }

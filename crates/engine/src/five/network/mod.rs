@@ -46,8 +46,10 @@ struct Row([i16; FEATURES]);
 /// The layers above the cells, for one player to move.
 #[repr(align(64))]
 struct Head {
-    /// By pairs of features, as a multiply-and-add instruction takes them.
-    hidden: [[[i16; 2]; HIDDEN]; VIEW],
+    /// The hidden weights by feature, and again by pairs of features, as AVX2 takes them.
+    hidden_apart: [[i16; HIDDEN]; FEATURES],
+    #[cfg(target_arch = "x86_64")]
+    hidden_paired: [[[i16; 2]; HIDDEN]; VIEW],
     promise: [i16; FEATURES],
     hidden_bias: [i32; HIDDEN],
     output: [i32; HIDDEN],
@@ -87,10 +89,13 @@ impl Head {
     fn new(numbers: &[i16], own: usize) -> Head {
         let in_file = |feature: usize| (feature + own) % FEATURES;
         let (hidden, rest) = numbers.split_at(HIDDEN * FEATURES);
-        let weights =
-            |pair: usize, unit: usize| [0, 1].map(|half| hidden[unit * FEATURES + in_file(2 * pair + half)]);
+        let weight = |feature: usize, unit: usize| hidden[unit * FEATURES + in_file(feature)];
         Head {
-            hidden: std::array::from_fn(|pair| std::array::from_fn(|unit| weights(pair, unit))),
+            hidden_apart: std::array::from_fn(|feature| std::array::from_fn(|unit| weight(feature, unit))),
+            #[cfg(target_arch = "x86_64")]
+            hidden_paired: std::array::from_fn(|pair| {
+                std::array::from_fn(|unit| [0, 1].map(|half| weight(2 * pair + half, unit)))
+            }),
             hidden_bias: std::array::from_fn(|unit| i32::from(rest[unit]) * HIDDEN_WEIGHT_ONE),
             output: std::array::from_fn(|unit| rest[HIDDEN + unit].into()),
             output_bias: i32::from(rest[2 * HIDDEN]) * OUTPUT_WEIGHT_ONE,

@@ -17,7 +17,9 @@ use crate::{
 
 /// Alpha-beta to this depth finds the short wins, and finds them at their shortest.
 const FIRST_DEPTH: u32 = 10;
-/// It goes to this depth before a board small enough to be drawn is searched whole.
+/// A board small enough to be drawn gets so many nodes of proof numbers, then alpha-beta to this depth,
+/// and then proof numbers to the end.
+const EASY_DRAW: u64 = 20_000;
 const SECOND_DEPTH: u32 = 20;
 /// Each search of forcing moves ends at so many percent of the limits, or after so many nodes.
 const FORCING: [(Scope, u32, u64); 2] = [(Scope::Fours, 40, 20_000_000), (Scope::Threats, 55, 2_000_000)];
@@ -31,19 +33,25 @@ pub(super) fn solve(job: &Job<'_>, network: &Network) -> Verdict {
     let mover = board.turn();
     for (scope, percent, nodes) in FORCING {
         if verdict.proof.is_none()
-            && let Some(answer @ Answer { plies: Some(_), .. }) = prove(mover, scope, job.budget().up_to_percent(percent), nodes)
+            && let Some(answer @ Answer { plies: Some(_), .. }) =
+                prove(mover, scope, job.budget().up_to_percent(percent), nodes)
         {
             verdict = won(mover, answer);
         }
     }
     let may_be_drawn = board.empty_cells() <= pairing::MOST_CELLS;
+    let settle_within =
+        |nodes| settle(mover, |attacker| prove(attacker, Scope::Everything, job.budget(), nodes));
+    if verdict.proof.is_none() && may_be_drawn {
+        verdict = settle_within(EASY_DRAW).unwrap_or(verdict);
+    }
     if verdict.proof.is_none() && job.budget().poll().is_ok() {
         verdict = alpha_beta(job, network, may_be_drawn.then_some(SECOND_DEPTH));
     }
     if verdict.proof.is_some() || !may_be_drawn {
         return verdict;
     }
-    settle(mover, |attacker| prove(attacker, Scope::Everything, job.budget(), u64::MAX)).unwrap_or(verdict)
+    settle_within(u64::MAX).unwrap_or(verdict)
 }
 
 fn alpha_beta(job: &Job<'_>, network: &Network, depth: Option<u32>) -> Verdict {
@@ -64,7 +72,10 @@ fn settle(mover: Side, prove: impl Fn(Side) -> Option<Answer>) -> Option<Verdict
 }
 
 fn won(winner: Side, answer: Answer) -> Verdict {
-    Verdict { best: answer.best, proof: Some(Proof { plies: answer.plies, ..Proof::new(Outcome::Win(winner)) }) }
+    Verdict {
+        best: answer.best,
+        proof: Some(Proof { plies: answer.plies, ..Proof::new(Outcome::Win(winner)) }),
+    }
 }
 
 #[cfg(test)]
@@ -77,7 +88,8 @@ pub(super) mod tests {
         let (board, network) = (Board::new(game), Network::embedded(game.rules().variant()));
         let options = SearchOptions { table_bytes: Some(1 << 14), ..SearchOptions::default() };
         let alone = |job: &Job<'_>| {
-            let prover = |attacker| Prover::new(board.clone(), network, job.table, attacker, Scope::Everything);
+            let prover =
+                |attacker| Prover::new(board.clone(), network, job.table, attacker, Scope::Everything);
             settle(game.turn(), |attacker| prover(attacker).prove(job.budget(), u64::MAX)).unwrap()
         };
         let mut verdicts = vec![Searcher::new().run_job(game, &options, |job| solve(job, network)).unwrap()];

@@ -36,7 +36,9 @@ impl Pairing {
     pub(super) fn new(board: &Board, attacker: Side) -> Pairing {
         let ids: Vec<Id> = (0..board.spots().len() as Id).filter(|&id| board.stone(id).is_none()).collect();
         let set = |id: Id| ids.binary_search(&id).map_or(0, |index| 1 << index);
-        let touching = |&id: &Id| board.rules().neighbours(board.cell(id)).filter_map(|cell| board.id(cell)).map(set).sum();
+        let touching = |&id: &Id| {
+            board.rules().neighbours(board.cell(id)).filter_map(|cell| board.id(cell)).map(set).sum()
+        };
         let open = board.stretches().filter(|&stretch| board.stones_if_open(stretch, attacker).is_some());
         Pairing {
             attacker,
@@ -67,7 +69,8 @@ impl Pairing {
 
     /// Covers the window with the fewest free cells first, by the pairs that cover the most windows.
     fn pair_up(&self, open: &mut [Cells], paired: Cells, playable: Cells, patience: &mut u32) -> bool {
-        let Some(tightest) = open.iter().map(|window| window & !paired).min_by_key(|free| free.count_ones()) else {
+        let Some(tightest) = open.iter().map(|window| window & !paired).min_by_key(|free| free.count_ones())
+        else {
             return true;
         };
         let mut pairs = ArrayVec::<(usize, Cells), 10>::new();

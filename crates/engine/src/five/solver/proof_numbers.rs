@@ -78,7 +78,13 @@ pub(super) struct Prover<'a> {
 }
 
 impl<'a> Prover<'a> {
-    pub(super) fn new(board: Board, network: &'a Network, table: Table<'a>, attacker: Side, scope: Scope) -> Self {
+    pub(super) fn new(
+        board: Board,
+        network: &'a Network,
+        table: Table<'a>,
+        attacker: Side,
+        scope: Scope,
+    ) -> Self {
         Prover {
             evaluator: Evaluator::new(network, &board),
             pairing: (scope == Scope::Everything).then(|| Pairing::new(&board, attacker)),
@@ -107,7 +113,13 @@ impl<'a> Prover<'a> {
     }
 
     /// Works on the position after `id` until one of its numbers reaches its limit.
-    fn visit(&mut self, id: Id, prove_limit: u32, refute_limit: u32, budget: &mut Budget<'_>) -> Result<Work, Interrupted> {
+    fn visit(
+        &mut self,
+        id: Id,
+        prove_limit: u32,
+        refute_limit: u32,
+        budget: &mut Budget<'_>,
+    ) -> Result<Work, Interrupted> {
         budget.spend()?;
         self.nodes_left = self.nodes_left.checked_sub(1).ok_or(Interrupted)?;
         let nodes_before = self.nodes_left;
@@ -139,7 +151,13 @@ impl<'a> Prover<'a> {
         }
     }
 
-    fn expand(&mut self, situation: Situation, prove_limit: u32, refute_limit: u32, budget: &mut Budget<'_>) -> Result<(Work, Option<Id>), Interrupted> {
+    fn expand(
+        &mut self,
+        situation: Situation,
+        prove_limit: u32,
+        refute_limit: u32,
+        budget: &mut Budget<'_>,
+    ) -> Result<(Work, Option<Id>), Interrupted> {
         let start = self.stack.len();
         self.push_children(situation);
         loop {
@@ -192,7 +210,10 @@ impl<'a> Prover<'a> {
     /// The more nodes a position took, the longer the table keeps it.
     fn store(&self, work: Work, nodes: u64) {
         let (mv, depth) = (work.to_prove << 16 | work.to_refute, (nodes + 1).ilog2() as u8 * 4);
-        self.table.store(self.board.hash() ^ self.salt, Entry { mv, value: work.plies as i32, depth, bound: Bound::Exact });
+        self.table.store(
+            self.board.hash() ^ self.salt,
+            Entry { mv, value: work.plies as i32, depth, bound: Bound::Exact },
+        );
     }
 }
 
@@ -226,7 +247,8 @@ impl Survey {
         // The moves that do not answer a threat are not among the children, and lose in four plies.
         let unlisted = if open == 0 && situation == Situation::Threatened { 4 } else { 0 };
         let plies = children.get(best).map_or(0, |child| child.work.plies + 1).max(unlisted);
-        let to_refute = if dearest == NEVER { NEVER } else { (dearest + open.saturating_sub(1)).min(NEVER - 1) };
+        let to_refute =
+            if dearest == NEVER { NEVER } else { (dearest + open.saturating_sub(1)).min(NEVER - 1) };
         Survey { work: Work { to_prove: cheapest, to_refute, plies }, best, runner_up, open }
     }
 }

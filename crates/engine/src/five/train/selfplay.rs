@@ -76,7 +76,9 @@ impl SelfPlay {
     fn search(&self, game: &Game, nodes: u64, seed: u64) -> Option<(Move, Score)> {
         let options = SearchOptions { nodes: Some(nodes), seed, ..SearchOptions::default() };
         let finding = Searcher::new()
-            .run_job(game, &options, |job| search::think(job, &self.network, search::Breadth::Candidates, &mut |_| {}))
+            .run_job(game, &options, |job| {
+                search::think(job, &self.network, search::Breadth::Candidates, &mut |_| {})
+            })
             .ok()?;
         Some((finding.lines[0].pv[0], finding.lines[0].score))
     }
