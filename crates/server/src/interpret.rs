@@ -1,18 +1,22 @@
 //! From a line to what must be done about it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use hexabang_protocol::{Command, ErrorCode, Fields, Legal, Refusal, Token};
 use tokio::time::Instant;
 
 use crate::inbox::Letter;
-use crate::schedule::try_tiny;
+use crate::schedule::{GLANCE, try_tiny};
 use crate::search::{Goal, Halt, Search, failed, guarded};
 use crate::tokens::Account;
 use crate::{Shared, describe};
 
 /// Replaying the longest game of Renju takes 50 ms, so only lines up to this are read on an I/O thread.
-const LONG_LINE: usize = 2048;
+const LONG_LINE: usize = 1024;
+
+/// A long game takes long to set up, so cutting its tiny search as soon as others' would do that twice.
+const LONG_LINE_GLANCE: Duration = Duration::from_millis(10);
 
 /// A successful reply.
 #[derive(Default)]
@@ -37,7 +41,7 @@ pub(crate) async fn interpret(
     started: Instant,
 ) -> Result<Step, Refusal> {
     if letter.bytes() <= LONG_LINE {
-        return guarded(|| step(letter, shared, account, started));
+        return guarded(|| step(letter, shared, account, started, GLANCE));
     }
     let lease = shared.memory.buffers.lease(letter.bytes());
     let lease = lease.ok_or_else(Letter::over_budget)?;
@@ -45,7 +49,7 @@ pub(crate) async fn interpret(
     let (shared, account, span) = (Arc::clone(shared), account.cloned(), tracing::Span::current());
     let read = tokio::task::spawn_blocking(move || {
         let _held = (lease, permit);
-        span.in_scope(|| step(letter, &shared, account.as_ref(), started))
+        span.in_scope(|| step(letter, &shared, account.as_ref(), started, LONG_LINE_GLANCE))
     });
     read.await.unwrap_or_else(|_| Err(failed()))
 }
@@ -55,6 +59,7 @@ fn step(
     shared: &Shared,
     account: Option<&Arc<Account>>,
     started: Instant,
+    glance: Duration,
 ) -> Result<Step, Refusal> {
     let claim = shared.claim(account);
     let (goal, game, mut options) = match letter.open()?.command {
@@ -77,7 +82,7 @@ fn step(
     options.threads = options.threads.min(shared.limits.max_threads).min(claim.searches());
     let search = Search { goal, game, options, started, halt: Halt::default() };
     search.check()?;
-    Ok(match try_tiny(&search, shared)? {
+    Ok(match try_tiny(&search, shared, glance)? {
         Some(found) => Step::Answer(search.answer(found)),
         None => Step::Search(Arc::new(search)),
     })

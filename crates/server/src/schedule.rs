@@ -23,7 +23,7 @@ use crate::search::{Found, Search, failed};
 use crate::slots::{Claim, Lane, Permit};
 
 /// The longest that a search may occupy an I/O thread.
-const GLANCE: Duration = Duration::from_micros(500);
+pub(crate) const GLANCE: Duration = Duration::from_micros(500);
 /// The engine sizes a table to the work ahead, so a search that wants more than this is not tiny.
 const GLANCE_TABLE: usize = 64 * 1024;
 /// The longest run in the short lane.
@@ -31,17 +31,22 @@ const SHORT_RUN: Duration = Duration::from_millis(100);
 /// Solvers recurse deeply. Only the part that is touched costs memory.
 const STACK_BYTES: usize = 8 * MIB;
 
-/// Answers `search` on this thread, if it turns out to be tiny.
-pub(crate) fn try_tiny(search: &Search, shared: &Shared) -> Result<Option<Found>, Refusal> {
+/// Answers `search` on this thread, if it looks tiny and ends within `cutoff`.
+pub(crate) fn try_tiny(search: &Search, shared: &Shared, cutoff: Duration) -> Result<Option<Found>, Refusal> {
     let options = search.options_now();
     if search.is_foreign() || options.threads > 1 || search.table_bytes(&options) > GLANCE_TABLE {
         return Ok(None);
     }
-    Ok(Some(glance(search, &options, shared)?).filter(|found| !found.stopped))
+    Ok(Some(glance(search, &options, shared, cutoff)?).filter(|found| !found.stopped))
 }
 
-fn glance(search: &Search, options: &SearchOptions, shared: &Shared) -> Result<Found, Refusal> {
-    search.run(options, GLANCE, &mut |_| {}).inspect(|found| count_nodes(found, shared))
+fn glance(
+    search: &Search,
+    options: &SearchOptions,
+    shared: &Shared,
+    cutoff: Duration,
+) -> Result<Found, Refusal> {
+    search.run(options, cutoff, &mut |_| {}).inspect(|found| count_nodes(found, shared))
 }
 
 fn count_nodes(found: &Found, shared: &Shared) {
@@ -172,7 +177,7 @@ impl Scheduled<'_> {
         }
         let mut options = self.search.options.clone();
         (options.threads, options.table_bytes) = (1, Some(GLANCE_TABLE));
-        let mut found = glance(self.search, &options, self.shared)?;
+        let mut found = glance(self.search, &options, self.shared, GLANCE)?;
         found.stopped = true;
         Ok(found)
     }
