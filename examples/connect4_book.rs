@@ -31,13 +31,13 @@ struct Args {
     /// Where the answers so far are kept; it belongs to one value of --quick
     journal: PathBuf,
     /// Leave out the positions whose move is settled within so many nodes
-    #[arg(long, default_value_t = 1_500_000)]
+    #[arg(long, default_value_t = 300_000)]
     quick: u64,
     /// Start a walk at every position of up to so many moves
     #[arg(long, default_value_t = 2)]
     openings: usize,
     /// The transposition table in MiB
-    #[arg(long, default_value_t = 1024)]
+    #[arg(long, default_value_t = 512)]
     table: usize,
 }
 

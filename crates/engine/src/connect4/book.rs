@@ -106,6 +106,6 @@ mod tests {
                 game.undo();
             }
         }
-        assert!(comparisons > 20);
+        assert!(comparisons > 100);
     }
 }

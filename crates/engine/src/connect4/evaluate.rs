@@ -13,8 +13,8 @@ const WELL_PLACED_THREAT: Value = 50;
 const THREAT: Value = 35;
 /// Two threats, one on the other, win as soon as the column is filled up to them.
 const STACKED_THREATS: Value = 250;
-const OPEN_WINDOW: Value = 4;
-const HALF_FULL_WINDOW: Value = 7;
+const OPEN_WINDOW: Value = 8;
+const HALF_FULL_WINDOW: Value = 14;
 
 /// For the player to move.
 pub(super) fn evaluate<B: Bits>(shape: &Shape<B>, board: &Board<B>) -> Value {

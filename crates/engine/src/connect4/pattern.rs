@@ -23,8 +23,8 @@ use crate::{
 /// How many forcing moves in a row are tried at a leaf.
 const FORCING_MOVES: u32 = 2;
 /// Moves after so many are searched less deep, unless they make a threat.
-const FULL_DEPTH_MOVES: usize = 2;
-const LEAST_REDUCED_DEPTH: u32 = 4;
+const FULL_DEPTH_MOVES: usize = 1;
+const LEAST_REDUCED_DEPTH: u32 = 3;
 /// The table would cost more than it saves below this depth.
 const LEAST_STORED_DEPTH: u32 = 2;
 const HISTORY_LIMIT: i32 = 1 << 12;
