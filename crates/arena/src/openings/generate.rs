@@ -9,8 +9,9 @@ use hexabang_engine::{Cell, Game, Move, Rules, SearchOptions, Variant};
 use super::Shape;
 
 /// An opening is the most level of this many. A rank, unlike a threshold, suits every game's scores.
-const CANDIDATES: usize = 12;
-const NODES_PER_CANDIDATE: u64 = 1500;
+const CANDIDATES: usize = 32;
+/// The nodes for each candidate, and how many then go on. A short search takes many a won position for level.
+const HEATS: [(u64, usize); 3] = [(500, 8), (4000, 3), (20_000, 1)];
 const ATTEMPTS: usize = 10 * CANDIDATES;
 /// Openings grow by a ply after this many failed attempts, well before only lopsided ones are left.
 const FAILURES_PER_PLY: usize = 6;
@@ -49,14 +50,17 @@ impl Candidates {
         (!found.is_empty()).then_some(Self(found))
     }
 
-    /// The position whose score is nearest to zero after a short search.
+    /// The position whose score is nearest to zero, by ever longer searches of ever fewer.
     pub(crate) fn choose(mut self) -> Game {
         let mut options = SearchOptions::default();
-        options.nodes = Some(NODES_PER_CANDIDATE);
         options.book = false;
-        // A single position is not even searched.
-        self.0
-            .sort_by_cached_key(|game| game.search(&options).map_or(i32::MAX, |report| report.score.0.abs()));
+        for (nodes, kept) in HEATS {
+            options.nodes = Some(nodes);
+            let lead = |game: &Game| game.search(&options).map_or(i32::MAX, |report| report.score.0.abs());
+            // A single position is not even searched.
+            self.0.sort_by_cached_key(lead);
+            self.0.truncate(kept);
+        }
         self.0.swap_remove(0)
     }
 }

@@ -125,6 +125,12 @@ impl<'a> Budget<'a> {
         self.unreported += nodes;
     }
 
+    /// Notes that a node has listed so many moves. On a huge board that takes as long as many nodes.
+    #[inline]
+    pub(crate) fn listed(&mut self, moves: usize) -> Result<(), Interrupted> {
+        if moves as u64 > NODES_PER_POLL { self.poll() } else { Ok(()) }
+    }
+
     /// The nodes of the whole search so far.
     pub(crate) fn nodes(&self) -> u64 {
         self.limits.spent() + self.unreported

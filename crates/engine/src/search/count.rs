@@ -73,6 +73,7 @@ impl<P: Position> AlphaBeta<P> {
             return Ok(self.estimate());
         }
         let start = self.push_ordered_moves(ply);
+        budget.listed(self.stack.len() - start)?;
         let mut best = -value::INFINITE;
         for index in start..self.stack.len() {
             let mv = self.stack[index];

@@ -125,7 +125,7 @@ impl Search<'_> {
         }
         let mut picker = self.picker(table_move, situation == Situation::Threatened);
         let (value, best) = self.search_moves(node, situation, &mut picker, budget)?;
-        self.discard(picker);
+        budget.listed(self.discard(picker))?;
         self.store(node, value, best.or(table_move));
         Ok(value)
     }

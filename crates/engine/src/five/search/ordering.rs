@@ -103,7 +103,8 @@ impl Search<'_> {
         }
     }
 
-    pub(super) fn discard(&mut self, picker: Picker) {
-        self.stack.truncate(picker.start);
+    /// Returns how many moves were listed.
+    pub(super) fn discard(&mut self, picker: Picker) -> usize {
+        self.stack.drain(picker.start..).len()
     }
 }

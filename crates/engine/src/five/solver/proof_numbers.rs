@@ -160,6 +160,7 @@ impl<'a> Prover<'a> {
     ) -> Result<(Work, Option<Id>), Interrupted> {
         let start = self.stack.len();
         self.push_children(situation);
+        budget.listed(self.stack.len() - start)?;
         loop {
             let survey = Survey::of(&self.stack[start..], situation);
             let Survey { work, best, runner_up, open } = survey;
