@@ -92,6 +92,15 @@ fn other_settings_are_refused_by_name() {
 }
 
 #[test]
+fn a_folder_without_a_game_takes_other_settings() {
+    let venue = Venue::new();
+    venue.run(&format!("{REFLEX} {RANDOM} --game othello:4x4 --games 1")).exited(0);
+    venue.write("out/games.jsonl", "");
+    venue.run(&format!("{REFLEX} {RANDOM} --game connect4 --games 1")).exited(0);
+    assert_eq!(venue.read("out/openings.txt"), opening(&venue.games()[0]) + "\n");
+}
+
+#[test]
 fn a_damaged_or_foreign_file_is_named_and_left_alone() {
     let (venue, args) = (Venue::new(), format!("{REFLEX} {RANDOM} {SMALL} --opening-plies 0"));
     venue.write("out/games.jsonl", "my own notes");

@@ -39,7 +39,7 @@ pub enum Error {
         /// What is wrong, and on which line.
         cause: String,
     },
-    /// A file of openings could not be read.
+    /// A file of openings or settings could not be read.
     #[error(transparent)]
     Unreadable(#[from] hexabang_records::Error),
     /// The operating system refused to read or write the folder.

@@ -101,7 +101,7 @@ impl Match {
         folder.map(|folder| folder.write_report(&page())).transpose()
     }
 
-    /// Tries every player before the folder is tied to settings that may hold a typing error.
+    /// Tries every player, so that one that cannot start is found before the first game.
     async fn start(&self) -> Result<Desk> {
         let mut first_desk = Desk::default();
         for index in 0..self.settings.players.len() {

@@ -11,21 +11,38 @@ use crate::{
     search::{Finding, Job, Progress, position_rng},
 };
 
-/// The nodes of each level's search.
-const NODES: [u64; 10] = [100, 100, 150, 200, 300, 500, 1000, 3000, 12_000, 60_000];
+/// What sets the ten levels of a game apart.
+#[derive(Clone, Copy)]
+struct Ladder {
+    /// The nodes of each search.
+    nodes: [u32; 10],
+    /// The percentage of moves that are slips.
+    slips: [u8; 10],
+}
 
-/// The percentage of each level's moves that are slips.
-const fn slips(variant: Variant) -> [u8; 10] {
+const fn ladder(variant: Variant) -> Ladder {
     match variant {
-        Variant::Hexabang | Variant::HexabangInner => [98, 92, 84, 72, 58, 42, 26, 14, 5, 0],
-        Variant::Gomoku | Variant::GomokuExact | Variant::Renju => [98, 92, 84, 72, 58, 42, 26, 14, 5, 0],
-        Variant::ConnectFour => [95, 85, 75, 62, 48, 35, 22, 12, 5, 0],
-        Variant::Othello => [90, 80, 68, 56, 44, 32, 20, 10, 4, 0],
+        Variant::Hexabang | Variant::HexabangInner => Ladder {
+            nodes: [50, 90, 140, 230, 350, 600, 1100, 2500, 8000, 50_000],
+            slips: [99, 94, 86, 73, 59, 45, 30, 18, 8, 0],
+        },
+        Variant::Gomoku | Variant::GomokuExact | Variant::Renju => Ladder {
+            nodes: [50, 80, 120, 200, 400, 900, 2000, 5000, 14_000, 50_000],
+            slips: [99, 94, 87, 75, 56, 37, 22, 13, 6, 0],
+        },
+        Variant::ConnectFour => Ladder {
+            nodes: [50, 70, 100, 160, 330, 900, 2400, 6000, 20_000, 100_000],
+            slips: [100, 92, 81, 67, 50, 31, 18, 10, 4, 0],
+        },
+        Variant::Othello => Ladder {
+            nodes: [50, 100, 180, 300, 550, 1200, 3000, 8000, 22_000, 60_000],
+            slips: [92, 78, 59, 43, 29, 18, 10, 5, 2, 0],
+        },
     }
 }
 
 /// The percentage of careless moves that overlook even a win in one, for either side. It is 0 from level 4 up.
-const BLINDNESS: [u8; 3] = [30, 20, 10];
+const BLINDNESS: [u8; 3] = [50, 25, 10];
 
 /// A misjudged move is one of this many best.
 const PLAUSIBLE_MOVES: usize = 3;
@@ -45,8 +62,8 @@ enum Slip {
 }
 
 /// Turns the level, if there is one, into limits.
-pub(crate) fn limit(mut options: SearchOptions) -> SearchOptions {
-    if let Some(nodes) = rung(&options).map(|rung| NODES[rung]) {
+pub(crate) fn limit(game: &Game, mut options: SearchOptions) -> SearchOptions {
+    if let Some(nodes) = rung(&options).map(|rung| u64::from(ladder(game.rules().variant()).nodes[rung])) {
         options.nodes = Some(options.nodes.map_or(nodes, |asked| asked.min(nodes)));
     }
     options
@@ -62,7 +79,7 @@ pub(crate) fn choose(
     let (game, wanted) = (job.game, job.options.lines);
     let mut rng = position_rng(game, job.options.seed ^ DICE);
     let thinks = matches!(job.options.strategy, Strategy::Count | Strategy::Pattern);
-    let slip = roll(slips(game.rules().variant())[rung], &mut rng).filter(|_| thinks);
+    let slip = roll(ladder(game.rules().variant()).slips[rung], &mut rng).filter(|_| thinks);
 
     let lines = if slip == Some(Slip::Misjudged) { wanted.max(PLAUSIBLE_MOVES) } else { wanted };
     let options = SearchOptions { lines, ..job.options.clone() };
@@ -89,7 +106,7 @@ pub(crate) fn choose(
 
 /// The level as an index.
 fn rung(options: &SearchOptions) -> Option<usize> {
-    options.level.map(|level| usize::from(level).clamp(1, NODES.len()) - 1)
+    options.level.map(|level| usize::from(level.clamp(1, *SearchOptions::LEVELS.end())) - 1)
 }
 
 /// A slip is as likely to turn into a graver one as it was to happen. So one number sets a level, and the
@@ -217,7 +234,7 @@ mod tests {
     fn level_1_sometimes_overlooks_a_win() {
         let game = position("gomoku", "a1,h8,b1,h9,d1,h10,e1,h11");
         let seen = (0..100).filter(|&seed| wins(&game, &options(1, seed))).count();
-        assert!((40..95).contains(&seen), "{seen}");
+        assert!((25..80).contains(&seen), "{seen}");
     }
 
     #[test]
@@ -248,7 +265,8 @@ mod tests {
 
     #[test]
     fn each_level_slips_less_and_searches_no_less() {
-        assert!(NODES.is_sorted());
-        assert!(Variant::ALL.iter().all(|&variant| slips(variant).is_sorted_by(|one, next| one >= next)));
+        for Ladder { nodes, slips } in Variant::ALL.iter().copied().map(ladder) {
+            assert!(nodes.is_sorted() && slips.is_sorted_by(|one, next| one >= next));
+        }
     }
 }

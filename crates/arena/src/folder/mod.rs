@@ -4,7 +4,6 @@ mod description;
 mod journal;
 
 use std::fs::{self, File, TryLockError};
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use hexabang_engine::Game;
@@ -57,7 +56,7 @@ impl Folder {
         Ok(Self { path: path.to_owned(), games, openings, _lock: lock })
     }
 
-    /// From here on the folder takes no other settings.
+    /// Writes down which match the folder belongs to.
     pub(crate) fn dedicate(&self, settings: &Settings) -> Result<()> {
         self.write(Path::new(DESCRIPTION), &format!("{:#}\n", description::describe(settings))).map(drop)
     }
@@ -98,23 +97,23 @@ fn lock(folder: &Path) -> Result<File> {
     }
 }
 
-/// Refuses the folder of another match, and any in which somebody else's file would be overwritten.
+/// Refuses a folder that holds the games of another match, or in which a stranger's file would be overwritten.
 fn check_owner(folder: &Path, settings: &Settings) -> Result<()> {
+    let has_contents = |name: &str| fs::metadata(folder.join(name)).is_ok_and(|file| file.len() > 0);
     let path = folder.join(DESCRIPTION);
-    match fs::read(&path) {
-        Ok(bytes) => match description::differences(&path, &hexabang_records::decode(&bytes), settings)? {
-            same if same.is_empty() => Ok(()),
-            all => {
-                Err(Error::OtherMatch { folder: folder.to_owned(), differences: printable(&all.join("; ")) })
-            }
-        },
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            let has_contents = |path: &PathBuf| fs::metadata(path).is_ok_and(|file| file.len() > 0);
-            let foreign =
-                [GAMES, OPENINGS, REPORT].map(|name| folder.join(name)).into_iter().find(has_contents);
-            let cause = format!("it is in the way, and no {DESCRIPTION} says that a match wrote it");
-            foreign.map_or(Ok(()), |path| Err(Error::invalid(&path, cause)))
-        }
-        Err(error) => Err(Error::Io { path, error }),
+    if !has_contents(DESCRIPTION) {
+        let foreign = [GAMES, OPENINGS, REPORT].into_iter().find(|name| has_contents(name));
+        let cause = format!("it is in the way, and no {DESCRIPTION} says that a match wrote it");
+        return foreign.map_or(Ok(()), |name| Err(Error::invalid(&folder.join(name), cause)));
+    }
+    let differences = description::differences(&path, &hexabang_records::read_text(&path)?, settings)?;
+    if differences.is_empty() {
+        Ok(())
+    } else if has_contents(GAMES) {
+        Err(Error::OtherMatch { folder: folder.to_owned(), differences: printable(&differences.join("; ")) })
+    } else {
+        // That match never finished a game, most likely because of a mistake that is now being mended.
+        let openings = folder.join(OPENINGS);
+        fs::write(&openings, "").map_err(Error::io(&openings))
     }
 }

@@ -160,10 +160,11 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let mut progress = Progress::new(contest.summary(), args.out.is_none());
     let played = super::block_on(async {
         tokio::select! {
+            biased;
+            signal = crate::signals::termination() => { signal?; Err(interrupted(&args)) },
             played = contest.play(args.concurrency, |summary, forfeit| progress.show(summary, forfeit)) => {
                 played.map_err(explain)
             }
-            signal = crate::signals::termination() => { signal?; Err(interrupted(&args)) },
         }
     });
     progress.bar.finish_and_clear();

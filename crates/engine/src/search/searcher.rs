@@ -83,7 +83,7 @@ impl Searcher {
         stop: &AtomicBool,
         progress: Progress<'_>,
     ) -> Result<Report, GameOver> {
-        let options = move_options(options);
+        let options = level::limit(game, move_options(options));
         self.run(game, &options, stop, Purpose::Move(options.strategy), |job| {
             let Finding { lines, proof } = level::choose(job, progress, find_move);
             let Line { depth, score, pv, .. } = lines[0].clone();
@@ -108,7 +108,7 @@ impl Searcher {
 
     /// An upper bound on the bytes that [`Searcher::search`] allocates, its table included.
     pub fn memory_to_search(game: &Game, options: &SearchOptions) -> usize {
-        let options = move_options(options);
+        let options = level::limit(game, move_options(options));
         memory_needed(game, &options, Purpose::Move(options.strategy))
     }
 
@@ -201,7 +201,7 @@ pub(crate) fn position_rng(game: &Game, seed: u64) -> fastrand::Rng {
 }
 
 fn move_options(asked: &SearchOptions) -> SearchOptions {
-    let mut options = level::limit(in_range(asked));
+    let mut options = in_range(asked);
     if !options.is_repeatable() && options.clock.is_none() {
         options.time.get_or_insert(SearchOptions::DEFAULT_TIME);
     }
