@@ -37,6 +37,10 @@ const ROUNDS: &[Round] = &[
     Round { batches: 2, depth: 2, solved_empties: 10, window: 2, lambda: 0.95, epochs: 2 },
     Round { batches: 3, depth: 2, solved_empties: 10, window: 3, lambda: 0.9, epochs: 2 },
     Round { batches: 4, depth: 2, solved_empties: 11, window: 7, lambda: 0.85, epochs: 2 },
+    Round { batches: 3, depth: 3, solved_empties: 12, window: 7, lambda: 0.8, epochs: 2 },
+    Round { batches: 4, depth: 4, solved_empties: 12, window: 7, lambda: 0.8, epochs: 3 },
+    Round { batches: 10, depth: 4, solved_empties: 13, window: 17, lambda: 0.8, epochs: 2 },
+    Round { batches: 8, depth: 4, solved_empties: 13, window: 25, lambda: 0.8, epochs: 3 },
 ];
 
 /// Learns the Othello evaluation from self-play.

@@ -125,11 +125,42 @@ impl<K: Kernel> Worker<'_, '_, K> {
                 return Ok(lead);
             }
             let guesses = self.guesses;
-            let (lead, square) = self.prove_moves(&node, alpha, hint(known))?;
+            let (lead, square) = self.prove_on_path(&node, alpha, hint(known))?;
             let level = if self.guesses == guesses { EXACT } else { self.level };
             self.table.store(board.key(), merge(known, board, lead, alpha, level, square));
             Ok(lead)
         })
+    }
+
+    /// [`Self::prove_moves`], which ends early if another thread settles `node` first.
+    #[inline(always)]
+    fn prove_on_path(&mut self, node: &Node, alpha: i32, hint: Square) -> Result<(i32, Square), Interrupted> {
+        let is_shared = self.team.is_some() && node.board.empties() >= SHARED_EMPTIES;
+        if is_shared {
+            self.check_path()?;
+            self.path.push((node.board.key(), alpha));
+        }
+        let found = self.prove_moves(node, alpha, hint);
+        if is_shared
+            && let Some((key, _)) = self.path.pop()
+            && let Some((_, settled)) = self.overtaken.take_if(|(at, _)| *at == key)
+        {
+            return Ok(settled);
+        }
+        found
+    }
+
+    /// Gives up the work below a position on the path that another thread has settled meanwhile.
+    fn check_path(&mut self) -> Result<(), Interrupted> {
+        for place in 0..self.path.len() {
+            let (key, alpha) = self.path[place];
+            let known = self.table.probe(key);
+            if let Some(lead) = self.recall(known, alpha) {
+                self.overtaken = Some((key, (lead, hint(known))));
+                return Err(Interrupted);
+            }
+        }
+        Ok(())
     }
 
     /// What the table settles about a position at the current level.
@@ -164,7 +195,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let mut children = Children::new();
         for square in Squares(node.moves) {
             let child = Child::new(self.kernel(), board, square);
-            self.prefetch(child.board(board).key());
+            self.table.prefetch(child.board(board).key());
             children.0.push(child);
         }
         if let Some(found) = self.known_refutation(board, &children, alpha) {
@@ -221,7 +252,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let depth = ((empties - 14) / 3).min(8);
         if depth > 1 {
             for child in &children.0 {
-                self.prefetch(midgame_key(child.board(node.board)));
+                self.table.prefetch(midgame_key(child.board(node.board)));
             }
         }
         for child in &mut children.0 {

@@ -289,7 +289,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         for square in Squares(moves) {
             let mut child = Child::new(self.kernel(), node.board, square);
             if depth > 2 {
-                self.prefetch(midgame_key(child.board(node.board)));
+                self.table.prefetch(midgame_key(child.board(node.board)));
             }
             let value = self.glance(&node.after(&child), look, alpha)?;
             child.estimate = (look <= 0 && child.replies != 0).then_some(-value as i16);

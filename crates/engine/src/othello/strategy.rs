@@ -6,8 +6,6 @@ use super::team::Team;
 use crate::SearchOptions;
 use crate::search::{Budget, Finding, Job, Progress, Tree, deepen};
 
-/// The solver's first rung costs about as much as a search that stops this far from the end.
-const HANDOVER_EMPTIES: i32 = 13;
 /// With fewer empty squares, trial runs cost more than they save.
 const LADDER_EMPTIES: i32 = 17;
 /// The only move is searched this deep, to have a score to report.
@@ -21,6 +19,17 @@ pub(super) enum Goal {
     Proof,
 }
 
+impl Goal {
+    /// How far from the end the depth-limited search hands over, and to which rung of the solver. The
+    /// lowest rung speeds a proof up, but it prunes too boldly for its move to be played.
+    fn handover(self) -> (i32, i32) {
+        match self {
+            Goal::Move => (11, 1),
+            Goal::Proof => (13, 0),
+        }
+    }
+}
+
 /// `plant` makes the search of one thread.
 pub(super) fn search<S: Tree + Solver>(
     job: &Job<'_>,
@@ -31,7 +40,8 @@ pub(super) fn search<S: Tree + Solver>(
 ) -> Finding {
     let root = S::Board::of(job.game);
     let empties = root.empty_squares();
-    let handover = (empties - HANDOVER_EMPTIES).max(1) as u32;
+    let (unsearched, first_rung) = goal.handover();
+    let handover = (empties - unsearched).max(1) as u32;
     let too_shallow = job.options.depth.filter(|&depth| depth < empties as u32);
     let no_choice = goal == Goal::Move && job.options.depth.is_none() && root.turns().len() == 1;
     let depth = too_shallow.unwrap_or(if no_choice { handover.min(ONLY_MOVE_DEPTH) } else { handover });
@@ -46,7 +56,7 @@ pub(super) fn search<S: Tree + Solver>(
     }
 
     let nodes = if is_due { u64::MAX } else { job.limits.spent() + NODES_FOR_AN_EARLY_END };
-    let lowest = if win.is_some() || empties < LADDER_EMPTIES { S::EXACT } else { 0 };
+    let lowest = if win.is_some() || empties < LADDER_EMPTIES { S::EXACT } else { first_rung.min(S::EXACT) };
     let climb = |budget: Budget<'_>, progress: Progress<'_>| {
         Ladder::new(job, plant(), budget, team, &seen).climb(lowest, seen.clone(), progress)
     };

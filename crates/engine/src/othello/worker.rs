@@ -39,17 +39,16 @@ pub(super) struct Worker<'a, 'b, K> {
     pub level: i32,
     /// Goes up with each guess, so that a result that rests on none can be stored as exact.
     pub guesses: u64,
+    /// The key and the bound of each position above this one whose moves the threads share.
+    pub path: Vec<(u64, i32)>,
+    /// The key, lead and move of the one that another thread has settled, while the search unwinds to it.
+    pub overtaken: Option<(u64, (i32, Square))>,
 }
 
 impl<K: Kernel> Worker<'_, '_, K> {
     #[inline(always)]
     pub(super) fn kernel(&self) -> K {
         self.last.kernel
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch(&self, key: u64) {
-        self.kernel().prefetch(self.table.bucket(key));
     }
 }
 
@@ -70,6 +69,8 @@ impl<'a, K: Kernel> Standard<'a, K> {
             budget,
             level,
             guesses: 0,
+            path: Vec::new(),
+            overtaken: None,
         }
     }
 

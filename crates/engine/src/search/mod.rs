@@ -7,7 +7,7 @@ mod budget;
 mod count;
 mod job;
 mod options;
-mod pages;
+pub(crate) mod pages;
 mod position;
 mod report;
 mod root;

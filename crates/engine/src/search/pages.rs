@@ -24,7 +24,7 @@ pub(super) fn prefer_huge(_: &[AtomicU64]) {}
 
 /// Asks the processor to bring `place` into its cache.
 #[inline]
-pub(super) fn prefetch<T>(_place: &T) {
+pub(crate) fn prefetch<T>(_place: &T) {
     #[cfg(target_arch = "x86_64")]
     #[allow(unsafe_code)]
     // SAFETY: every x86-64 processor has SSE, and a prefetch reads nothing that the program sees.

@@ -151,9 +151,8 @@ impl<'a> Table<'a> {
         super::pages::prefetch(self.bucket(key));
     }
 
-    /// Where the entry for `key` would be, for a prefetch.
     #[inline]
-    pub(crate) fn bucket(self, key: u64) -> &'a [[AtomicU64; 2]; 2] {
+    fn bucket(self, key: u64) -> &'a [[AtomicU64; 2]; 2] {
         let buckets = self.words.as_chunks().0.as_chunks().0;
         &buckets[((u128::from(key) * buckets.len() as u128) >> 64) as usize]
     }

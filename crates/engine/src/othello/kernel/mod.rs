@@ -32,10 +32,6 @@ pub(super) trait Kernel: Copy + Send + Sync {
     /// The total of each sum times its slope, which depends on its sign.
     fn weigh(self, sums: Self::Sums, below: &Words, above: &Words) -> i32;
 
-    /// Starts to bring `place` into the cache.
-    #[inline(always)]
-    fn prefetch<T>(self, _place: &T) {}
-
     /// The position after a legal move.
     #[inline(always)]
     fn play(self, board: Board, square: Square) -> Board {

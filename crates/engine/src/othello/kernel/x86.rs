@@ -63,12 +63,6 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn prefetch<T>(self, place: &T) {
-        // SAFETY: every x86-64 processor has SSE.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(place).cast()) }
-    }
-
-    #[inline(always)]
     fn moves(self, board: Board) -> u64 {
         let (own, step) = (self.lanes([board.own; 4]), self.steps());
         let no_wrap = self.lanes([INNER_COLUMNS, !0, INNER_COLUMNS, INNER_COLUMNS]);
@@ -162,12 +156,6 @@ impl Kernel for Avx512 {
         }
         // SAFETY: `detect` found each of these features.
         unsafe { enabled(work) }
-    }
-
-    #[inline(always)]
-    fn prefetch<T>(self, place: &T) {
-        // SAFETY: every x86-64 processor has SSE.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(place).cast()) }
     }
 
     #[inline(always)]

@@ -10,6 +10,7 @@ use crate::othello::eval::{DISC, EXTRAS, Weights, extras, head};
 use crate::othello::kernel::{Kernel, Portable, accelerated, with_kernel};
 use crate::othello::midgame::Node;
 use crate::othello::patterns::{LAYOUT, PATTERNS, States};
+use crate::search::pages::prefetch;
 
 /// One game in so many is kept out of the fit, to measure it by.
 const HELD_OUT: usize = 40;
@@ -100,7 +101,7 @@ fn descend(kernel: impl Kernel, sharing: &Sharing, samples: &mut [Sample], setti
         for (step, &next) in samples.iter().cycle().take(steps).enumerate() {
             let next_used = vectors_used(kernel, sharing, next.board);
             for &vector in &next_used {
-                kernel.prefetch(&network.vectors[vector as usize]);
+                prefetch(&network.vectors[vector as usize]);
             }
             if let Some((sample, used)) = &ahead {
                 let rate = settings.rate * (1.0 - step as f32 / steps as f32);
