@@ -109,7 +109,11 @@ impl Game {
 
     pub(super) fn has_legal_cell(&self) -> bool {
         match self.rules.variant() {
-            Variant::Renju => self.rules.cells().any(|cell| self.check_cell(cell).is_ok()),
+            Variant::Renju => {
+                // A free cell is usually beside the last stone, which saves a scan of the board every move.
+                let near = self.last_cell().into_iter().flat_map(|cell| self.rules.neighbours(cell));
+                near.chain(self.rules.cells()).any(|cell| self.check_cell(cell).is_ok())
+            }
             _ => self.empty_count() != Some(0),
         }
     }
