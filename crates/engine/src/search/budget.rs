@@ -9,6 +9,9 @@ use super::SearchOptions;
 
 /// Reading the time costs as much as a cheap node, so it is done once in so many.
 const NODES_PER_POLL: u64 = 256;
+/// Early on it is done far more often: a node that is the first to touch a page of the table can take
+/// milliseconds.
+const EARLY_POLL_DIVISOR: u64 = 64;
 /// Kept on the clock for the reply to travel.
 const CLOCK_RESERVE: Duration = Duration::from_millis(40);
 /// The clock is spread as if so many moves were always left.
@@ -153,7 +156,7 @@ impl<'a> Budget<'a> {
         {
             return Err(Interrupted);
         }
-        self.until_poll = NODES_PER_POLL.min(self.node_limit - spent);
+        self.until_poll = (1 + spent / EARLY_POLL_DIVISOR).min(NODES_PER_POLL).min(self.node_limit - spent);
         Ok(())
     }
 }
@@ -175,6 +178,16 @@ mod tests {
             let (share, most) = allot(clock, Duration::from_millis(increment));
             assert!(share <= most && most <= clock / 2, "{clock:?}");
         }
+    }
+
+    #[test]
+    fn the_first_nodes_each_heed_the_stop_flag() {
+        let stop = AtomicBool::new(false);
+        let limits = Limits::new(&SearchOptions::default(), &stop);
+        let mut budget = Budget::new(&limits);
+        assert_eq!(budget.spend(), Ok(()));
+        stop.store(true, Relaxed);
+        assert_eq!(budget.spend(), Err(Interrupted));
     }
 
     #[test]

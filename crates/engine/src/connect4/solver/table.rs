@@ -11,7 +11,8 @@ use std::{
     sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-use super::{super::bits::Bits, vector::prefetch};
+use super::super::bits::Bits;
+use crate::search::pages::prefetch;
 
 /// Positions with no more empty cells than this use the small part.
 const NEAR_END_EMPTIES: i32 = 18;

@@ -1,4 +1,4 @@
-//! The processor's vector and prefetch instructions, chosen at run time. All of the solver's `unsafe` is here.
+//! The processor's vector instructions, chosen at run time. All of the solver's `unsafe` is here.
 
 #![allow(unsafe_code)]
 
@@ -68,18 +68,6 @@ fn portable<B: Bits>(
     weights: &Weights,
 ) {
     into.fill_each(shape, board, moves, weights);
-}
-
-/// Starts to bring `place` into the cache, so that several misses are waited for together.
-#[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-pub(super) fn prefetch<T>(place: &T) {
-    // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads nor writes.
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(place).cast());
-    }
 }
 
 #[cfg(target_arch = "x86_64")]
