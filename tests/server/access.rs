@@ -78,6 +78,23 @@ fn a_token_that_overdraws_its_share_delays_only_itself() {
 }
 
 #[test]
+fn a_token_cannot_take_the_memory_of_another() {
+    const DEEP: &str = "move game=hexabang:20x20 moves=j10,k10 depth=90";
+    let tokens = TextFile::new("greedy\nmodest");
+    let host = Host::start(&["--tokens", tokens.path(), "--max-searches", "8", "--memory", "256"]);
+    let [mut first, mut second, mut modest] = ["greedy", "greedy", "modest"].map(|token| {
+        let mut client = host.connect();
+        assert_eq!(client.ask(&format!("auth token={token}")), "ok");
+        client
+    });
+    first.send(DEEP);
+    host.wait_for("searches", 1);
+    assert_starts(&second.ask(DEEP), "error busy this token's searches");
+    modest.send(DEEP);
+    host.wait_for("searches", 2);
+}
+
+#[test]
 fn the_client_verifies_the_certificate_and_keeps_its_token_out_of_the_record() {
     let (tokens, token) = (TextFile::new("s3cret name=club"), TextFile::new("s3cret\n"));
     let (cert, key, authority) = (fixture("old-cert"), fixture("old-key"), fixture("old-ca"));

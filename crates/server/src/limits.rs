@@ -83,9 +83,18 @@ pub(crate) struct Memory {
 
 impl Memory {
     pub(crate) fn new(limits: &Limits) -> Self {
-        let part = (limits.memory.saturating_mul(MIB) - PROGRAM_BYTES) / 32;
-        let [clients, buffers, games, tables, short_tables] = [6, 2, 1, 21, 2].map(|n| Budget::new(n * part));
+        let [clients, buffers, games, tables, short_tables] = Self::capacities(limits).map(Budget::new);
         Self { clients, buffers, games, tables, short_tables }
+    }
+
+    pub(crate) fn table_capacity(limits: &Limits) -> usize {
+        let [_, _, _, tables, _] = Self::capacities(limits);
+        tables
+    }
+
+    fn capacities(limits: &Limits) -> [usize; 5] {
+        let part = (limits.memory.saturating_mul(MIB) - PROGRAM_BYTES) / 32;
+        [6, 2, 1, 21, 2].map(|parts| parts * part)
     }
 
     pub(crate) fn parts(&self) -> [(&'static str, &Budget); 5] {

@@ -16,7 +16,6 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, sleep_until};
 
 use crate::Shared;
-use crate::budget::Lease;
 use crate::limits::MIB;
 use crate::metrics::Counted;
 use crate::search::{Found, Search, failed};
@@ -133,7 +132,10 @@ impl Scheduled<'_> {
                 "this search needs {needed} MiB, and less is free of the {all} for tables"
             )));
         };
-        self.on_thread(options, Duration::MAX, (slots, lease)).await
+        let share = self.claim.table(bytes);
+        let share =
+            share.ok_or_else(|| busy("this token's searches hold its share of the memory for tables"))?;
+        self.on_thread(options, Duration::MAX, (slots, lease, share)).await
     }
 
     /// Gives nothing for a search that is too large for the short lane.
@@ -151,7 +153,7 @@ impl Scheduled<'_> {
         &self,
         options: SearchOptions,
         cutoff: Duration,
-        held: (Permit, Lease),
+        held: impl Send + 'static,
     ) -> Result<Found, Refusal> {
         let (search, shared, progress) =
             (Arc::clone(self.search), Arc::clone(self.shared), self.progress.clone());

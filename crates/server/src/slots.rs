@@ -9,7 +9,8 @@ use std::sync::Arc;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::Limits;
-use crate::limits::cores;
+use crate::budget::{Budget, Lease};
+use crate::limits::{Memory, cores};
 
 /// The fewest places in the queue that a token gets, so that a small share can still play a few games.
 const FEWEST_PLACES: usize = 4;
@@ -20,13 +21,14 @@ pub(crate) enum Lane {
     Short,
 }
 
-/// Slots and places in the queue: all of the server's, or one token's part of them.
+/// Slots, places in the queue and room for tables: all of the server's, or one token's part of them.
 pub(crate) struct Share {
     searches: usize,
     places: usize,
     long: Arc<Semaphore>,
     short: Arc<Semaphore>,
     queue: Arc<Semaphore>,
+    tables: Arc<Budget>,
 }
 
 impl Share {
@@ -39,7 +41,8 @@ impl Share {
         let fraction = |whole: usize| whole.saturating_mul(searches).div_ceil(limits.max_searches);
         let places = fraction(limits.max_queue).max(FEWEST_PLACES).min(limits.max_queue);
         let [long, short, queue] = [searches, fraction(cores()), places].map(|n| Arc::new(Semaphore::new(n)));
-        Self { searches, places, long, short, queue }
+        let tables = Budget::new(fraction(Memory::table_capacity(limits)));
+        Self { searches, places, long, short, queue, tables }
     }
 
     pub(crate) fn searches(&self) -> usize {
@@ -80,6 +83,12 @@ impl<'a> Claim<'a> {
     /// A place in the queue, unless it is full.
     pub(crate) fn place(self) -> Option<Permit> {
         self.try_take(1, |share| &share.queue)
+    }
+
+    /// Room for a table of `bytes` within the share. A share that is smaller than that still gets one.
+    pub(crate) fn table(self, bytes: usize) -> Option<Lease> {
+        let tables = &self.token.unwrap_or(self.server).tables;
+        tables.lease(bytes.min(tables.capacity()))
     }
 
     /// Slots for `threads`, if they are free now.
