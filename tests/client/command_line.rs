@@ -20,6 +20,7 @@ fn every_command_has_help_with_examples() {
 fn a_wrong_call_exits_with_2() {
     assert_contains(&run(&["dance"]).exited(2).stderr, "dance");
     assert_contains(&run(&["completions", "bash", "--log", "a=b=c"]).exited(2).stderr, "--log");
+    assert_contains(&run(&["completions", "bash", "--log", "inof"]).exited(2).stderr, "\"inof\" is none of");
 }
 
 #[test]

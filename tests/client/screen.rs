@@ -56,6 +56,14 @@ fn the_bare_command_shows_a_whole_board_at_80x24_and_the_ai_answers() {
 }
 
 #[test]
+fn a_shortcut_at_the_wrong_moment_does_not_spoil_the_next_move() {
+    let mut terminal = Terminal::start(&[]);
+    terminal.see("White to move.");
+    terminal.press("!h8\r");
+    terminal.see("(O)");
+}
+
+#[test]
 fn there_is_colour_unless_no_color_has_a_value() {
     let mut terminal =
         Terminal::run(HEXABANG, &["play", "--first", "ai,depth=2", "--second", "human", "-m", "h8,i8"], "");

@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use tracing_subscriber::EnvFilter;
+use tracing_subscriber::filter::LevelFilter;
 use tracing_subscriber::fmt::writer::MakeWriterExt;
 
 use crate::exit::wrong_call;
@@ -35,7 +36,7 @@ pub(crate) fn no_color() -> bool {
 }
 
 pub(crate) fn start(args: &Args) -> anyhow::Result<()> {
-    let filter = EnvFilter::try_new(&args.log).map_err(|error| wrong_call(format!("--log: {error}")))?;
+    let filter = parse_filter(&args.log).map_err(|error| wrong_call(format!("--log: {error}")))?;
     let writer = io::stderr.with_filter(|_| !IS_MUTED.load(Ordering::Relaxed));
     let log =
         tracing_subscriber::fmt().with_env_filter(filter).with_writer(writer).log_internal_errors(false);
@@ -44,6 +45,16 @@ pub(crate) fn start(args: &Args) -> anyhow::Result<()> {
         Format::Json => log.json().init(),
     }
     Ok(())
+}
+
+/// A mistyped level would pass for the name of a module, and silence all the others.
+fn parse_filter(text: &str) -> Result<EnvFilter, String> {
+    match text.split(',').find(|item| !item.contains('=') && item.parse::<LevelFilter>().is_err()) {
+        Some(item) => {
+            Err(format!("{item:?} is none of off, error, warn, info, debug, trace and MODULE=LEVEL"))
+        }
+        None => EnvFilter::try_new(text).map_err(|error| error.to_string()),
+    }
 }
 
 /// Keeps the log off the terminal until dropped. A log that goes to a file is not affected.

@@ -108,6 +108,8 @@ impl App<'_> {
                 self.typed.pop();
                 self.point_at_typed_cell();
             }
+            // A shortcut that is of no use just now must not become the start of the next move.
+            KeyCode::Char('?' | '!' | '.' | '<' | '>') if self.typed.is_empty() => {}
             KeyCode::Char(symbol) if !symbol.is_control() && self.typed.len() < LONGEST_LINE => {
                 self.typed.push(symbol);
                 self.point_at_typed_cell();
