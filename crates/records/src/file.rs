@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hexabang_engine::Rules;
 
@@ -33,14 +33,15 @@ pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
 }
 
 /// Replaces a file so that, whenever the program or the machine stops, it has its old contents or its
-/// new ones. A symbolic link is followed, and the file keeps its permissions.
+/// new ones. A symbolic link is followed, even to a file that is not there yet, and the file keeps its
+/// permissions.
 pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
-    let path = fs::canonicalize(&path).or_else(|_| std::path::absolute(&path))?;
     let existing = fs::metadata(&path).ok();
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
         // Renaming would replace a pipe or a device rather than write to it.
         return fs::write(path, bytes);
     }
+    let path = follow_links(path.as_ref())?;
     let folder = path.parent().unwrap_or(&path);
     // Made by hand because a temporary file is private, and a saved game should follow the umask.
     let mut draft =
@@ -52,6 +53,18 @@ pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> 
     draft.as_file().sync_all()?;
     draft.persist(&path)?;
     Ok(())
+}
+
+/// Unlike [`fs::canonicalize`], this does not need the last link to lead to anything.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..=MOST_LINKS {
+        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("too many levels of symbolic links"))
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {

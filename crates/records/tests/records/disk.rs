@@ -55,3 +55,20 @@ fn a_save_keeps_a_link_and_the_permissions() {
     assert_eq!(load(&real, None).unwrap(), records("h8"));
     assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_save_follows_dangling_links_and_refuses_a_loop() {
+    use std::os::unix::fs::symlink;
+
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name| folder.path().join(name);
+    fs::create_dir(at("inner")).unwrap();
+    for (link, target) in [("a.sgf", "inner/b.sgf"), ("inner/b.sgf", "real.sgf"), ("loop.sgf", "loop.sgf")] {
+        symlink(target, at(link)).unwrap();
+    }
+    save(at("a.sgf"), &records("h8")).unwrap();
+    assert_eq!(load(at("inner/real.sgf"), None).unwrap(), records("h8"));
+    assert!(save(at("loop.sgf"), &records("h8")).unwrap_err().to_string().contains("symbolic links"));
+    assert!(["a.sgf", "inner/b.sgf", "loop.sgf"].into_iter().all(|link| at(link).is_symlink()));
+}
