@@ -101,3 +101,15 @@ fn a_player_that_never_started_is_an_error_and_leaves_the_folder_free() {
     assert_eq!((finished.stdout.as_str(), venue.games().len()), ("", 0));
     venue.run(&format!("{RANDOM} {RANDOM} {PAIR}")).exited(0);
 }
+
+#[test]
+fn a_move_limit_that_an_opening_reaches_is_refused() {
+    let venue = Venue::new();
+    venue.write("openings.txt", "h8\nh8,i9\n");
+    for (openings, moves) in [("", 7), ("--opening-plies 2", 2), ("--openings openings.txt", 2)] {
+        let refused = venue.run(&format!("ai ai --depth 1 --games 2 --move-limit 2 {openings}")).exited(2);
+        assert_contains(&refused.stderr, &format!("nothing to play after an opening of {moves} moves"));
+    }
+    venue.run("ai ai --depth 1 --games 2 --move-limit 2 --opening-plies 1").exited(0);
+    assert_eq!(venue.column("reason"), ["move-limit"; 2]);
+}

@@ -82,6 +82,7 @@ impl Match {
                 && let Some(fixture) = fixtures.find(|&fixture| !self.summary.has(fixture))
             {
                 let opening = self.opening(fixture).await?;
+                self.settings.check_opening_length(opening.moves().len())?;
                 let (mut desk, settings) = (free_desks.pop().unwrap_or_default(), self.settings.clone());
                 running.spawn(async move { (desk.play(&settings, fixture, opening).await, desk) });
             }

@@ -75,11 +75,20 @@ impl Settings {
         let has_clock = self.entrants().iter().any(|player| player.options.clock.is_some());
         require(has_clock || self.limits.increment.is_none(), "an increment needs a clock to be added to")?;
         require(self.openings.suit(self.rules), "the openings are for another game")?;
+        self.check_opening_length(self.openings.longest(self.rules))?;
         let refusal = |player: &Player| Some((player.label(), player.check(self.rules).err()?));
         match self.players.iter().find_map(refusal) {
             Some((label, fault)) => Err(Error::Settings(format!("{label}: {fault}"))),
             None => Ok(()),
         }
+    }
+
+    /// Refuses an opening that would be drawn before anybody has moved.
+    pub(crate) fn check_opening_length(&self, moves: usize) -> Result<()> {
+        let limit = self.move_limit;
+        let refusal =
+            || format!("a move limit of {limit} leaves nothing to play after an opening of {moves} moves");
+        (moves < limit).then_some(()).ok_or_else(|| Error::Settings(refusal()))
     }
 
     /// The players, each with all of its limits.

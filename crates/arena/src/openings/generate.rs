@@ -66,7 +66,7 @@ impl Candidates {
 }
 
 /// Long enough for thousands of shapes, and at most about a quarter of the board.
-fn usual_plies(rules: Rules) -> RangeInclusive<usize> {
+pub(super) fn usual_plies(rules: Rules) -> RangeInclusive<usize> {
     let longest = match rules.variant() {
         Variant::Othello => 8,
         Variant::ConnectFour => 6,

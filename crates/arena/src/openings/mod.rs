@@ -50,6 +50,14 @@ impl Openings {
         !matches!(&self.0, Source::Listed(games) if games[0].rules() != rules)
     }
 
+    /// The moves of the longest. Generated ones outgrow this only when the shorter ones run out.
+    pub(crate) fn longest(&self, rules: Rules) -> usize {
+        match &self.0 {
+            Source::Generated { plies } => plies.unwrap_or(*generate::usual_plies(rules).end()),
+            Source::Listed(games) => games.iter().map(|game| game.moves().len()).max().unwrap_or_default(),
+        }
+    }
+
     /// What a results folder keeps, to know the same openings again.
     pub(crate) fn describe(&self) -> Value {
         match &self.0 {
