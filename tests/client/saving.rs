@@ -17,15 +17,33 @@ impl Home {
     }
 
     fn start(&self, flags: &[&str], input: &str) -> Process {
+        self.start_in(".", flags, input)
+    }
+
+    fn start_in(&self, folder: &str, flags: &[&str], input: &str) -> Process {
         let mut command = hexabang(&["play", "--json"]);
-        let mut game =
-            Process::start(command.args(flags).current_dir(&self.0).env("HEXABANG_STATE_DIR", self.0.path()));
+        let mut game = Process::start(
+            command
+                .args(flags)
+                .current_dir(self.0.path().join(folder))
+                .env("HEXABANG_STATE_DIR", self.0.path()),
+        );
         game.send(input);
         game
     }
 
     fn play(&self, flags: &[&str], input: &str) -> Finished {
         self.start(flags, input).finish()
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    /// The moves of each game in a file.
+    fn games(&self, name: &str) -> Vec<String> {
+        let records = hexabang_records::load(self.0.path().join(name), None).unwrap();
+        records.iter().map(|record| record.game.moves().iter().map(ToString::to_string).collect()).collect()
     }
 
     fn write(&self, name: &str, text: &str) {
@@ -119,4 +137,76 @@ fn the_first_version_of_an_unfinished_game_resumes_with_its_clock() {
     let prompt = finished.stdout.lines().find(|line| line.ends_with("left.")).unwrap();
     assert!(("Red (x) to move, 7:00 left."..="Red (x) to move, 9:05 left.").contains(&prompt), "{prompt}");
     assert_eq!([&finished.json()["first"], &finished.json()["moves"][1]], ["Kim", "3"]);
+}
+
+const ANNOTATED: &str =
+    "(;GM[4]SZ[15]PB[Kim]EV[Cup]RE[B+R];B[hh])\n(;GM[4]SZ[15];B[aa]C[bold](;W[bb])(;W[cc]))";
+
+#[test]
+fn a_loaded_file_is_untouched_until_the_game_changes() {
+    let home = Home::new();
+    let pgn = "[Event \"Cup\"]\n[Black \"Kim\"]\n\n1. F5 F6\n";
+    for (file, text) in
+        [("a.sgf", ANNOTATED), ("a.pgn", pgn), ("a.jsonl", include_str!("../matches/version-1/games.jsonl"))]
+    {
+        home.write(file, text);
+        home.play(&["--second", "human", "--load", file, "--save", file], "").exited(0);
+        assert_eq!(home.read(file), text);
+    }
+    home.play(&["--second", "human", "--load", "a.sgf", "--save", "b.sgf"], "").exited(0);
+    assert_contains(&home.read("b.sgf"), "RE[B+R");
+    assert_contains(&home.read("b.sgf"), "PB[Kim]");
+}
+
+#[test]
+fn a_file_is_copied_before_a_save_loses_any_of_it() {
+    for (flags, input) in [(&["--save", "a.sgf"][..], "i9\nj9\n"), (&[], "i9\nj9\nsave a.sgf\n")] {
+        let home = Home::new();
+        home.write("a.sgf", ANNOTATED);
+        home.write("a.old1.sgf", "taken");
+        let played = home.play(&[&["--second", "human", "--load", "a.sgf"], flags].concat(), input).exited(0);
+        assert_contains(&played.stderr, "the original is now a.old2.sgf");
+        assert_eq!([home.read("a.old1.sgf"), home.read("a.old2.sgf")], ["taken", ANNOTATED]);
+        assert_eq!(home.games("a.sgf"), ["h8i9j9", "a15b14"]);
+
+        home.play(&["--resume", "--save", "b.sgf"], "a1\n").exited(0);
+        assert_contains(&home.read("b.sgf"), "EV[Cup]");
+    }
+}
+
+#[test]
+fn a_resumed_game_keeps_its_place_in_its_file_and_its_limit() {
+    let home = Home::new();
+    home.write("elsewhere/note", "");
+    home.play(&["--second", "human", "--save", "two.sgf", "--move-limit", "4"], "h8\nresign\nnew\na1\n")
+        .exited(0);
+    home.play(&["--resume", "--save", "two.sgf"], "a2\n").exited(0);
+    assert_eq!(home.games("two.sgf"), ["h8", "a1a2"]);
+    home.play(&["--resume", "--move-limit", "2"], "").exited(2);
+    let resumed = home.start_in("elsewhere", &["--resume"], "a3\na4\n").finish().exited(0);
+    assert_eq!(resumed.json()["reason"], "move-limit");
+    assert_eq!(home.games("two.sgf"), ["h8", "a1a2a3a4"]);
+    assert!(!home.0.path().join("two.old1.sgf").exists());
+}
+
+#[test]
+fn a_resumed_game_does_not_replace_another_that_took_its_place() {
+    let home = Home::new();
+    home.play(&["--second", "human", "--save", "a.txt"], "a1\n").exited(0);
+    home.write("a.txt", "# hexabang\nh8\n");
+    home.play(&["--resume"], "a2\n").exited(0);
+    assert_eq!(home.games("a.txt"), ["h8", "a1a2"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_resumed_engine_runs_in_the_folder_that_it_was_named_in() {
+    let home = Home::new();
+    home.write("engine.sh", &format!("exec '{}' engine --protocol gomocup", crate::support::HEXABANG));
+    home.write("elsewhere/note", "");
+    home.play(&["--game", "gomoku", "--second", "gomocup:sh engine.sh,depth=1"], "h8\n").exited(0);
+    for (input, length) in [("a1\n", 4), ("o15\n", 6)] {
+        let record = home.start_in("elsewhere", &["--resume"], input).finish().exited(0).json();
+        assert_eq!(record["moves"].as_array().unwrap().len(), length);
+    }
 }

@@ -128,6 +128,34 @@ async fn each_fault_is_told_apart_and_keeps_its_dialogue() {
 }
 
 #[tokio::test]
+async fn nonsense_after_chatter_is_the_fault_if_nothing_follows_it() {
+    let fault_after = async |last_words: &str, limit: &str| {
+        let mock = Mock::new("gomocup", &format!(r"BEGIN) printf 'MESSAGE hi\nnonsense\n{last_words}';;"));
+        let mut seat = Seat::new(&mock.spec(limit));
+        seat.ask.margin = Duration::from_secs(3);
+        seat.answer("gomoku", "").await.unwrap_err()
+    };
+    let (silent, late, flagged, thinking) = tokio::join!(
+        fault_after("", ",depth=1,timeout=3000"),
+        fault_after("", ",time=1"),
+        fault_after("", ",clock=1"),
+        fault_after(r"MESSAGE more\n", ",time=1"),
+    );
+    for fault in [silent, late, flagged] {
+        assert_eq!(fault.kind, FaultKind::IllegalMove);
+        assert_contains(&fault.message, "not a move: nonsense");
+    }
+    assert_eq!(thinking.kind, FaultKind::Time);
+}
+
+#[test]
+fn play_shows_what_an_engine_said_as_it_failed_to_start() {
+    let mock = Mock::new("gomocup", "START*) echo no weights >&2; exit 2;;");
+    let failed = run(&["play", "--game", "gomoku", "--second", &mock.spec("")]).exited(1);
+    assert_contains(&failed.stderr, "# stderr: no weights");
+}
+
+#[tokio::test]
 async fn a_late_answer_never_reaches_the_next_request() {
     // The first run answers only when it hears something more.
     let mock = Mock::new("gomocup", "BEGIN) [ $n = 1 ] && read -r more; echo $n,0;;");

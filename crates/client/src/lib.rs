@@ -6,6 +6,7 @@ mod output;
 mod access;
 mod commands;
 mod exit;
+mod fault;
 mod game_file;
 mod logging;
 mod plain;

@@ -11,6 +11,7 @@ use hexabang_table::Player;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::exit::wrong_call;
+use crate::fault::{ALL_LINES, fatal, with_dialogue};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -199,7 +200,7 @@ fn explain(error: Error) -> anyhow::Error {
         Error::OtherMatch { .. } => {
             wrong_call(format!("{error}\nUse another folder, or --extend if only --games is larger."))
         }
-        Error::Unavailable { fault, .. } => anyhow!("{}", format!("{error}\n{}", fault.dialogue).trim_end()),
+        Error::Unavailable { fault, .. } => fatal(&error, fault),
         _ => error.into(),
     }
 }
@@ -229,9 +230,9 @@ impl Progress {
 
     fn show(&mut self, summary: &Summary, forfeit: Option<&Forfeit>) {
         if let Some(Forfeit { game, player, fault, .. }) = forfeit {
-            let dialogue = if self.shows_dialogue { &fault.dialogue } else { "" };
-            let text = format!("Game {game}: {player} forfeits: {fault}\n{dialogue}");
-            self.bar.suspend(|| errln!("{}", text.trim_end()));
+            let lines = if self.shows_dialogue { ALL_LINES } else { 0 };
+            let text = with_dialogue(format!("Game {game}: {player} forfeits: {fault}"), fault, lines);
+            self.bar.suspend(|| errln!("{text}"));
         }
         self.bar.set_message(summary.headline());
         self.bar.set_position(summary.games as u64);

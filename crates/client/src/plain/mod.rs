@@ -11,11 +11,9 @@ use hexabang_engine::{Move, Side};
 use hexabang_table::{Event, FaultKind, PlayerFault, Status, Thought, printable};
 
 use self::input::Input;
+use crate::fault::{LAST_LINES, fatal, with_dialogue};
 use crate::output::Stdout;
 use crate::sitting::{HELP, Order, Sitting, words};
-
-/// How much of the dialogue with a generator is shown when it fails.
-const DIALOGUE_LINES: usize = 8;
 
 pub(crate) async fn run(sitting: &mut Sitting) -> anyhow::Result<()> {
     let mut interrupted = pin!(crate::signals::termination());
@@ -155,7 +153,9 @@ impl View<'_> {
 
     fn conclude(&self) -> anyhow::Result<()> {
         match self.sitting.referee.status() {
-            Status::Failed(fault) => Err(fault.clone().into()),
+            // A human has been shown the dialogue already.
+            Status::Failed(failed) if self.sitting.referee.has_human() => Err(failed.clone().into()),
+            Status::Failed(failed) => Err(fatal(failed, &failed.fault)),
             _ => Ok(()),
         }
     }
@@ -210,10 +210,6 @@ impl View<'_> {
     }
 }
 
-fn report(fault: &PlayerFault) {
-    errln!("{fault}");
-    let lines: Vec<_> = fault.fault.dialogue.lines().collect();
-    for line in &lines[lines.len().saturating_sub(DIALOGUE_LINES)..] {
-        errln!("    {line}");
-    }
+fn report(failed: &PlayerFault) {
+    errln!("{}", with_dialogue(failed, &failed.fault, LAST_LINES));
 }

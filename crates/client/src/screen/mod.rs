@@ -34,7 +34,7 @@ pub(crate) async fn run(sitting: &mut Sitting, access: &access::Args) -> anyhow:
     take_screen(App::new(sitting, access)).await?;
     match sitting.referee.status() {
         Status::Over(ending) => outln!("{}", words::ending(sitting.referee.game(), ending))?,
-        Status::Failed(fault) => return Err(fault.clone().into()),
+        Status::Failed(failed) => return Err(crate::fault::fatal(failed, &failed.fault)),
         _ => {}
     }
     Ok(())

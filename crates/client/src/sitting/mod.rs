@@ -1,6 +1,7 @@
 //! What the two views of `play` share: the referee, the commands that can be typed, the files that are
 //! kept up to date, and the words for what happens.
 
+mod collection;
 mod keeper;
 mod order;
 mod unfinished;
@@ -10,6 +11,7 @@ use anyhow::{Context, bail, ensure};
 use hexabang_engine::{Game, Move, Rules, SearchOptions, Side};
 use hexabang_table::{Player, PlayerKind, Referee, Seat, Setup, Status};
 
+pub(crate) use self::collection::Collection;
 pub(crate) use self::keeper::Keeper;
 pub(crate) use self::order::{HELP, Order};
 pub(crate) use self::unfinished::Unfinished;
@@ -36,7 +38,7 @@ impl Sitting {
         mut keeper: Keeper,
     ) -> anyhow::Result<Self> {
         let referee = Referee::new(setup.clone(), players.map(Seat::new));
-        referee.prepare().await?;
+        referee.prepare().await.map_err(|failed| crate::fault::fatal(&failed, &failed.fault))?;
         keeper.save(&referee)?;
         Ok(Self { referee, setup, keeper })
     }
@@ -58,17 +60,21 @@ impl Sitting {
         Ok(())
     }
 
-    /// Brings the files up to date. Returns a warning the first time that fails; the game goes on.
+    /// Brings the files up to date. Returns a warning the first time that fails, or when a file is copied.
     pub(crate) fn keep(&mut self) -> Option<String> {
-        self.keeper.keep(&self.referee)
+        self.keeper.keep(&self.referee, self.setup.move_limit)
     }
 
     /// Saves for the last time, and says how to come back.
     pub(crate) fn leave(&mut self) -> anyhow::Result<()> {
-        if self.keeper.remember(&self.referee).unwrap_or(false) {
+        if self.keeper.remember(&self.referee, self.setup.move_limit).unwrap_or(false) {
             errln!("The game is kept: `hexabang play --resume` goes on with it.");
         }
-        self.keeper.save(&self.referee)
+        let saved = self.keeper.save(&self.referee);
+        if let Some(news) = self.keeper.take_news() {
+            errln!("{news}");
+        }
+        saved
     }
 
     /// Carries out an order that is about the game, and returns anything that there is to say.
@@ -96,7 +102,7 @@ impl Sitting {
                 self.new_game(rules, [second, first])?;
             }
             Order::Save(path) => {
-                hexabang_records::save(path, &[referee.record()])?;
+                self.keeper.save_once(referee, path)?;
                 return Ok(Some(format!("Saved to {}.", path.display())));
             }
             Order::Retry | Order::Local | Order::Claim => self.settle_fault(order)?,

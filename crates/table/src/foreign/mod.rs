@@ -9,6 +9,7 @@ mod nboard;
 mod process;
 mod serve;
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use hexabang_engine::{Game, Move, Rules, SearchOptions, Variant};
@@ -48,6 +49,7 @@ impl Dialect {
 #[derive(Debug)]
 pub(crate) struct Engine {
     program: Program,
+    folder: Option<PathBuf>,
     /// Known from the start, so that what is slow to set is set off the clock.
     options: SearchOptions,
     timeout: Duration,
@@ -55,6 +57,8 @@ pub(crate) struct Engine {
     /// An engine at rest. A request takes it and gives it back only with an answer, so one that failed or
     /// was abandoned dies with the request, and nothing that it says later is ever read.
     resting: Option<Session>,
+    /// Its last line in this request, if that was skipped for want of knowing what it is.
+    stray: Option<String>,
 }
 
 #[derive(Debug)]
@@ -73,7 +77,15 @@ enum Manager {
 impl Engine {
     pub(crate) fn new(program: &Program, player: &Player) -> Self {
         let (options, timeout) = (player.options.clone(), player.timeout);
-        Self { program: program.clone(), options, timeout, dialogue: Dialogue::default(), resting: None }
+        Self {
+            program: program.clone(),
+            folder: player.folder().map(Path::to_owned),
+            options,
+            timeout,
+            dialogue: Dialogue::default(),
+            resting: None,
+            stray: None,
+        }
     }
 
     /// Gets ready for a new game.
@@ -89,6 +101,7 @@ impl Engine {
         options: &SearchOptions,
         progress: Progress<'_>,
     ) -> Result<Answer, Fault> {
+        self.stray = None;
         if game.must_pass() {
             return Ok(Answer { mv: Move::Pass, thought: Thought::default() });
         }
@@ -101,9 +114,14 @@ impl Engine {
                 .await
                 .map_err(|fault| Fault { kind: FaultKind::Disconnect, ..fault })?,
         };
-        let answer = session.ask(game, &with_a_limit(options), progress).await?;
+        let answer = session.ask(game, &with_a_limit(options), progress, &mut self.stray).await?;
         self.resting = Some(session);
         Ok(answer)
+    }
+
+    /// A line that was skipped, and that nothing followed in time, was the answer after all.
+    pub(crate) fn reconsider(&mut self, fault: Fault) -> Fault {
+        self.stray.take().filter(|_| fault.kind == FaultKind::Time).map_or(fault, |line| unreadable(&line))
     }
 
     pub(crate) fn dialogue(&self) -> String {
@@ -129,7 +147,8 @@ impl Engine {
             Dialect::Gtp => Manager::Gtp(gtp::Manager::default()),
             Dialect::Nboard => Manager::Nboard(nboard::Manager::new(&self.options)),
         };
-        let mut session = Session { process: Process::start(&self.program.argv, &self.dialogue)?, manager };
+        let process = Process::start(&self.program.argv, self.folder.as_deref(), &self.dialogue)?;
+        let mut session = Session { process, manager };
         let late = |_| Fault::new(FaultKind::Unavailable, format!("was not ready after {:?}", self.timeout));
         tokio::time::timeout(self.timeout, session.new_game(rules)).await.map_err(late)??;
         Ok(session)
@@ -164,12 +183,13 @@ impl Session {
         game: &Game,
         options: &SearchOptions,
         progress: Progress<'_>,
+        stray: &mut Option<String>,
     ) -> Result<Answer, Fault> {
         self.process.skip_unasked();
         let plain = |mv| Answer { mv, thought: Thought::default() };
         match &mut self.manager {
             Manager::Gomocup(manager) => {
-                manager.ask(&mut self.process, game, options, progress).await.map(plain)
+                manager.ask(&mut self.process, game, options, progress, stray).await.map(plain)
             }
             Manager::Gtp(manager) => manager.ask(&mut self.process, game, options).await.map(plain),
             Manager::Nboard(manager) => manager.ask(&mut self.process, game, options, progress).await,

@@ -1,6 +1,7 @@
 //! Somebody else's program as a child process that speaks in lines.
 
 use std::io;
+use std::path::Path;
 use std::pin::Pin;
 use std::process::Stdio;
 use std::task::{Context, Poll, Waker};
@@ -31,9 +32,16 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub(super) fn start(argv: &[String], dialogue: &Dialogue) -> Result<Self, Fault> {
+    pub(super) fn start(argv: &[String], folder: Option<&Path>, dialogue: &Dialogue) -> Result<Self, Fault> {
         let program = argv.first().map_or("", String::as_str);
-        let mut command = Command::new(program);
+        // Systems differ on which of the two folders a relative program is looked for in.
+        let mut command = match folder {
+            Some(folder) if program.contains(std::path::is_separator) => Command::new(folder.join(program)),
+            _ => Command::new(program),
+        };
+        if let Some(folder) = folder {
+            command.current_dir(folder);
+        }
         command.args(argv.iter().skip(1)).kill_on_drop(true);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let watchdog = watch_over(&mut command);

@@ -211,7 +211,11 @@ impl Generator {
         }
     }
 
-    fn explain(&self, fault: Fault) -> Fault {
+    fn explain(&mut self, fault: Fault) -> Fault {
+        let fault = match &mut self.backend {
+            Backend::Foreign(engine) => engine.reconsider(fault),
+            _ => fault,
+        };
         Fault { dialogue: self.backend.dialogue(), ..fault }
     }
 }

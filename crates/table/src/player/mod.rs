@@ -3,7 +3,7 @@
 mod address;
 mod spelling;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use hexabang_engine::{Rules, SearchOptions};
@@ -40,6 +40,7 @@ pub struct Player {
     /// The options cannot tell `seed=0` from no seed.
     has_seed: bool,
     token_file: Option<String>,
+    folder: Option<PathBuf>,
     typed: Option<spelling::Typed>,
 }
 
@@ -149,6 +150,7 @@ impl Player {
             access: Access::default(),
             has_seed: false,
             token_file: None,
+            folder: None,
             typed: None,
         }
     }
@@ -172,7 +174,7 @@ impl Player {
             ("memory", PlayerKind::Foreign(program)) => program.memory = Some(positive("MiB")?),
             ("memory", _) => return Err(bad("is only for gomocup:, gtp: and nboard: players")),
             ("token-file", PlayerKind::Remote(_)) => {
-                self.access.read_token(Path::new(value))?;
+                self.access.read_token(&self.folder.clone().unwrap_or_default().join(value))?;
                 self.token_file = Some(value.to_owned());
             }
             ("token-file", _) => return Err(bad("is only for remote players")),
@@ -184,6 +186,11 @@ impl Player {
     /// What to call it on a screen or in a record: its name, or else its description.
     pub fn label(&self) -> String {
         printable(&self.name.clone().unwrap_or_else(|| self.to_string()))
+    }
+
+    /// The folder that was given to [`Player::parse_in`].
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
     }
 
     /// Whether a person makes its moves.

@@ -1,6 +1,7 @@
 //! Reading and writing `KIND[,KEY=VALUE]...`.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use hexabang_protocol::SearchKey;
@@ -18,8 +19,17 @@ impl FromStr for Player {
     type Err = PlayerError;
 
     fn from_str(text: &str) -> Result<Self, PlayerError> {
+        Self::parse_in(text, None)
+    }
+}
+
+impl Player {
+    /// Reads a player that was typed in `folder` rather than the working directory. Its program is run
+    /// there, and its `token-file` is looked for there.
+    pub fn parse_in(text: &str, folder: Option<PathBuf>) -> Result<Self, PlayerError> {
         let (kind, mut rest) = split_at_comma(text)?;
         let mut player = Self::new(read_kind(kind.trim())?);
+        player.folder = folder;
         let mut keys = Vec::new();
         while let Some(options) = rest {
             let (key, value);

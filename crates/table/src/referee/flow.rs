@@ -109,7 +109,7 @@ impl Referee {
         let decides = match fault.kind {
             FaultKind::Unavailable => false,
             FaultKind::Resign => true,
-            FaultKind::Time if self.clock(side) == Some(Duration::ZERO) => true,
+            FaultKind::Time | FaultKind::IllegalMove if self.clock(side) == Some(Duration::ZERO) => true,
             _ => self.on_fault == OnFault::Forfeit,
         };
         let fault = self.blame(side, fault);

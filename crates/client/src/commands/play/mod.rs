@@ -71,9 +71,9 @@ pub(crate) struct Args {
     #[arg(long, value_name = "MS", default_value_t = Ask::DEFAULT_MARGIN.as_millis() as u64)]
     margin: u64,
 
-    /// Call the game a draw when it has this many moves
-    #[arg(long, value_name = "N", default_value_t = Game::MAX_MOVES)]
-    move_limit: usize,
+    /// Call the game a draw when it has this many moves [default: 4096, or the limit of a resumed game]
+    #[arg(long, value_name = "N")]
+    move_limit: Option<usize>,
 
     /// The seed for players without one of their own [default: a fresh one for each game]
     #[arg(long)]
@@ -103,7 +103,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     setup.clocks = opening.clocks;
     setup.pace = Duration::from_millis(args.delay);
     setup.margin = Duration::from_millis(args.margin);
-    setup.move_limit = args.move_limit;
+    setup.move_limit = opening.move_limit.unwrap_or(Game::MAX_MOVES);
     setup.seed = args.seed;
     if full_screen || opening.players.iter().any(Player::is_human) {
         setup.on_fault = OnFault::Wait;

@@ -1,6 +1,5 @@
 //! From the flags to a position and two players: a new game, a file's game, or an unfinished one.
 
-use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
@@ -12,22 +11,25 @@ use hexabang_table::Player;
 use super::Args;
 use crate::exit::wrong_call;
 use crate::game_file;
-use crate::sitting::{Keeper, Unfinished, default_opponent};
+use crate::sitting::{Collection, Keeper, Unfinished, default_opponent};
 
 pub(super) struct Opening {
     pub(super) game: Game,
     pub(super) players: [Player; 2],
     pub(super) clocks: [Option<Duration>; 2],
+    pub(super) move_limit: Option<usize>,
     pub(super) keeper: Keeper,
 }
 
 impl Opening {
     pub(super) fn choose(args: &Args) -> anyhow::Result<Self> {
+        let game = Game::new(args.game.unwrap_or_default());
         let mut opening = Self {
-            game: Game::new(args.game.unwrap_or_default()),
+            game: game.clone(),
             players: ["human".parse()?, default_opponent()],
             clocks: [None, None],
-            keeper: Keeper::default(),
+            move_limit: args.move_limit,
+            keeper: Keeper::new(Record::new(game, "", ""), None),
         };
         if args.resume {
             opening.resume(args)?;
@@ -36,6 +38,10 @@ impl Opening {
         }
         let moves = args.moves.as_deref().unwrap_or_default();
         opening.game.play_list(moves).map_err(|error| wrong_call(format!("--moves: {error}")))?;
+        let length = opening.game.moves().len();
+        if args.move_limit.is_some_and(|limit| limit <= length) && opening.game.outcome().is_none() {
+            return Err(wrong_call(format!("--move-limit must be above the {length} moves already played")));
+        }
 
         let rules = opening.game.rules();
         for (player, given) in opening.players.iter_mut().zip([&args.first, &args.second]) {
@@ -60,14 +66,15 @@ impl Opening {
                 self.clocks[side.index()] = unfinished.clock(side);
             }
         }
-        self.game = unfinished.game().clone();
-        self.keeper.take_over(unfinished);
+        self.move_limit = self.move_limit.or(unfinished.move_limit());
+        self.keeper = Keeper::take_over(unfinished, args.save.as_deref())?;
+        self.game = self.keeper.game().clone();
         Ok(())
     }
 
     /// The names in a record are only names: a file never chooses whom to connect to or what to run.
     fn load(&mut self, path: &Path, args: &Args) -> anyhow::Result<()> {
-        let mut records = hexabang_records::load(path, args.game)?;
+        let records = hexabang_records::load(path, args.game)?;
         if args.number.is_none() && records.len() > 1 {
             errln!(
                 "{} holds {} games; this is the first, and --number picks another.",
@@ -78,15 +85,7 @@ impl Opening {
         let index = game_file::index_of(args.number.map_or(1, usize::from), &records)?;
         game_file::check_rules(args.game, &records[index..=index])?;
         self.game = records[index].game.clone();
-        if args.save.as_deref().is_some_and(|save| is_same_file(save, path)) {
-            let later: Vec<Record> = records.split_off(index + 1);
-            records.pop();
-            self.keeper.keep_around(records, later);
-        }
+        self.keeper = Keeper::new(records[index].clone(), Some(Collection::read_from(path, records, index)));
         Ok(())
     }
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    matches!((fs::canonicalize(one), fs::canonicalize(other)), (Ok(one), Ok(other)) if one == other)
 }

@@ -95,13 +95,14 @@ impl Manager {
         game: &Game,
         options: &SearchOptions,
         progress: Progress<'_>,
+        stray: &mut Option<String>,
     ) -> Result<Move, Fault> {
         self.wait_until_listening(process).await?;
         let turn = self.next_turn(game);
         self.board = stones_in_order(game);
         let commands = self.limits(options) + &self.request(game.turn(), turn);
         process.send(&commands).await?;
-        let cell = self.read_move(process, progress).await?;
+        let cell = self.read_move(process, progress, stray).await?;
         self.board.push((cell, game.turn()));
         self.moved_at = Some(Instant::now());
         Ok(Move::Place(cell))
@@ -186,7 +187,13 @@ impl Manager {
         }
     }
 
-    async fn read_move(&self, process: &mut Process, progress: Progress<'_>) -> Result<Cell, Fault> {
+    /// Keeps `stray` up to date, since the caller learns nothing else if time runs out.
+    async fn read_move(
+        &self,
+        process: &mut Process,
+        progress: Progress<'_>,
+        stray: &mut Option<String>,
+    ) -> Result<Cell, Fault> {
         let mut has_chatted = false;
         loop {
             let line = process.line().await?;
@@ -194,12 +201,15 @@ impl Manager {
             if let Some(cell) = parse_cell(&line) {
                 return Ok(cell);
             }
+            if !line.is_empty() && !self.is_about(&line) {
+                *stray = None;
+            }
             match split_command(&line) {
                 (word, cell) if word == "suggest" => process.send(&format!("PLAY {cell}\r\n")).await?,
                 (word, _) if word.is_empty() || word == "ok" || self.is_about(&line) => {}
                 _ if is_chatter(&line) => has_chatted = true,
                 // The rest of a message with a line end in it, as PentaZen's have.
-                (word, _) if has_chatted && word != "error" && word != "unknown" => {}
+                (word, _) if has_chatted && word != "error" && word != "unknown" => *stray = Some(line),
                 _ => return Err(unreadable(&line)),
             }
         }
