@@ -20,6 +20,7 @@ const GAMES_PER_BATCH: usize = 10_000;
 const RATE: f32 = 0.015;
 
 /// Self-play with the last round's weights, and then a fit.
+#[derive(Clone, Copy)]
 struct Round {
     batches: usize,
     depth: u32,
