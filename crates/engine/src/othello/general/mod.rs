@@ -69,8 +69,12 @@ impl<'a> General<'a> {
         }
         let start = self.stack.len();
         let hint = known.map(|entry| entry.mv as u8);
-        let rank = |square| if is_small { 0 } else { rank(board, square, hint, depth) };
-        self.stack.extend(moves.squares().map(|square| (rank(square), square)));
+        for square in moves.squares() {
+            // Ranking a move costs as much as a leaf, and counts as one so that a stop is heeded in time.
+            let rank =
+                if is_small { 0 } else { budget.spend().map(|()| rank(board, square, hint, depth))? };
+            self.stack.push((rank, square));
+        }
         self.stack[start..].sort_unstable();
         let found = self.search_moves(board, start, depth, ply, window, budget);
         self.stack.truncate(start);
