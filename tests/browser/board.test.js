@@ -200,9 +200,15 @@ scenario("the keyboard alone starts a game, plays, asks for a hint and steps bac
   const type = async (keys) => {
     for (const key of keys.split(" ")) await tab.page.keyboard.press(key);
   };
+  await tab.page.mouse.move(0, 0);
   await type("n ArrowRight ArrowRight Enter");
+  await tab.page.locator("#new-dialog").waitFor({ state: "hidden" });
   await tab.text('#board[data-rules="gomoku:15x15"][data-playable]');
-  await type("ArrowDown ArrowUp ArrowLeft Enter");
+  await type("ArrowDown");
+  await tab.text("#pointed", "h8");
+  await type("ArrowUp");
+  await tab.page.locator("#board").dispatchEvent("pointerleave");
+  await type("ArrowLeft Enter");
   await tab.atPly(2);
   assert.equal((await tab.moves())[0], "g9");
   await type("h");

@@ -50,7 +50,10 @@ export class Board {
   constructor(on) {
     this.#on = on;
     watchGestures(element, this.#camera, {
-      hover: (point) => this.#point(point && this.#cellAt(point), false),
+      hover: (point) => {
+        // A resting pointer "leaves" when the page shifts under it, which must not cost the keyboard its place.
+        if (point || !this.#byKeyboard) this.#point(point && this.#cellAt(point), false);
+      },
       tap: (point) => this.#pick(this.#cellAt(point)),
     });
     element.addEventListener("keydown", (event) => this.#press(event));
