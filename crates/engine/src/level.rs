@@ -27,7 +27,7 @@ const fn ladder(variant: Variant) -> Ladder {
             slips: [99, 95, 88, 77, 64, 50, 36, 23, 11, 0],
         },
         Variant::Gomoku | Variant::GomokuExact | Variant::Renju => Ladder {
-            nodes: [50, 80, 140, 280, 600, 1400, 3200, 6500, 16_000, 50_000],
+            nodes: [50, 80, 140, 280, 600, 1400, 3200, 6500, 16_000, 36_000],
             slips: [99, 94, 84, 68, 49, 28, 14, 7, 2, 0],
         },
         Variant::ConnectFour => Ladder {
