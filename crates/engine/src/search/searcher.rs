@@ -129,8 +129,8 @@ impl Searcher {
         self.memory.bytes()
     }
 
-    /// Gives a trainer or a test the job that a search for a move would get.
-    #[cfg(any(test, feature = "train"))]
+    /// Gives a test the job that a search for a move would get.
+    #[cfg(test)]
     pub(crate) fn run_job<T>(
         &mut self,
         game: &Game,

@@ -107,6 +107,11 @@ impl Board {
         self.earlier.len()
     }
 
+    /// `None` at the root.
+    pub(super) fn last_move(&self) -> Option<Id> {
+        self.now.placed
+    }
+
     pub(super) fn spots(&self) -> &[Spot] {
         &self.spots
     }

@@ -1,4 +1,4 @@
-//! Keeps the network's sums in step with a board, and only when a score is asked for.
+//! Keeps the network's sums in step with a board, and only when they are needed.
 
 use super::{
     Network,
@@ -31,6 +31,20 @@ impl<'a> Evaluator<'a> {
 
     /// The position's value for the player to move.
     pub(crate) fn score(&mut self, board: &Board) -> Value {
+        self.catch_up(board);
+        let sums = &self.path[board.ply()].1;
+        self.kernels.score(self.network, sums, board.turn()).clamp(-LARGEST_SCORE, LARGEST_SCORE)
+    }
+
+    /// Adds to the number beside each move how promising the move looks.
+    pub(crate) fn rate(&mut self, board: &Board, moves: &mut [(i32, Id)]) {
+        self.catch_up(board);
+        self.kernels.rate(self.network, &self.path[board.ply()].1, board.spots(), board.turn(), moves);
+    }
+
+    /// Applies the moves since the last position on the board's path whose sums are known.
+    #[inline]
+    fn catch_up(&mut self, board: &Board) {
         let ply = board.ply();
         if self.path.len() <= ply {
             self.path.resize(ply + 1, self.path[0]);
@@ -40,12 +54,6 @@ impl<'a> Evaluator<'a> {
             self.path[at] = (board.hash_at(at), self.path[at - 1].1);
             self.kernels.apply(self.network, board.changes_at(at), &mut self.path[at].1);
         }
-        self.kernels.score(self.network, &self.path[ply].1, board.turn()).clamp(-LARGEST_SCORE, LARGEST_SCORE)
-    }
-
-    /// Adds to the number beside each move how promising the move looks.
-    pub(crate) fn rate(&self, board: &Board, moves: &mut [(i32, Id)]) {
-        self.kernels.rate(self.network, board.spots(), board.turn(), moves);
     }
 }
 
@@ -70,11 +78,13 @@ mod tests {
                 let mut portable = Evaluator::with_kernels(network, &fresh, Kernels::PORTABLE);
                 assert_eq!(evaluator.score(&board), portable.score(&fresh), "{rules} {:?}", game.moves());
 
-                let mut rated: Vec<_> = fresh.candidates().map(|id| (0, id)).collect();
-                let mut expected = rated.clone();
-                evaluator.rate(&fresh, &mut rated);
-                portable.rate(&fresh, &mut expected);
-                assert_eq!(rated, expected);
+                let cells: Vec<_> = fresh.candidates().map(|id| fresh.cell(id)).collect();
+                let promises = |evaluator: &mut Evaluator<'_>, board: &Board| {
+                    let mut rated: Vec<_> = cells.iter().map(|&cell| (0, board.id(cell).unwrap())).collect();
+                    evaluator.rate(board, &mut rated);
+                    rated.into_iter().map(|(promise, _)| promise).collect::<Vec<_>>()
+                };
+                assert_eq!(promises(&mut evaluator, &board), promises(&mut portable, &fresh));
             }
         }
     }

@@ -3,9 +3,11 @@
 //! The loops are written for the compiler to vectorise: with SSE2 or NEON everywhere, and a second time
 //! with AVX2 for the processors that have it.
 
+use std::array::from_fn;
+
 use super::{
-    FEATURE_CEILING, FEATURE_ONE, FEATURES, HIDDEN, HIDDEN_WEIGHT_ONE, Head, Network, OUTPUT_WEIGHT_ONE,
-    PROMISE_PER_LOGIT, SCORE_PER_LOGIT, SUM_CEILING,
+    FEATURE_CEILING, FEATURE_ONE, FEATURES, HIDDEN, Head, LAYER_CEILING, LAYER_WEIGHT_ONE, Layer, Network,
+    OUTPUT_WEIGHT_ONE, PROMISE_PER_LOGIT, SCORE_PER_LOGIT,
 };
 use crate::{
     Side,
@@ -57,7 +59,7 @@ impl Kernels {
     dispatch!(sum_up(network: &Network, spots: &[Spot]) -> Sums);
     dispatch!(apply(network: &Network, changes: &[Change], sums: &mut Sums));
     dispatch!(score(network: &Network, sums: &Sums, mover: Side) -> i32);
-    dispatch!(rate(network: &Network, spots: &[Spot], mover: Side, moves: &mut [(i32, Id)]));
+    dispatch!(rate(network: &Network, sums: &Sums, spots: &[Spot], mover: Side, moves: &mut [(i32, Id)]));
 }
 
 #[inline(always)]
@@ -116,62 +118,85 @@ fn apply(network: &Network, changes: &[Change], sums: &mut Sums) {
     }
 }
 
+/// Adds to each of eight sums its two weights times the two inputs.
+trait MultiplyAdd: Fn([i32; 8], [[i16; 2]; 8], [i16; 2]) -> [i32; 8] + Copy {}
+
+impl<F: Fn([i32; 8], [[i16; 2]; 8], [i16; 2]) -> [i32; 8] + Copy> MultiplyAdd for F {}
+
 #[inline(always)]
-fn score_with(
-    network: &Network,
-    sums: &Sums,
-    mover: Side,
-    layer: impl Fn(&Head, &Features) -> [i32; HIDDEN],
-) -> i32 {
-    let head: &Head = &network.heads[mover.index()];
-    let mut inputs = [0_i16; FEATURES];
-    for at in 0..FEATURES {
-        inputs[at] = sums[at].min(SUM_CEILING) as i16;
-    }
-    let hidden = layer(head, &inputs);
-    let mut output = head.output_bias;
-    for (unit, weight) in hidden.iter().zip(&head.output) {
-        output =
-            output.wrapping_add((unit.max(&0) / HIDDEN_WEIGHT_ONE).min(SUM_CEILING).wrapping_mul(*weight));
-    }
-    output / OUTPUT_WEIGHT_ONE * SCORE_PER_LOGIT / FEATURE_ONE
+fn multiply_add(sums: [i32; 8], weights: [[i16; 2]; 8], inputs: [i16; 2]) -> [i32; 8] {
+    from_fn(|at| sums[at].wrapping_add(dot(&weights[at], &inputs)))
 }
 
-/// Adds to each move how promising it looks.
-#[inline(always)]
-fn rate(network: &Network, spots: &[Spot], mover: Side, moves: &mut [(i32, Id)]) {
-    let weights = &network.heads[mover.index()].promise;
-    for (promise, id) in moves {
-        let mut features = add_rows(network, spots[*id as usize].rows);
-        features.iter_mut().for_each(|feature| *feature = activate(*feature));
-        *promise += dot(&features, weights) / (FEATURE_ONE * OUTPUT_WEIGHT_ONE / PROMISE_PER_LOGIT);
+impl<const PAIRS: usize, const OUTPUTS: usize> Layer<PAIRS, OUTPUTS> {
+    /// No output is below `floor`.
+    #[inline(always)]
+    fn run(&self, inputs: &[i16], floor: i32, multiply_add: impl MultiplyAdd) -> [i16; OUTPUTS] {
+        let mut sums = self.biases;
+        for (weights, &pair) in self.weights.iter().zip(inputs.as_chunks().0) {
+            for (sums, &weights) in sums.as_chunks_mut().0.iter_mut().zip(weights.as_chunks().0) {
+                *sums = multiply_add(*sums, weights, pair);
+            }
+        }
+        narrow(&sums, |sum| (sum / LAYER_WEIGHT_ONE).clamp(floor, LAYER_CEILING))
     }
 }
 
 #[inline(always)]
-fn dot(one: &Features, other: &Features) -> i32 {
+fn narrow<const N: usize>(wide: &[i32; N], shrink: impl Fn(i32) -> i32) -> [i16; N] {
+    let mut result = [0; N];
+    for at in 0..N {
+        result[at] = shrink(wide[at]) as i16;
+    }
+    result
+}
+
+#[inline(always)]
+fn dot<const N: usize>(one: &[i16; N], other: &[i16; N]) -> i32 {
     one.iter().zip(other).fold(0, |sum, (&one, &other)| sum.wrapping_add(i32::from(one) * i32::from(other)))
 }
 
+#[inline(always)]
+fn units(head: &Head, sums: &Sums, multiply_add: impl MultiplyAdd) -> [i16; HIDDEN] {
+    head.hidden.run(&narrow(sums, |sum| sum.min(LAYER_CEILING)), 0, multiply_add)
+}
+
+#[inline(always)]
+fn score_with(head: &Head, sums: &Sums, multiply_add: impl MultiplyAdd) -> i32 {
+    let output = dot(&units(head, sums, multiply_add), &head.output).wrapping_add(head.output_bias);
+    output / OUTPUT_WEIGHT_ONE * SCORE_PER_LOGIT / FEATURE_ONE
+}
+
+/// What each feature of a cell adds to its promise, in this position.
+#[inline(always)]
+fn focus(head: &Head, sums: &Sums, multiply_add: impl MultiplyAdd) -> Features {
+    head.focus.run(&units(head, sums, multiply_add), -LAYER_CEILING, multiply_add)
+}
+
+#[inline(always)]
+fn add_promises(network: &Network, focus: &Features, spots: &[Spot], moves: &mut [(i32, Id)]) {
+    for (promise, id) in moves {
+        let mut features = add_rows(network, spots[*id as usize].rows);
+        features.iter_mut().for_each(|feature| *feature = activate(*feature));
+        *promise += dot(&features, focus) / (FEATURE_ONE * FEATURE_ONE / PROMISE_PER_LOGIT);
+    }
+}
+
 fn score(network: &Network, sums: &Sums, mover: Side) -> i32 {
-    score_with(network, sums, mover, |head, inputs| {
-        let mut hidden = head.hidden_bias;
-        for (weights, &input) in head.hidden_apart.iter().zip(inputs) {
-            for (unit, &weight) in hidden.iter_mut().zip(weights) {
-                *unit = unit.wrapping_add(i32::from(weight) * i32::from(input));
-            }
-        }
-        hidden
-    })
+    score_with(&network.heads[mover.index()], sums, multiply_add)
+}
+
+fn rate(network: &Network, sums: &Sums, spots: &[Spot], mover: Side, moves: &mut [(i32, Id)]) {
+    add_promises(network, &focus(&network.heads[mover.index()], sums, multiply_add), spots, moves);
 }
 
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
-    use std::arch::x86_64::{__m256i, _mm256_add_epi32, _mm256_madd_epi16, _mm256_set1_epi32};
+    use std::arch::x86_64::{_mm256_add_epi32, _mm256_madd_epi16, _mm256_set1_epi32};
 
     use bytemuck::cast;
 
-    use super::{Change, HIDDEN, Id, Network, Side, Spot, Sums};
+    use super::{Change, Id, Network, Side, Spot, Sums};
 
     #[target_feature(enable = "avx2")]
     pub(super) fn sum_up(network: &Network, spots: &[Spot]) -> Sums {
@@ -184,22 +209,20 @@ mod avx2 {
     }
 
     #[target_feature(enable = "avx2")]
-    pub(super) fn rate(network: &Network, spots: &[Spot], mover: Side, moves: &mut [(i32, Id)]) {
-        super::rate(network, spots, mover, moves);
+    pub(super) fn score(network: &Network, sums: &Sums, mover: Side) -> i32 {
+        super::score_with(&network.heads[mover.index()], sums, |a, b, c| multiply_add(a, b, c))
+    }
+
+    #[target_feature(enable = "avx2")]
+    pub(super) fn rate(network: &Network, sums: &Sums, spots: &[Spot], mover: Side, moves: &mut [(i32, Id)]) {
+        let focus = super::focus(&network.heads[mover.index()], sums, |a, b, c| multiply_add(a, b, c));
+        super::add_promises(network, &focus, spots, moves);
     }
 
     /// The compiler does not find the instruction that multiplies and adds pairs, so this names it.
+    #[inline]
     #[target_feature(enable = "avx2")]
-    pub(super) fn score(network: &Network, sums: &Sums, mover: Side) -> i32 {
-        super::score_with(network, sums, mover, |head, inputs| {
-            let mut hidden: [__m256i; HIDDEN / 8] = cast(head.hidden_bias);
-            for (weights, &pair) in head.hidden_paired.iter().zip(inputs.as_chunks::<2>().0) {
-                let pair = _mm256_set1_epi32(cast(pair));
-                for (units, &weights) in hidden.iter_mut().zip(weights.as_chunks::<8>().0) {
-                    *units = _mm256_add_epi32(*units, _mm256_madd_epi16(cast(weights), pair));
-                }
-            }
-            cast(hidden)
-        })
+    fn multiply_add(sums: [i32; 8], weights: [[i16; 2]; 8], inputs: [i16; 2]) -> [i32; 8] {
+        cast(_mm256_add_epi32(cast(sums), _mm256_madd_epi16(cast(weights), _mm256_set1_epi32(cast(inputs)))))
     }
 }

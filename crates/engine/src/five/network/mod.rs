@@ -1,14 +1,15 @@
 //! The learned evaluation and move ordering.
 //!
 //! Each line through an empty cell selects a row of numbers. A cell adds its rows up and keeps what is
-//! positive: that is where two lines that cross come to be worth more than apart. The features of a cell
-//! say how good a move it is, and their sum over the board feeds a small layer that says who stands better.
+//! positive: that is where two lines that cross come to be worth more than apart. The sum of these
+//! features over the board feeds a small layer of units. The units say who stands better, and also what to
+//! look for in a move: they set the weights that turn one cell's features into its promise.
 //! No weight belongs to a place on the board, so one network serves every size.
 
 mod evaluator;
 mod kernels;
 
-use std::sync::LazyLock;
+use std::{array::from_fn, convert::identity, sync::LazyLock};
 
 pub(super) use evaluator::Evaluator;
 
@@ -16,43 +17,49 @@ use super::board::half::{Half, NEAR_CELLS, ROWS};
 use crate::Variant;
 
 /// The features of a cell from one side's point of view. Both sides' views are kept.
-pub(super) const VIEW: usize = 16;
+pub(super) const VIEW: usize = 32;
 pub(super) const FEATURES: usize = 2 * VIEW;
 pub(super) const HIDDEN: usize = 32;
 
 /// The integers that stand for 1.0 in each part of the network.
 pub(super) const FEATURE_ONE: i32 = 128;
-pub(super) const HIDDEN_WEIGHT_ONE: i32 = 1024;
+pub(super) const LAYER_WEIGHT_ONE: i32 = 1024;
 pub(super) const OUTPUT_WEIGHT_ONE: i32 = 256;
 /// The most that a cell's feature can be, so that the changes of one move fit 16 bits.
 pub(super) const FEATURE_CEILING: i16 = 767;
-/// The most that the sum of a feature counts for, so that the hidden layer fits 32 bits.
-pub(super) const SUM_CEILING: i32 = 12_000;
+/// The most that a layer takes in or gives out, so that its sums fit 32 bits.
+pub(super) const LAYER_CEILING: i32 = 12_000;
 /// The score at which the odds of winning are e to one.
 pub(super) const SCORE_PER_LOGIT: i32 = 200;
 /// The difference in promise at which one move is e times as likely to be best as another.
 pub(super) const PROMISE_PER_LOGIT: i32 = 64;
 
 /// A weights file is little-endian 16-bit numbers: the rows as the first player sees them, then for the
-/// player to move the hidden weights (by unit), the hidden biases, the output weights, the output bias and
-/// the weights of a move's promise.
-pub(super) const WEIGHTS: usize = ROWS * VIEW + HIDDEN * FEATURES + 2 * HIDDEN + 1 + FEATURES;
+/// player to move the hidden layer, the focus layer and the output. Each has its weights, output by output,
+/// and then its biases.
+pub(super) const WEIGHTS: usize = ROWS * VIEW + HIDDEN_NUMBERS + FOCUS_NUMBERS + HIDDEN + 1;
+const HIDDEN_NUMBERS: usize = (FEATURES + 1) * HIDDEN;
+const FOCUS_NUMBERS: usize = (HIDDEN + 1) * FEATURES;
 
 /// A line's features: the first player's view, then the second's.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Row([i16; FEATURES]);
 
+/// Weights by pairs of inputs, as the vector instructions that multiply and add take them.
+#[repr(C, align(64))]
+struct Layer<const PAIRS: usize, const OUTPUTS: usize> {
+    weights: [[[i16; 2]; OUTPUTS]; PAIRS],
+    biases: [i32; OUTPUTS],
+}
+
 /// The layers above the cells, for one player to move.
-#[repr(align(64))]
 struct Head {
-    /// The hidden weights by feature, and again by pairs of features, as AVX2 takes them.
-    hidden_apart: [[i16; HIDDEN]; FEATURES],
-    #[cfg(target_arch = "x86_64")]
-    hidden_paired: [[[i16; 2]; HIDDEN]; VIEW],
-    promise: [i16; FEATURES],
-    hidden_bias: [i32; HIDDEN],
-    output: [i32; HIDDEN],
+    /// From the sums of the features to the units.
+    hidden: Layer<{ FEATURES / 2 }, HIDDEN>,
+    /// From the units to what each feature adds to a move's promise.
+    focus: Layer<{ HIDDEN / 2 }, FEATURES>,
+    output: [i16; HIDDEN],
     output_bias: i32,
 }
 
@@ -75,7 +82,7 @@ impl Network {
         let (views, head) = numbers.split_at(ROWS * VIEW);
         let views = views.as_chunks::<VIEW>().0;
         let both_views = |(row, swapped): (usize, u16)| {
-            Row(std::array::from_fn(|at| views[if at < VIEW { row } else { swapped.into() }][at % VIEW]))
+            Row(from_fn(|at| views[if at < VIEW { row } else { swapped.into() }][at % VIEW]))
         };
         Network {
             rows: swapped_rows().into_iter().enumerate().map(both_views).collect(),
@@ -88,18 +95,25 @@ impl Head {
     /// The mover's view starts at feature `own` in a row, but always comes first in the file.
     fn new(numbers: &[i16], own: usize) -> Head {
         let in_file = |feature: usize| (feature + own) % FEATURES;
-        let (hidden, rest) = numbers.split_at(HIDDEN * FEATURES);
-        let weight = |feature: usize, unit: usize| hidden[unit * FEATURES + in_file(feature)];
+        let (hidden, rest) = numbers.split_at(HIDDEN_NUMBERS);
+        let (focus, output) = rest.split_at(FOCUS_NUMBERS);
         Head {
-            hidden_apart: std::array::from_fn(|feature| std::array::from_fn(|unit| weight(feature, unit))),
-            #[cfg(target_arch = "x86_64")]
-            hidden_paired: std::array::from_fn(|pair| {
-                std::array::from_fn(|unit| [0, 1].map(|half| weight(2 * pair + half, unit)))
-            }),
-            hidden_bias: std::array::from_fn(|unit| i32::from(rest[unit]) * HIDDEN_WEIGHT_ONE),
-            output: std::array::from_fn(|unit| rest[HIDDEN + unit].into()),
-            output_bias: i32::from(rest[2 * HIDDEN]) * OUTPUT_WEIGHT_ONE,
-            promise: std::array::from_fn(|feature| rest[2 * HIDDEN + 1 + in_file(feature)]),
+            hidden: Layer::new(hidden, in_file, identity),
+            focus: Layer::new(focus, identity, in_file),
+            output: from_fn(|unit| output[unit]),
+            output_bias: i32::from(output[HIDDEN]) * OUTPUT_WEIGHT_ONE,
+        }
+    }
+}
+
+impl<const PAIRS: usize, const OUTPUTS: usize> Layer<PAIRS, OUTPUTS> {
+    /// `input` and `output` give the place that each has in `numbers`.
+    fn new(numbers: &[i16], input: impl Fn(usize) -> usize, output: impl Fn(usize) -> usize) -> Self {
+        let (weights, biases) = numbers.split_at(2 * PAIRS * OUTPUTS);
+        let weight = |from: usize, to: usize| weights[output(to) * 2 * PAIRS + input(from)];
+        Layer {
+            weights: from_fn(|pair| from_fn(|to| [weight(2 * pair, to), weight(2 * pair + 1, to)])),
+            biases: from_fn(|to| i32::from(biases[output(to)]) * LAYER_WEIGHT_ONE),
         }
     }
 }

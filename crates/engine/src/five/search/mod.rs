@@ -159,7 +159,12 @@ impl Tree for Search<'_> {
     ) -> Result<Value, Interrupted> {
         let node = Node { depth: depth as Depth * PLY, window, expect: Expect::Principal };
         let promise = self.root.iter().find(|rated| rated.1 == id).map_or(0, |rated| rated.0);
-        self.search_child(node, id, index, self.root[0].0 - promise, budget)
+        let shortfall = self.root[0].0 - promise;
+        // If the moves that are tried all lose, the window falls below `-DECISIVE` and none is skipped.
+        if window.alpha > -outlook::DECISIVE && constants::is_too_late_at_root(node.depth, index, shortfall) {
+            return Ok(-value::INFINITE);
+        }
+        self.search_child(node, id, index, shortfall, budget)
     }
 
     fn line(&mut self, id: Id) -> Vec<Move> {

@@ -53,6 +53,16 @@ impl Node {
     fn scout(self, depth: Depth) -> Node {
         Node { depth, window: -Window::above(self.window.alpha), expect: Expect::Cut }
     }
+
+    /// How much less deep a later move is searched at first.
+    fn reduction(self, shortfall: i32) -> Depth {
+        let by_node = match self.expect {
+            Expect::Principal => -constants::PRINCIPAL_EXTENSION,
+            Expect::Cut => constants::CUT_NODE_REDUCTION,
+            Expect::All => 0,
+        };
+        (constants::reduction(shortfall) + by_node).max(0)
+    }
 }
 
 impl Search<'_> {
@@ -67,6 +77,9 @@ impl Search<'_> {
             // A forced move costs no depth.
             Situation::MustBlock(id) => {
                 self.after(id, budget, |search, budget| search.search(node.first_child(node.depth), budget))
+            }
+            Situation::Threatened if node.depth > -constants::THREAT_EXTENSION => {
+                self.search_open(node, Situation::Threatened, budget)
             }
             situation if node.depth <= 0 => self.leaf(node.window, situation, budget),
             situation => self.search_open(node, situation, budget),
@@ -96,33 +109,27 @@ impl Search<'_> {
     /// Searches a position in which the player to move has a choice.
     fn search_open(
         &mut self,
-        mut node: Node,
+        node: Node,
         situation: Situation,
         budget: &mut Budget<'_>,
     ) -> Result<Value, Interrupted> {
-        let ply = self.board.ply();
-        // Without a winning four, the mover needs at least five plies: a nearer win elsewhere cannot be beaten.
-        if node.window.alpha >= value::win_in(ply + 3) {
-            return Ok(value::win_in(ply + 3));
-        }
-        if node.window.beta <= value::loss_in(ply + 4) {
-            return Ok(value::loss_in(ply + 4));
+        if let Some(value) = bound_by_length(node.window, self.board.ply()) {
+            return Ok(value);
         }
         let entry = self.probe();
-        if node.expect != Expect::Principal {
-            if let Some(entry) =
-                entry.filter(|entry| is_deep_enough(entry, node.depth) && entry.settles(node.window))
-            {
-                return Ok(entry.value);
-            }
-            if let Some(value) = self.prune(node, situation, entry, budget)? {
-                return Ok(value);
-            }
+        if node.expect != Expect::Principal
+            && let Some(value) = recall(node, entry).or_else(|| self.futile(node, situation, entry))
+        {
+            return Ok(value);
+        }
+        // A win by fours is far cheaper to find this way than among all the moves.
+        if entry.is_none()
+            && node.depth > 0
+            && let Some(win) = self.quick_win(situation, budget)?.filter(|&win| win >= node.window.beta)
+        {
+            return Ok(win);
         }
         let table_move = entry.and_then(|entry| self.table_move(entry));
-        if table_move.is_none() && node.depth >= constants::UNGUIDED_DEPTH {
-            node.depth -= PLY;
-        }
         let mut picker = self.picker(table_move, situation == Situation::Threatened);
         let (value, best) = self.search_moves(node, situation, &mut picker, budget)?;
         budget.listed(self.discard(picker))?;
@@ -130,31 +137,14 @@ impl Search<'_> {
         Ok(value)
     }
 
-    /// Settles the node from its static value, if that is far enough outside the window.
-    fn prune(
-        &mut self,
-        node: Node,
-        situation: Situation,
-        entry: Option<Entry>,
-        budget: &mut Budget<'_>,
-    ) -> Result<Option<Value>, Interrupted> {
-        let Window { alpha, beta } = node.window;
-        let mut guess = self.evaluator.score(&self.board);
-        if let Some(entry) =
-            entry.filter(|entry| entry.value.abs() < DECISIVE && entry.settles(Window::above(guess)))
-        {
-            guess = entry.value;
-        }
-        if beta.abs() > DECISIVE {
-            return Ok(None);
-        }
-        if guess - constants::futility_margin(node.depth, situation == Situation::Threatened) >= beta {
-            return Ok(Some(guess));
-        }
-        if guess + constants::razor_margin(node.depth) <= alpha {
-            return Ok(Some(self.quick_win(situation, budget)?.unwrap_or(guess)));
-        }
-        Ok(None)
+    /// The static value, or the table's correction of it, if it is so far above beta that a search is futile.
+    fn futile(&mut self, node: Node, situation: Situation, entry: Option<Entry>) -> Option<Value> {
+        let standing = self.evaluator.score(&self.board);
+        let guess = entry
+            .filter(|entry| entry.value.abs() < DECISIVE && entry.settles(Window::above(standing)))
+            .map_or(standing, |entry| entry.value);
+        let margin = constants::futility_margin(node.depth, situation == Situation::Threatened);
+        (node.window.beta.abs() <= DECISIVE && guess - margin >= node.window.beta).then_some(guess)
     }
 
     /// The node's value, and the move that raised alpha to it if one did.
@@ -201,7 +191,7 @@ impl Search<'_> {
         shortfall: i32,
         budget: &mut Budget<'_>,
     ) -> Result<Value, Interrupted> {
-        let (depth, reduction) = (node.depth - self.cost(id), self.reduction(node, index, shortfall));
+        let (depth, reduction) = (node.depth - self.cost(id), node.reduction(shortfall));
         if depth > 0 {
             self.table.prefetch(self.board.hash_after(id));
         }
@@ -221,20 +211,16 @@ impl Search<'_> {
         })
     }
 
+    /// The depth that a move takes. Forcing lines take less, and so are searched further.
     fn cost(&self, id: Id) -> Depth {
         let mover = self.board.turn();
-        let defends =
-            self.board.strongest(!mover) == Threat::WinningFour && !self.board.threat(id, mover).is_four();
-        if defends { constants::DEFENCE_COST } else { PLY }
-    }
-
-    fn reduction(&self, node: Node, index: usize, shortfall: i32) -> Depth {
-        let by_node = match node.expect {
-            Expect::Principal => -constants::PRINCIPAL_EXTENSION,
-            Expect::Cut => constants::CUT_NODE_REDUCTION,
-            Expect::All => 0,
-        };
-        (constants::reduction(node.depth, index, shortfall) + by_node).max(0)
+        let threat = self.board.threat(id, mover);
+        match (self.board.strongest(!mover) == Threat::WinningFour, threat.is_four()) {
+            (true, false) => constants::DEFENCE_COST,
+            (true, true) => constants::SHARP_COST,
+            (false, false) if threat >= Threat::OpenThree => constants::SHARP_COST,
+            (false, _) => PLY,
+        }
     }
 
     fn probe(&self) -> Option<Entry> {
@@ -246,7 +232,7 @@ impl Search<'_> {
         let entry = Entry {
             mv: best.unwrap_or(NO_MOVE),
             value: outlook::from_position(value, self.board.ply()),
-            depth: node.depth.clamp(0, u8::MAX.into()) as u8,
+            depth: table_depth(node.depth),
             bound: Bound::of(value, node.window),
         };
         self.table.store(self.board.hash(), entry);
@@ -257,12 +243,23 @@ impl Search<'_> {
     }
 }
 
-/// A proof holds at any depth.
-fn is_deep_enough(entry: &Entry, depth: Depth) -> bool {
+/// Without a winning four, the mover needs at least five plies: a nearer win elsewhere cannot be beaten.
+fn bound_by_length(window: Window, ply: usize) -> Option<Value> {
+    let (most, least) = (value::win_in(ply + 3), value::loss_in(ply + 4));
+    (window.alpha >= most).then_some(most).or((window.beta <= least).then_some(least))
+}
+
+/// The table's value, if it settles the node. A proof holds at any depth.
+fn recall(node: Node, entry: Option<Entry>) -> Option<Value> {
+    let entry = entry.filter(|entry| entry.settles(node.window))?;
     let proven = match entry.bound {
         Bound::Lower => entry.value > value::MAX_ESTIMATE,
         Bound::Upper => entry.value < -value::MAX_ESTIMATE,
         Bound::Exact => false,
     };
-    proven || Depth::from(entry.depth) >= depth.min(u8::MAX.into())
+    (proven || entry.depth >= table_depth(node.depth - constants::TABLE_SLACK)).then_some(entry.value)
+}
+
+fn table_depth(depth: Depth) -> u8 {
+    (depth / constants::TABLE_STEP).clamp(0, u8::MAX.into()) as u8
 }

@@ -12,21 +12,33 @@ use crate::{
 /// A move with its promise.
 pub(super) type Rated = (i32, Id);
 
-/// How often each cell has lately been a side's best move.
-pub(super) struct History(Vec<[i16; 2]>);
+/// What has caused cut-offs, for each cell and side.
+pub(super) struct History {
+    /// How often the cell has lately been the side's best move.
+    counts: Vec<[i16; 2]>,
+    /// The side's last best answer to a stone on the cell.
+    refutations: Vec<[Id; 2]>,
+}
 
 impl History {
     pub(super) fn new(board: &Board) -> History {
-        History(vec![[0; 2]; board.spots().len()])
+        let cells = board.spots().len();
+        History { counts: vec![[0; 2]; cells], refutations: vec![[Id::MAX; 2]; cells] }
     }
 
-    fn promise(&self, id: Id, side: Side) -> i32 {
-        i32::from(self.0[id as usize][side.index()]) * constants::HISTORY_PROMISE / HISTORY_LIMIT
+    /// What each move gains in promise on `board`.
+    fn promises(&self, board: &Board) -> impl Fn(Id) -> i32 {
+        let side = board.turn().index();
+        let refutation = board.last_move().map_or(Id::MAX, |last| self.refutations[last as usize][side]);
+        move |id| {
+            i32::from(self.counts[id as usize][side]) * constants::HISTORY_PROMISE / HISTORY_LIMIT
+                + i32::from(id == refutation) * constants::REFUTATION_PROMISE
+        }
     }
 
     /// The nearer a count is to the limit, the less it moves towards it.
     fn add(&mut self, id: Id, side: Side, bonus: i32) {
-        let count = &mut self.0[id as usize][side.index()];
+        let count = &mut self.counts[id as usize][side.index()];
         *count += (bonus - i32::from(*count) * bonus.abs() / HISTORY_LIMIT) as i16;
     }
 }
@@ -81,8 +93,9 @@ impl Search<'_> {
     }
 
     fn list_moves(&mut self, picker: &mut Picker) {
-        let (board, history, stack) = (&self.board, &self.history, &mut self.stack);
-        let push = |id| stack.push((history.promise(id, board.turn()), id));
+        let (board, stack) = (&self.board, &mut self.stack);
+        let promise = self.history.promises(board);
+        let push = |id| stack.push((promise(id), id));
         if picker.threatened {
             board.push_defences(push);
         } else if self.breadth == Breadth::EveryMove {
@@ -98,6 +111,9 @@ impl Search<'_> {
     pub(super) fn learn(&mut self, picker: &Picker, best: Id, depth: Depth) {
         let (side, bonus) = (self.board.turn(), constants::history_bonus(depth));
         self.history.add(best, side, bonus);
+        if let Some(last) = self.board.last_move() {
+            self.history.refutations[last as usize][side.index()] = best;
+        }
         for &(_, id) in self.stack[picker.start..picker.next].iter().filter(|rated| rated.1 != best) {
             self.history.add(id, side, -bonus);
         }

@@ -1,14 +1,17 @@
 //! Training the five-in-a-row network on the engine's own games. Files are the caller's business.
 
+mod layer;
 mod model;
+mod optimiser;
 mod samples;
 mod selfplay;
 
 use model::{Gradient, Loss, Model};
+use optimiser::Optimiser;
 use samples::Sample;
 pub use selfplay::SelfPlay;
 
-const BATCH: usize = 512;
+const BATCH: usize = 1024;
 /// One game in so many is kept out of training, to measure the loss on.
 const HELD_OUT_EVERY: usize = 40;
 
@@ -46,7 +49,7 @@ impl Trainer {
     /// Learns from `epochs` passes over the positions, at a rate that falls from `rate` to nothing.
     pub fn fit(&mut self, epochs: usize, rate: f32, seed: u64) {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let mut optimiser = self.model.optimiser();
+        let mut optimiser = Optimiser::new(model::PARAMETERS);
         let mut gradient = Gradient::new();
         let batches = self.samples.len().div_ceil(BATCH);
         for epoch in 0..epochs {

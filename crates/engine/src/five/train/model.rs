@@ -1,9 +1,13 @@
-//! The network in floating point, with its gradient and its optimiser (AdamW).
+//! The network in floating point, with its gradient.
 //!
 //! Most lines are rare, so a row is learned as a sum: a part of its own, and parts that it shares with all
 //! the lines that look the same to the mover, look the same to the opponent, or make the same two shapes.
 
-use super::samples::Sample;
+use super::{
+    layer::{Layer, add_scaled, dot},
+    optimiser::Optimiser,
+    samples::Sample,
+};
 use crate::{
     Side,
     five::{
@@ -12,7 +16,7 @@ use crate::{
             shape::{Scoring, Shapes},
         },
         network::{
-            self, FEATURE_CEILING, FEATURE_ONE, FEATURES, HIDDEN, HIDDEN_WEIGHT_ONE, OUTPUT_WEIGHT_ONE, VIEW,
+            self, FEATURE_CEILING, FEATURE_ONE, FEATURES, HIDDEN, LAYER_WEIGHT_ONE, OUTPUT_WEIGHT_ONE, VIEW,
         },
     },
 };
@@ -24,29 +28,25 @@ const OPPOSING_PARTS: usize = OWN_PARTS + VIEWS * VIEWS;
 const SHAPE_PARTS: usize = OPPOSING_PARTS + VIEWS * VIEWS;
 const PARTS: usize = SHAPE_PARTS + 64;
 
-/// Where each layer starts among the parameters. From the head on, the order is that of a weights file.
-const HEAD: usize = PARTS * VIEW;
-const HIDDEN_BIAS: usize = HEAD + HIDDEN * FEATURES;
-const OUTPUT: usize = HIDDEN_BIAS + HIDDEN;
-const OUTPUT_BIAS: usize = OUTPUT + HIDDEN;
-const PROMISE: usize = OUTPUT_BIAS + 1;
-const PARAMETERS: usize = PROMISE + FEATURES;
+/// The layers follow the parts among the parameters, in the order of a weights file. The sums over the board
+/// are large, and so are the units; a layer learns better from them shrunk.
+const HIDDEN_LAYER: Layer<FEATURES, HIDDEN> = Layer { start: PARTS * VIEW, input_scale: 0.25 };
+const FOCUS_LAYER: Layer<HIDDEN, FEATURES> = Layer { start: HIDDEN_LAYER.end(), input_scale: 0.25 };
+const OUTPUT_LAYER: Layer<HIDDEN, 1> = Layer { start: FOCUS_LAYER.end(), input_scale: 1.0 };
+pub(super) const PARAMETERS: usize = OUTPUT_LAYER.end();
 
-/// The sums over the board are large; the hidden layer learns better from them shrunk by this.
-const SUM_SCALE: f32 = 0.25;
 const CEILING: f32 = FEATURE_CEILING as f32 / FEATURE_ONE as f32;
-/// No parameter grows beyond this, so that the integer network cannot overflow.
-const LARGEST: f32 = 7.9;
 /// The weight of the loss on the move against the loss on the value.
-const CHOICE_WEIGHT: f32 = 0.15;
+const CHOICE_WEIGHT: f32 = 0.3;
 /// The decay of a row's own part is strong: it should hold only what the shared parts cannot.
-const OWN_DECAY: f32 = 0.3;
+const OWN_DECAY: f32 = 0.5;
 const SHARED_DECAY: f32 = 0.01;
 
 type Features = [f32; FEATURES];
 
+/// With `libm`, since the systems' own `exp` differ in the last bit, and so would the weights.
 pub(super) fn sigmoid(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
+    1.0 / (1.0 + libm::expf(-logit))
 }
 
 pub(super) struct Model {
@@ -70,12 +70,6 @@ impl Gradient {
     }
 }
 
-pub(super) struct Optimiser {
-    mean: Vec<f32>,
-    square: Vec<f32>,
-    steps: i32,
-}
-
 pub(super) struct Loss {
     pub(super) value: f32,
     pub(super) choice: Option<f32>,
@@ -84,14 +78,10 @@ pub(super) struct Loss {
 impl Model {
     pub(super) fn random() -> Model {
         let mut rng = fastrand::Rng::with_seed(1);
-        let spread = |at| {
-            if at < OWN_PARTS * VIEW {
-                0.0
-            } else if at < HEAD {
-                0.1
-            } else {
-                0.4
-            }
+        let spread = |at| match at {
+            _ if at < OWN_PARTS * VIEW || (FOCUS_LAYER.start..FOCUS_LAYER.biases()).contains(&at) => 0.0,
+            _ if at < HIDDEN_LAYER.start => 0.1,
+            _ => 0.4,
         };
         Model::new((0..PARAMETERS).map(|at| (rng.f32() - 0.5) * spread(at)).collect())
     }
@@ -126,113 +116,58 @@ impl Model {
     }
 
     pub(super) fn quantise(&self) -> Vec<i16> {
-        let one = |at| match at {
-            ..HIDDEN_BIAS => HIDDEN_WEIGHT_ONE as f32 * SUM_SCALE,
-            HIDDEN_BIAS..OUTPUT | OUTPUT_BIAS => FEATURE_ONE as f32,
-            _ => OUTPUT_WEIGHT_ONE as f32,
-        };
         let rows = self.rows.iter().flat_map(|row| &row[..VIEW]).map(|feature| feature * FEATURE_ONE as f32);
-        let head = (HEAD..PARAMETERS).map(|at| self.parameters[at] * one(at));
-        rows.chain(head).map(|number| number.round() as i16).collect()
+        rows.chain(HIDDEN_LAYER.scaled(&self.parameters, LAYER_WEIGHT_ONE, FEATURE_ONE))
+            .chain(FOCUS_LAYER.scaled(&self.parameters, LAYER_WEIGHT_ONE, FEATURE_ONE))
+            .chain(OUTPUT_LAYER.scaled(&self.parameters, OUTPUT_WEIGHT_ONE, FEATURE_ONE))
+            .map(|number| number.round() as i16)
+            .collect()
     }
 
-    /// Adds the sample's share to `gradient`.
+    /// Adds the sample's share to `gradient`. A name that starts with `by` is a slope of the loss.
     pub(super) fn backpropagate(&self, sample: &Sample, gradient: &mut Gradient) -> Loss {
-        gradient.cells.clear();
-        gradient.cells.extend(sample.cells.iter().map(|&rows| self.cell_features(rows)));
+        let Gradient { parameters: slopes, rows: by_rows, cells } = gradient;
+        cells.clear();
+        cells.extend(sample.cells.iter().map(|&rows| self.cell_features(rows)));
         let mut sums = [0.0; FEATURES];
-        gradient.cells.iter().for_each(|cell| add_scaled(&mut sums, cell, SUM_SCALE));
-        let (value, by_sums) = self.learn_value(&sums, sample.value, &mut gradient.parameters);
-        let (choice, by_promise) = self.learn_choice(sample, gradient).unzip();
-        let (by_promise, promise) = (by_promise.unwrap_or_default(), self.promise_weights());
-        for (index, (rows, cell)) in sample.cells.iter().zip(&gradient.cells).enumerate() {
-            let mut slope = by_sums;
-            add_scaled(&mut slope, &promise, by_promise.get(index).copied().unwrap_or(0.0));
-            for (slope, &feature) in slope.iter_mut().zip(cell) {
-                *slope = if feature > 0.0 && feature < CEILING { *slope } else { 0.0 };
-            }
-            for &row in rows.iter().filter(|&&row| row != 0) {
-                add_scaled(&mut gradient.rows[usize::from(row)], &slope, 1.0);
-            }
+        cells.iter().for_each(|cell| add_scaled(&mut sums, cell, 1.0));
+        let units = HIDDEN_LAYER.forward(&self.parameters, &sums).map(|unit| unit.max(0.0));
+        let [logit] = OUTPUT_LAYER.forward(&self.parameters, &units);
+        let focus = FOCUS_LAYER.forward(&self.parameters, &units);
+
+        let (value, by_logit) = value_loss(logit, sample.value);
+        let moves = &cells[..sample.moves];
+        let (choice, by_promises) = sample.choice.map(|choice| choice_loss(moves, &focus, choice)).unzip();
+        let by_promises = by_promises.unwrap_or_default();
+
+        let mut by_focus = [0.0; FEATURES];
+        moves.iter().zip(&by_promises).for_each(|(cell, &slope)| add_scaled(&mut by_focus, cell, slope));
+        let mut by_units = FOCUS_LAYER.backward(&self.parameters, &units, &by_focus, slopes);
+        add_scaled(&mut by_units, &OUTPUT_LAYER.backward(&self.parameters, &units, &[by_logit], slopes), 1.0);
+        let by_units = std::array::from_fn(|at| if units[at] > 0.0 { by_units[at] } else { 0.0 });
+        let by_sums = HIDDEN_LAYER.backward(&self.parameters, &sums, &by_units, slopes);
+        for (index, (rows, cell)) in sample.cells.iter().zip(cells).enumerate() {
+            let mut by_cell = by_sums;
+            add_scaled(&mut by_cell, &focus, by_promises.get(index).copied().unwrap_or(0.0));
+            pass_to_rows(by_cell, cell, *rows, by_rows);
         }
         Loss { value, choice }
     }
 
     fn cell_features(&self, rows: [u16; 4]) -> Features {
+        let [a, b, c, d] = rows.map(|row| &self.rows[usize::from(row)]);
         let mut features = [0.0; FEATURES];
-        rows.iter().for_each(|&row| add_scaled(&mut features, &self.rows[usize::from(row)], 1.0));
-        features.iter_mut().for_each(|feature| *feature = feature.clamp(0.0, CEILING));
+        for at in 0..FEATURES {
+            features[at] = (a[at] + b[at] + c[at] + d[at]).clamp(0.0, CEILING);
+        }
         features
-    }
-
-    fn promise_weights(&self) -> Features {
-        std::array::from_fn(|at| self.parameters[PROMISE + at])
-    }
-
-    /// The loss on the value, and its slope by each cell's features.
-    fn learn_value(&self, sums: &Features, target: f32, gradient: &mut [f32]) -> (f32, Features) {
-        let weights = self.parameters[HEAD..HIDDEN_BIAS].as_chunks::<FEATURES>().0;
-        let hidden: [f32; HIDDEN] = std::array::from_fn(|unit| {
-            (dot(&weights[unit], sums) + self.parameters[HIDDEN_BIAS + unit]).max(0.0)
-        });
-        let guess =
-            sigmoid(dot(&hidden, &self.parameters[OUTPUT..OUTPUT_BIAS]) + self.parameters[OUTPUT_BIAS]);
-        let error = guess - target;
-        gradient[OUTPUT_BIAS] += error;
-        add_scaled(&mut gradient[OUTPUT..OUTPUT_BIAS], &hidden, error);
-        let mut by_sums = [0.0; FEATURES];
-        for unit in (0..HIDDEN).filter(|&unit| hidden[unit] > 0.0) {
-            let slope = error * self.parameters[OUTPUT + unit];
-            gradient[HIDDEN_BIAS + unit] += slope;
-            add_scaled(&mut gradient[HEAD + unit * FEATURES..][..FEATURES], sums, slope);
-            add_scaled(&mut by_sums, &weights[unit], slope * SUM_SCALE);
-        }
-        let surprise = |chance: f32| -chance.max(1e-6).ln();
-        (target * surprise(guess) + (1.0 - target) * surprise(1.0 - guess), by_sums)
-    }
-
-    /// The loss on the choice of move, and its slope by each move's promise.
-    fn learn_choice(&self, sample: &Sample, gradient: &mut Gradient) -> Option<(f32, Vec<f32>)> {
-        let (choice, weights) = (sample.choice?, self.promise_weights());
-        let mut slopes: Vec<f32> =
-            gradient.cells[..sample.moves].iter().map(|cell| dot(cell, &weights)).collect();
-        let highest = slopes.iter().copied().fold(f32::MIN, f32::max);
-        slopes.iter_mut().for_each(|promise| *promise = (*promise - highest).exp());
-        let total: f32 = slopes.iter().sum();
-        let loss = -(slopes[choice] / total).max(1e-6).ln();
-        for (index, (slope, cell)) in slopes.iter_mut().zip(&gradient.cells).enumerate() {
-            *slope = CHOICE_WEIGHT * (*slope / total - f32::from(index == choice));
-            add_scaled(&mut gradient.parameters[PROMISE..], cell, *slope);
-        }
-        Some((loss, slopes))
-    }
-
-    pub(super) fn optimiser(&self) -> Optimiser {
-        Optimiser { mean: vec![0.0; PARAMETERS], square: vec![0.0; PARAMETERS], steps: 0 }
     }
 
     /// Moves the parameters against `gradient`, and empties that.
     pub(super) fn step(&mut self, optimiser: &mut Optimiser, gradient: &mut Gradient, rate: f32) {
-        const MEAN_KEPT: f32 = 0.9;
-        const SQUARE_KEPT: f32 = 0.995;
-        const WARM_UP_STEPS: f32 = 100.0;
-        const SMALLEST_SCALE: f32 = 0.01;
         self.share_out_rows(gradient);
-        optimiser.steps += 1;
-        let rate = rate * (optimiser.steps as f32 / WARM_UP_STEPS).min(1.0);
-        let unbiased = 1.0 / (1.0 - SQUARE_KEPT.powi(optimiser.steps));
-        let moments = optimiser.mean.iter_mut().zip(&mut optimiser.square);
-        for (at, ((parameter, slope), (mean, square))) in
-            self.parameters.iter_mut().zip(&mut gradient.parameters).zip(moments).enumerate()
-        {
-            // The tiny constant keeps the moments of unused parts away from the slow subnormal numbers.
-            let slope = std::mem::take(slope) + 1e-12;
-            *mean = MEAN_KEPT * *mean + (1.0 - MEAN_KEPT) * slope;
-            *square = SQUARE_KEPT * *square + (1.0 - SQUARE_KEPT) * slope * slope;
-            let decay = if at < OWN_PARTS * VIEW { OWN_DECAY } else { SHARED_DECAY };
-            let change = *mean / ((*square * unbiased).sqrt() + SMALLEST_SCALE) + decay * *parameter;
-            *parameter = (*parameter - rate * change).clamp(-LARGEST, LARGEST);
-        }
+        let decay = |at| if at < OWN_PARTS * VIEW { OWN_DECAY } else { SHARED_DECAY };
+        optimiser.step(&mut self.parameters, &mut gradient.parameters, rate, decay);
         self.add_up_rows();
     }
 
@@ -244,6 +179,40 @@ impl Model {
             }
             *row = [0.0; FEATURES];
         }
+    }
+}
+
+/// The loss on the value, and its slope by the logit.
+fn value_loss(logit: f32, target: f32) -> (f32, f32) {
+    let guess = sigmoid(logit);
+    (target * surprise(guess) + (1.0 - target) * surprise(1.0 - guess), guess - target)
+}
+
+/// The loss on the choice among `moves`, and its slope by each one's promise.
+fn choice_loss(moves: &[Features], focus: &Features, choice: usize) -> (f32, Vec<f32>) {
+    // Lower odds would be subnormal numbers, which are slow.
+    const LOWEST_LOGIT: f32 = -30.0;
+    let promises: Vec<f32> = moves.iter().map(|cell| dot(cell, focus)).collect();
+    let highest = promises.iter().copied().fold(f32::MIN, f32::max);
+    let odds: Vec<f32> =
+        promises.iter().map(|promise| libm::expf((promise - highest).max(LOWEST_LOGIT))).collect();
+    let total: f32 = odds.iter().sum();
+    let slope = |(index, odds): (usize, &f32)| CHOICE_WEIGHT * (odds / total - f32::from(index == choice));
+    (surprise(odds[choice] / total), odds.iter().enumerate().map(slope).collect())
+}
+
+fn surprise(chance: f32) -> f32 {
+    -chance.max(1e-6).ln()
+}
+
+/// Only the features that are neither off nor at their ceiling depend on the cell's rows.
+#[inline(always)]
+fn pass_to_rows(mut by_cell: Features, cell: &Features, rows: [u16; 4], by_rows: &mut [Features]) {
+    for (slope, &feature) in by_cell.iter_mut().zip(cell) {
+        *slope = if feature > 0.0 && feature < CEILING { *slope } else { 0.0 };
+    }
+    for row in rows.into_iter().filter(|&row| row != 0) {
+        add_scaled(&mut by_rows[usize::from(row)], &by_cell, 1.0);
     }
 }
 
@@ -264,19 +233,4 @@ fn parts_of_rows() -> Vec<[usize; 4]> {
         ];
     }
     parts
-}
-
-#[inline(always)]
-fn add_scaled(sums: &mut [f32], addends: &[f32], scale: f32) {
-    sums.iter_mut().zip(addends).for_each(|(sum, addend)| *sum += addend * scale);
-}
-
-/// In eight lanes, since the compiler may not reorder a sum of floats to vectorise it.
-#[inline(always)]
-fn dot(one: &[f32], other: &[f32]) -> f32 {
-    let mut lanes = [0.0; 8];
-    for (one, other) in one.as_chunks::<8>().0.iter().zip(other.as_chunks::<8>().0) {
-        (0..8).for_each(|lane| lanes[lane] += one[lane] * other[lane]);
-    }
-    lanes.iter().sum()
 }

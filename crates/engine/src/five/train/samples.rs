@@ -1,7 +1,7 @@
 //! The positions of a game, as the network sees them and with what it should have said.
 
 use crate::{
-    Game, Move, Outcome, Score, Side,
+    Cell, Game, Move, Outcome, Score, Side,
     five::{
         board::{Board, Id, Situation},
         network::SCORE_PER_LOGIT,
@@ -9,8 +9,8 @@ use crate::{
     },
 };
 
-/// How much of a position's target is the result of its game; the rest is the score of its search.
-const RESULT_SHARE: f32 = 0.25;
+/// How much of a position's target is the next position's; the rest is the score of its own search.
+const LAMBDA: f32 = 0.65;
 
 /// A position in which the player to move has the first player's colour.
 pub(super) struct Sample {
@@ -27,21 +27,40 @@ pub(super) fn of_game(line: &str, swapped: &[u16]) -> Option<Vec<Sample>> {
     let mut words = line.split(' ');
     let mut board = Board::new(&Game::new(words.next()?.parse().ok()?));
     let outcome: Outcome = words.next()?.parse().ok()?;
+    let moves: Vec<_> = words.map(scored_move).collect::<Option<_>>()?;
     let mut samples = Vec::new();
-    for word in words {
-        let (mv, score) = word.split_once('=').map_or((word, None), |(mv, score)| (mv, Some(score)));
-        let Move::Place(cell) = mv.parse().ok()? else { return None };
+    for (&(cell, score), target) in moves.iter().zip(targets(&moves, outcome)) {
         let id = board.id(cell).filter(|&id| board.stone(id).is_none())?;
-        if let Some(score) = score {
-            samples.extend(sample(&board, id, Score(score.parse().ok()?), outcome, swapped));
-        }
+        samples
+            .extend(score.zip(target).and_then(|(score, target)| sample(&board, id, score, target, swapped)));
         board.make(id);
     }
     Some(samples)
 }
 
+fn scored_move(word: &str) -> Option<(Cell, Option<Score>)> {
+    let (mv, score) = match word.split_once('=') {
+        Some((mv, score)) => (mv, Some(Score(score.parse().ok()?))),
+        None => (word, None),
+    };
+    let Move::Place(cell) = mv.parse().ok()? else { return None };
+    Some((cell, score))
+}
+
+/// The first player's chance before each searched move, by TD(λ). A random move cuts the chain.
+fn targets(moves: &[(Cell, Option<Score>)], outcome: Outcome) -> Vec<Option<f32>> {
+    let mut next = Some(outcome.winner().map_or(0.5, |winner| f32::from(winner == Side::First)));
+    let mut targets = vec![None; moves.len()];
+    for (target, &(_, score)) in targets.iter_mut().zip(moves).rev() {
+        let own = score.map(|score| super::model::sigmoid(score.0 as f32 / SCORE_PER_LOGIT as f32));
+        *target = own.map(|own| own + LAMBDA * (next.unwrap_or(own) - own));
+        next = *target;
+    }
+    targets
+}
+
 /// `None` where tactics leave the network nothing to say.
-fn sample(board: &Board, played: Id, score: Score, outcome: Outcome, swapped: &[u16]) -> Option<Sample> {
+fn sample(board: &Board, played: Id, score: Score, target: f32, swapped: &[u16]) -> Option<Sample> {
     let mut moves = Vec::new();
     match board.situation() {
         Situation::Quiet => moves.extend(board.candidates()),
@@ -55,12 +74,10 @@ fn sample(board: &Board, played: Id, score: Score, outcome: Outcome, swapped: &[
             .map(|row| if mover == Side::First { row } else { swapped[usize::from(row)] })
     };
     let others = (0..board.spots().len() as Id).filter(|id| rows(*id) != [0; 4] && !moves.contains(id));
-    let by_search = super::model::sigmoid(score.for_side(mover) as f32 / SCORE_PER_LOGIT as f32);
-    let by_result = outcome.winner().map_or(0.5, |winner| f32::from(winner == mover));
     Some(Sample {
         cells: moves.iter().copied().chain(others).map(rows).collect(),
         moves: moves.len(),
         choice: moves.iter().position(|&id| id == played).filter(|_| score.for_side(mover) > -DECISIVE),
-        value: by_search + RESULT_SHARE * (by_result - by_search),
+        value: if mover == Side::First { target } else { 1.0 - target },
     })
 }

@@ -1,22 +1,38 @@
 //! Games of the engine against itself, from random openings.
 
-use std::fmt::Write;
+use std::{fmt::Write, ops::Range, sync::atomic::AtomicBool};
 
 use crate::{
-    Cell, Game, Move, Outcome, Rules, Score, SearchOptions, Searcher, Size, Variant,
+    Cell, Game, Move, Outcome, Rules, Score, SearchOptions, Size, Variant,
     five::{network::Network, search},
+    search::{Job, Limits, table::TableMemory},
 };
 
 /// Most games are on the usual board; the others teach the network more walls, and fewer.
 const SIDES: [u8; 8] = [15, 15, 15, 15, 15, 15, 12, 20];
 const OPENING_STONES: std::ops::RangeInclusive<usize> = 2..=8;
-/// An opening that a short search scores beyond this is drawn again.
-const LOPSIDED: i32 = 300;
-/// One quiet move in so many is played at random, so that the network sees bad play punished.
-const BLUNDER_EVERY: u32 = 40;
-/// A game is a draw at this length, and is not played on once a win is this near.
-const LONGEST_GAME: usize = 110;
+/// A network that knows nothing yet may never score an opening as asked.
+const OPENING_ATTEMPTS: usize = 12;
+/// A game is not played on once a win is this near.
 const OBVIOUS_WIN: u32 = 5;
+/// A game is a draw at this length, or from the shorter one once so many scores in a row are calm.
+const LONGEST_GAME: usize = 110;
+const SHORTEST_DRAW: usize = 50;
+const CALM_PLIES: usize = 10;
+const CALM_SCORE: i32 = 30;
+const TABLE_BYTES_PER_NODE: usize = 64;
+
+/// How a kind of board is kept from dull games.
+struct Habits {
+    /// The leads that an opening may give.
+    leads: Range<i32>,
+    /// While no lead is beyond those, one move in so many is random, to show bad play punished.
+    blunder_every: u32,
+}
+
+const ON_SQUARES: Habits = Habits { leads: 0..300, blunder_every: 30 };
+/// Level games on hexagons are mostly drawn, and teach little.
+const ON_HEXAGONS: Habits = Habits { leads: 80..400, blunder_every: 12 };
 
 /// A network that plays itself.
 pub struct SelfPlay {
@@ -34,32 +50,43 @@ impl SelfPlay {
     /// A game as one line: the rules, the result, then the moves, with `=SCORE` on those that were searched.
     pub fn game(&self, seed: u64) -> String {
         let mut rng = fastrand::Rng::with_seed(crate::search::table::mix(seed));
-        let mut game = self.level_opening(&mut rng);
+        let mut game = self.opening(&mut rng);
+        let mut table = TableMemory::new(self.nodes as usize * TABLE_BYTES_PER_NODE);
         let mut moves: String = game.moves().iter().map(|mv| format!(" {mv}")).collect();
-        let mut outcome = None;
-        while outcome.is_none() && game.moves().len() < LONGEST_GAME {
-            let Some((best, score)) = self.search(&game, self.nodes, rng.u64(..)) else { break };
-            let blunders = score.0.abs() < LOPSIDED && rng.u32(..BLUNDER_EVERY) == 0;
-            if let Some(mv) =
-                game.last_cell().filter(|_| blunders).and_then(|last| play_near(&mut game, last, &mut rng))
-            {
+        let (mut outcome, mut calm_plies) = (game.outcome(), 0);
+        while outcome.is_none() {
+            let (best, score) = self.search(&game, self.nodes, &mut table, rng.u64(..));
+            if let Some(mv) = self.blunder(&mut game, score, &mut rng) {
                 _ = write!(moves, " {mv}");
-            } else if game.play(best).is_ok() {
+            } else {
+                game.play(best).expect("the search gives legal moves");
                 _ = write!(moves, " {best}={score}");
             }
-            let obvious = score.win_in().filter(|&(_, plies)| plies <= OBVIOUS_WIN);
-            outcome = game.outcome().or(obvious.map(|(winner, _)| Outcome::Win(winner)));
+            calm_plies = if score.0.abs() < CALM_SCORE { calm_plies + 1 } else { 0 };
+            outcome = game.outcome().or(adjudicate(game.moves().len(), score, calm_plies));
         }
         format!("{} {}{moves}", game.rules(), outcome.unwrap_or(Outcome::Draw))
     }
 
-    fn level_opening(&self, rng: &mut fastrand::Rng) -> Game {
-        loop {
-            let game = self.random_opening(rng);
-            if self.search(&game, self.nodes / 4, 0).is_some_and(|(_, score)| score.0.abs() < LOPSIDED) {
-                return game;
-            }
-        }
+    fn habits(&self) -> Habits {
+        if self.variant.is_hexagonal() { ON_HEXAGONS } else { ON_SQUARES }
+    }
+
+    /// Now and then plays a random move near the last one.
+    fn blunder(&self, game: &mut Game, score: Score, rng: &mut fastrand::Rng) -> Option<Move> {
+        let Habits { leads, blunder_every } = self.habits();
+        let is_due = score.0.abs() < leads.end && rng.u32(..blunder_every) == 0;
+        play_near(game, game.last_cell().filter(|_| is_due)?, rng)
+    }
+
+    fn opening(&self, rng: &mut fastrand::Rng) -> Game {
+        let is_suitable = |game: &Game| {
+            let nodes = self.nodes / 4;
+            let mut table = TableMemory::new(nodes as usize * TABLE_BYTES_PER_NODE);
+            self.habits().leads.contains(&self.search(game, nodes, &mut table, 0).1.0.abs())
+        };
+        let found = (0..OPENING_ATTEMPTS).map(|_| self.random_opening(rng)).find(is_suitable);
+        found.unwrap_or_else(|| self.random_opening(rng))
     }
 
     fn random_opening(&self, rng: &mut fastrand::Rng) -> Game {
@@ -73,14 +100,22 @@ impl SelfPlay {
         game
     }
 
-    fn search(&self, game: &Game, nodes: u64, seed: u64) -> Option<(Move, Score)> {
+    /// `game` must not be over.
+    fn search(&self, game: &Game, nodes: u64, table: &mut TableMemory, seed: u64) -> (Move, Score) {
         let options = SearchOptions { nodes: Some(nodes), seed, ..SearchOptions::default() };
-        let finding = Searcher::new()
-            .run_job(game, &options, |job| {
-                search::think(job, &self.network, search::Breadth::Candidates, &mut |_| {})
-            })
-            .ok()?;
-        Some((finding.lines[0].pv[0], finding.lines[0].score))
+        let stop = AtomicBool::new(false);
+        let limits = Limits::new(&options, &stop);
+        let job = Job { game, options: &options, limits: &limits, table: table.begin_search() };
+        let best = &search::think(&job, &self.network, search::Breadth::Candidates, &mut |_| {}).lines[0];
+        (best.pv[0], best.score)
+    }
+}
+
+fn adjudicate(length: usize, score: Score, calm_plies: usize) -> Option<Outcome> {
+    match score.win_in() {
+        Some((winner, plies)) => (plies <= OBVIOUS_WIN).then_some(Outcome::Win(winner)),
+        None => (length >= LONGEST_GAME || (length >= SHORTEST_DRAW && calm_plies >= CALM_PLIES))
+            .then_some(Outcome::Draw),
     }
 }
 
