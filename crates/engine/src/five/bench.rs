@@ -6,7 +6,7 @@ pub(crate) const BENCH: &[Suite] = &[
     Suite {
         name: "hexabang",
         rules: "hexabang",
-        depth: 16,
+        depth: 15,
         positions: &[
             "k11j10k12j12k13i12j11l11",
             "i11j11h12j12i10j9h11g10h13g14g12g13",
@@ -14,15 +14,15 @@ pub(crate) const BENCH: &[Suite] = &[
             "o7n7n8m7o6o5m8n9l7k8k6k5n5m4k7k4l4l5k3j7",
         ],
     },
-    Suite { name: "gomoku", rules: "gomoku", depth: 17, positions: SQUARES },
-    Suite { name: "renju", rules: "renju", depth: 17, positions: SQUARES },
+    Suite { name: "gomoku", rules: "gomoku", depth: 14, positions: SQUARES },
+    Suite { name: "renju", rules: "renju", depth: 14, positions: SQUARES },
     Suite {
         name: "gomoku:64x64",
         rules: "gomoku:64x64",
-        depth: 22,
+        depth: 18,
         positions: &["ac25z27y25aa27ac27aa26", "ah29ah27af26ae29ae30ag26af31ad29ag30ae32"],
     },
-    Suite { name: "gomoku:unbounded", rules: "gomoku:unbounded", depth: 22, positions: FAR_FLUNG },
+    Suite { name: "gomoku:unbounded", rules: "gomoku:unbounded", depth: 18, positions: FAR_FLUNG },
 ];
 
 const SQUARES: &[&str] = &[
