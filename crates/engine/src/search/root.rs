@@ -1,6 +1,6 @@
 //! The root of every alpha-beta search: iterative deepening, aspiration, several lines and threads.
 
-use std::ops::Neg;
+use std::{ops::Neg, sync::mpsc};
 
 use super::{Budget, Finding, Interrupted, Job, Line, Progress, Proof, SearchOptions};
 use crate::{
@@ -85,17 +85,20 @@ pub(crate) trait Tree {
     }
 }
 
-/// Searches ever deeper until a limit is reached. `plant` makes the tree of a thread, 0 being the one whose
-/// answer counts; the others only fill the shared table for it.
+/// Searches ever deeper until a limit is reached. `plant` makes the tree of a thread, 0 being the one that
+/// reports progress and ends the search. The threads meet in the table, and the one that saw furthest answers.
 pub(crate) fn deepen<T: Tree>(
     job: &Job<'_>,
     progress: Progress<'_>,
     plant: impl Fn(usize) -> T + Sync,
 ) -> Finding {
-    job.with_helpers(
-        |number, budget| _ = Root::new(job, plant(number), budget).run(number, &mut |_| {}),
+    let (sender, by_helpers) = mpsc::channel();
+    let by_lead = job.with_helpers(
+        |number, budget| _ = sender.send(Root::new(job, plant(number), budget).run(number, &mut |_| {})),
         || Root::new(job, plant(0), job.budget()).run(0, progress),
-    )
+    );
+    let reach = |found: &Finding| (found.lines.len(), found.proof.is_some(), found.lines[0].depth);
+    by_helpers.try_iter().fold(by_lead, |best, other| if reach(&other) > reach(&best) { other } else { best })
 }
 
 struct RootMove<M> {
