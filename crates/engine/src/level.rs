@@ -23,12 +23,12 @@ struct Ladder {
 const fn ladder(variant: Variant) -> Ladder {
     match variant {
         Variant::Hexabang | Variant::HexabangInner => Ladder {
-            nodes: [50, 90, 130, 200, 300, 480, 850, 1700, 5000, 50_000],
-            slips: [99, 95, 88, 77, 64, 50, 36, 23, 11, 0],
+            nodes: [50, 90, 130, 200, 300, 480, 850, 1500, 3600, 50_000],
+            slips: [99, 95, 88, 77, 64, 50, 36, 25, 15, 0],
         },
         Variant::Gomoku | Variant::GomokuExact | Variant::Renju => Ladder {
             nodes: [50, 80, 140, 280, 600, 1400, 3200, 6500, 16_000, 36_000],
-            slips: [99, 94, 84, 68, 49, 28, 14, 7, 2, 0],
+            slips: [99, 93, 84, 68, 49, 28, 14, 7, 2, 0],
         },
         Variant::ConnectFour => Ladder {
             nodes: [50, 70, 100, 180, 450, 1100, 2800, 9000, 32_000, 200_000],
