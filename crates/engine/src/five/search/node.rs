@@ -139,12 +139,15 @@ impl Search<'_> {
 
     /// The static value, or the table's correction of it, if it is so far above beta that a search is futile.
     fn futile(&mut self, node: Node, situation: Situation, entry: Option<Entry>) -> Option<Value> {
+        if node.window.beta.abs() > DECISIVE {
+            return None;
+        }
         let standing = self.evaluator.score(&self.board);
         let guess = entry
             .filter(|entry| entry.value.abs() < DECISIVE && entry.settles(Window::above(standing)))
             .map_or(standing, |entry| entry.value);
         let margin = constants::futility_margin(node.depth, situation == Situation::Threatened);
-        (node.window.beta.abs() <= DECISIVE && guess - margin >= node.window.beta).then_some(guess)
+        (guess - margin >= node.window.beta).then_some(guess)
     }
 
     /// The node's value, and the move that raised alpha to it if one did.
