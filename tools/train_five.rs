@@ -23,7 +23,7 @@ use hexabang_engine::{
 
 /// Games are saved in files of so many, which bounds what an interruption loses.
 const GAMES_PER_FILE: u64 = 500;
-/// So many files are in memory at once, about a gigabyte, and their positions are shuffled together.
+/// So many files are in memory at once, under three gigabytes, and their positions are shuffled together.
 const FILES_AT_ONCE: usize = 64;
 
 #[derive(Parser)]
@@ -45,7 +45,7 @@ struct Args {
     #[arg(long, default_value_t = 20)]
     files: u64,
     /// The nodes of each move's search
-    #[arg(long, default_value_t = 3000)]
+    #[arg(long, default_value_t = 1000)]
     nodes: u64,
     /// How many of the newest rounds a fit learns from
     #[arg(long, default_value_t = 8)]

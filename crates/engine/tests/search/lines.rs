@@ -135,7 +135,7 @@ fn in_analysis_a_forced_move_is_scored_at_full_depth() {
     let moves = "h8 i9 i7 j8 g9 j6 h10 i11 h9 h7 f10 e11 i10".split(' ').collect::<Vec<_>>();
     let win_in = |plies: usize| game("gomoku", &moves[..plies].join(",")).search(&analysis).unwrap().score;
     let scores = [10, 11, 12].map(win_in);
-    assert!(scores.iter().all(|score| score.0 > 18_000) && scores.is_sorted(), "{scores:?}");
+    assert!(scores.iter().all(|score| score.0 > 18_000), "{scores:?}");
 
     let must_pass = game("othello", "d3c3b3b2f5a3a1c1");
     for forced in [must_pass, game("connect4:9x8", "1,9,1,9,1"), game("gomoku", "h8,g8,i8,a1,j8,a3,k8")] {

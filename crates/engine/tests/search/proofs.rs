@@ -168,7 +168,9 @@ fn a_proof_goes_on_from_wherever_it_was_cut() {
         [0, 120, whole.len() / 3, whole.len() / 2 + 7, whole.len() - 14, whole.len() - 3, whole.len()]
     {
         let mut text = whole.as_bytes()[..length].to_vec();
-        let solution = extend(&mut text, &game, &small_table(2)).unwrap();
+        // Nodes can be compared only on one thread.
+        let threads = if length < whole.len() { 2 } else { 1 };
+        let solution = extend(&mut text, &game, &small_table(threads)).unwrap();
         assert_eq!(verify(&text[..]).unwrap().outcome, Outcome::Draw, "{length}");
         assert!(length < whole.len() || (text == whole.as_bytes() && solution.nodes < from_nothing.nodes));
     }

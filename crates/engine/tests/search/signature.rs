@@ -8,11 +8,11 @@ fn node_counts(depth: Option<u32>) -> Vec<(&'static str, u64)> {
 #[ignore = "needs a minute in a debug build"]
 fn the_bench_visits_the_same_nodes_as_ever() {
     let pinned = [
-        ("hexabang", 674_342),
-        ("gomoku", 767_227),
-        ("renju", 602_941),
-        ("gomoku:64x64", 262_745),
-        ("gomoku:unbounded", 739_257),
+        ("hexabang", 907_357),
+        ("gomoku", 515_245),
+        ("renju", 246_163),
+        ("gomoku:64x64", 202_030),
+        ("gomoku:unbounded", 1_623_067),
         ("connect4", 3_924_092),
         ("othello", 6_387_931),
     ];
@@ -22,11 +22,11 @@ fn the_bench_visits_the_same_nodes_as_ever() {
 #[test]
 fn the_bench_at_depth_6_visits_the_same_nodes_as_ever() {
     let pinned = [
-        ("hexabang", 3557),
-        ("gomoku", 5338),
-        ("renju", 5156),
-        ("gomoku:64x64", 2277),
-        ("gomoku:unbounded", 604),
+        ("hexabang", 6388),
+        ("gomoku", 3691),
+        ("renju", 6106),
+        ("gomoku:64x64", 2961),
+        ("gomoku:unbounded", 1968),
         ("connect4", 20_804),
         ("othello", 14_283),
     ];

@@ -13,6 +13,7 @@ pub(super) mod shape;
 mod spot;
 mod tactics;
 mod tape;
+pub(super) mod vicinity;
 mod windows;
 
 use std::sync::{Arc, atomic::AtomicU32};
@@ -36,7 +37,7 @@ const TURN_KEY: u64 = 0x9e37_79b9_7f4a_7c15;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Change {
     pub(super) before: Spot,
-    id: Id,
+    pub(super) id: Id,
     /// The line that changed, and its new row.
     pub(super) axis: u16,
     pub(super) row: u16,
@@ -80,6 +81,8 @@ pub(super) struct Board {
     marks: [u16; 16],
     tape: Tape,
     spots: Vec<Spot>,
+    /// The stones that it was set up with.
+    root_stones: Vec<(Id, Side)>,
     turn: Side,
     now: Frame,
     earlier: Vec<Frame>,
@@ -113,6 +116,10 @@ impl Board {
     /// `None` at the root.
     pub(super) fn last_move(&self) -> Option<Id> {
         self.now.placed
+    }
+
+    pub(super) fn root_stones(&self) -> &[(Id, Side)] {
+        &self.root_stones
     }
 
     pub(super) fn spots(&self) -> &[Spot] {

@@ -12,7 +12,7 @@ use crate::{Game, Side, Variant};
 /// On squares, the empty cells this near a stone along a line are the candidate moves.
 const CANDIDATE_DISTANCE: usize = 3;
 /// A cell's share of the geometry, the spots and a search's tables, with room to spare.
-const BYTES_PER_CELL: usize = 160;
+const BYTES_PER_CELL: usize = 288;
 /// Enough for most searches, so that the stacks seldom grow.
 const LOG_CAPACITY: usize = 512;
 const STONES_PER_HEED: usize = 512;
@@ -42,6 +42,7 @@ impl Board {
             hash ^= stone_key(id, side);
             board.turn = side;
             board.make(id);
+            board.root_stones.push((id, side));
             board.forget_path();
         }
         (board.turn, board.now.hash) = (game.turn(), hash);
@@ -78,6 +79,7 @@ impl Board {
             marks: std::array::from_fn(|place| marks_at(place.abs_diff(SIDE_CELLS), variant)),
             tape: Tape::new(&geometry),
             spots: vec![Spot::inert(if variant.is_hexagonal() { 0 } else { PLAYABLE }); geometry.cells.len()],
+            root_stones: Vec::new(),
             turn: Side::First,
             now: Frame {
                 hash: 0,

@@ -2,7 +2,7 @@
 //!
 //! The first line names the format's version, the network's shape and how many blocks follow. A block is
 //! little-endian 16-bit numbers for one player: the rows as if it had the first player's colour, and then,
-//! for when it is to move, the hidden layer, the focus layer and the output. Each of those has its weights,
+//! for when it is to move, the hidden layer, the focus layer and the output layer. Each of those has its weights,
 //! output by output, and then its biases. Where the rules treat both colours alike, one block serves both.
 
 use std::{
@@ -10,15 +10,15 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
-use super::{FEATURES, HIDDEN, Network, VIEW};
-use crate::{Side, Variant, five::board::half::ROWS};
+use super::{CONTEXTS, FEATURES, HIDDEN, LEARNED_ROWS, Network, OUTPUTS, VIEW};
+use crate::{Side, Variant};
 
 const FORMAT: &str = "hexabang five-in-a-row weights";
 const VERSION: u32 = 1;
 
 pub(crate) const HIDDEN_NUMBERS: usize = (FEATURES + 1) * HIDDEN;
-pub(crate) const FOCUS_NUMBERS: usize = (HIDDEN + 1) * FEATURES;
-const BLOCK_NUMBERS: usize = ROWS * VIEW + HIDDEN_NUMBERS + FOCUS_NUMBERS + HIDDEN + 1;
+pub(crate) const FOCUS_NUMBERS: usize = (HIDDEN + 1) * (FEATURES + CONTEXTS);
+const BLOCK_NUMBERS: usize = LEARNED_ROWS * VIEW + HIDDEN_NUMBERS + FOCUS_NUMBERS + (HIDDEN + 1) * OUTPUTS;
 
 /// A network for the five-in-a-row games, to [search](crate::SearchOptions::weights) with in place of the
 /// embedded one. Clones share it, and only they are equal to it.
@@ -87,12 +87,17 @@ macro_rules! embed {
 
 impl Embedded {
     pub(crate) fn of(variant: Variant) -> &'static Embedded {
-        if variant.is_hexagonal() { embed!("hex") } else { embed!("square") }
+        match variant {
+            _ if variant.is_hexagonal() => embed!("hexabang"),
+            Variant::Renju => embed!("renju"),
+            Variant::GomokuExact => embed!("gomoku-exact"),
+            _ => embed!("gomoku"),
+        }
     }
 }
 
 fn shape() -> String {
-    format!("version {VERSION} with {ROWS}x{VIEW}x{HIDDEN}")
+    format!("version {VERSION} with {LEARNED_ROWS}x{VIEW}x{HIDDEN}")
 }
 
 fn first_line(blocks: usize) -> String {
@@ -147,7 +152,7 @@ mod tests {
     #[test]
     fn a_wrong_file_is_refused_with_its_cause() {
         let file = write_blocks(&[vec![0; BLOCK_NUMBERS]]);
-        assert!(file.starts_with(b"hexabang five-in-a-row weights, version 1 with 7381x32x32, blocks 1\n"));
+        assert!(file.starts_with(b"hexabang five-in-a-row weights, version 1 with 8411x32x32, blocks 1\n"));
         let refusal = |bytes: &[u8]| Weights::from_bytes(bytes).unwrap_err();
         assert_eq!(refusal(b"hexabang othello weights 2\n"), WeightsError::Foreign);
         assert_eq!(refusal(b"hexabang five-in-a-row weights, version 2\n"), WeightsError::OtherNetwork);

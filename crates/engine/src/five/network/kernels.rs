@@ -5,18 +5,31 @@
 
 use std::array::from_fn;
 
+use bytemuck::cast;
+
 use super::{
-    FEATURE_CEILING, FEATURE_ONE, FEATURES, HIDDEN, Head, LAYER_CEILING, LAYER_WEIGHT_ONE, Layer, Network,
-    OUTPUT_WEIGHT_ONE, PROMISE_PER_LOGIT, SCORE_PER_LOGIT,
+    CONTEXTS, FEATURE_ONE, FEATURES, FILLED_ROW, GATE_ROWS, HIDDEN, Head, LAYER_CEILING, LAYER_WEIGHT_ONE,
+    Layer, Network, OUTPUT_WEIGHT_ONE, OUTPUTS, PROMISE_PER_LOGIT, Row, SCORE_PER_LOGIT, SHARED, VIEW,
+    place_row,
 };
 use crate::{
     Side,
-    five::board::{Change, Id, Spot},
+    five::board::{Board, Id, vicinity::Vicinity},
 };
 
 /// Each feature summed over all empty cells.
 pub(super) type Sums = [i32; FEATURES];
 type Features = [i16; FEATURES];
+/// What each feature of a cell adds to its promise in some position, and then what each context adds.
+pub(super) type Focus = [i16; FEATURES + CONTEXTS];
+
+/// A cell exchanges one row for another. Row 0 is all zeros.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Update {
+    pub(super) id: Id,
+    pub(super) added: u16,
+    pub(super) removed: u16,
+}
 
 /// The instructions to compute with.
 #[derive(Clone, Copy)]
@@ -24,22 +37,6 @@ pub(super) struct Kernels {
     /// True only if the processor has AVX2.
     #[cfg(target_arch = "x86_64")]
     avx2: bool,
-}
-
-/// Defines a method of [`Kernels`] that runs the function of the same name, here or in `avx2`.
-macro_rules! dispatch {
-    ($name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?) => {
-        #[inline]
-        pub(super) fn $name(self, $($argument: $type),*) $(-> $result)? {
-            #[cfg(target_arch = "x86_64")]
-            if self.avx2 {
-                // SAFETY: `avx2` is set only after the processor has reported AVX2.
-                #[allow(unsafe_code)]
-                return unsafe { avx2::$name($($argument),*) };
-            }
-            $name($($argument),*)
-        }
-    };
 }
 
 impl Kernels {
@@ -55,11 +52,139 @@ impl Kernels {
             avx2: std::arch::is_x86_feature_detected!("avx2"),
         }
     }
+}
 
-    dispatch!(sum_up(network: &Network, spots: &[Spot]) -> Sums);
-    dispatch!(apply(network: &Network, changes: &[Change], sums: &mut Sums));
-    dispatch!(score(network: &Network, sums: &Sums, mover: Side) -> i32);
-    dispatch!(rate(network: &Network, sums: &Sums, spots: &[Spot], mover: Side, moves: &mut [(i32, Id)]));
+/// Defines methods of [`Kernels`], each compiled twice. A body may use the [`MultiplyAdd`] that is named first.
+macro_rules! kernels {
+    ($madd:ident; $($(#[$doc:meta])* fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {
+        #[allow(unused_variables, reason = "some kernels multiply nothing")]
+        impl Kernels {$(
+            $(#[$doc])*
+            #[inline]
+            pub(super) fn $name(self, $($argument: $type),*) $(-> $result)? {
+                #[cfg(target_arch = "x86_64")]
+                if self.avx2 {
+                    #[target_feature(enable = "avx2")]
+                    fn with_avx2($($argument: $type),*) $(-> $result)? {
+                        let $madd = |sums, one, other| multiply_add_avx2(sums, one, other);
+                        _ = &$madd as &dyn Fn(_, _, _) -> _;
+                        $body
+                    }
+                    // SAFETY: `avx2` is set only after the processor has reported AVX2.
+                    #[allow(unsafe_code)]
+                    return unsafe { with_avx2($($argument),*) };
+                }
+                let $madd = multiply_add;
+                $body
+            }
+        )*}
+    };
+}
+
+kernels! {
+    multiply_add;
+
+    /// Works out the `cells` of a board from nothing.
+    fn lay_out(network: &Network, board: &Board, cells: &mut Vec<Row>) -> Sums {
+        for spot in board.spots() {
+            let [a, b, c, d] = spot.rows;
+            let pair = |one, other| add(network.row(one), network.row(other));
+            cells.push(Row(if spot.rows == [0; 4] { [0; FEATURES] } else { add(&pair(a, b), &pair(c, d)) }));
+        }
+        for &(stone, side) in board.root_stones() {
+            let mut add_row = |id: Id, row| cells[id as usize].0 = add(&cells[id as usize].0, network.row(row));
+            add_row(stone, FILLED_ROW);
+            board.vicinity().between_lines(stone, |id, kind| add_row(id, place_row(kind, side)));
+        }
+        let mut sums = [0_i32; FEATURES];
+        for cell in cells {
+            for (sum, &input) in sums.iter_mut().zip(&cell.0) {
+                *sum = sum.wrapping_add(input.max(0).into());
+            }
+        }
+        sums
+    }
+
+    /// Changes `sums` as the updates of one move would, and leaves the cells alone.
+    fn foresee(network: &Network, cells: &[Row], updates: &[Update], sums: &mut Sums) {
+        let mut gain = [0; FEATURES];
+        for update in updates {
+            let before = &cells[update.id as usize].0;
+            let after = exchange(network, before, update.added, update.removed);
+            gain = add(&gain, &each(&after, before, |after, before| after.max(0) - before.max(0)));
+        }
+        for at in 0..FEATURES {
+            sums[at] = sums[at].wrapping_add(gain[at].into());
+        }
+    }
+
+    fn apply(network: &Network, updates: &[Update], cells: &mut [Row]) {
+        for &Update { id, added, removed } in updates {
+            cells[id as usize].0 = exchange(network, &cells[id as usize].0, added, removed);
+        }
+    }
+
+    fn revert(network: &Network, updates: &[Update], cells: &mut [Row]) {
+        for &Update { id, added, removed } in updates {
+            cells[id as usize].0 = exchange(network, &cells[id as usize].0, removed, added);
+        }
+    }
+
+    fn outputs(network: &Network, sums: &Sums, mover: Side) -> [i32; OUTPUTS] {
+        let head = &network.heads[mover.index()];
+        let units = units(head, sums, multiply_add);
+        let mut outputs = head.output_biases;
+        for (output, weights) in outputs.iter_mut().zip(&head.outputs) {
+            *output = output.wrapping_add(dot(&units, weights)) / OUTPUT_WEIGHT_ONE * SCORE_PER_LOGIT / FEATURE_ONE;
+        }
+        outputs
+    }
+
+    fn focus(network: &Network, sums: &Sums, mover: Side) -> Focus {
+        let head = &network.heads[mover.index()];
+        head.focus.run(&units(head, sums, multiply_add), -LAYER_CEILING, multiply_add)
+    }
+
+    /// Gives each move the promise of its own cell's features, and returns the highest.
+    fn impressions(focus: &Focus, cells: &[Row], moves: &mut [(i32, Id)]) -> i32 {
+        let focus: [[[i16; 2]; 8]; FEATURES / 16] = cast(from_fn::<_, FEATURES, _>(|at| focus[at]));
+        let mut highest = i32::MIN;
+        for (promise, id) in moves {
+            let cell = &cells[*id as usize].0;
+            let features: [[[i16; 2]; 8]; FEATURES / 16] = cast(each(cell, cell, |input, _| input.max(0)));
+            let mut sums = [0; 8];
+            for at in 0..FEATURES / 16 {
+                sums = multiply_add(sums, features[at], focus[at]);
+            }
+            *promise = sums.into_iter().fold(0, i32::wrapping_add) >> PRODUCT_BITS;
+            highest = highest.max(*promise);
+        }
+        highest
+    }
+
+    /// What the cells along the lines of a move add to its promise.
+    fn second_look(network: &Network, focus: &Focus, cells: &[Row], vicinity: Vicinity<'_>, id: Id) -> i32 {
+        let mut contexts = [0; CONTEXTS];
+        vicinity.rays(id, #[inline(always)] |ray| {
+            let [first, second] = ray.views.map(|view| &network.rows[GATE_ROWS + view].0);
+            for (distance, id) in ray.cells.into_iter().enumerate() {
+                let cell = &cells[(id as usize).min(cells.len() - 1)].0;
+                let shared = both_views(cell, cell, 0).map(|input| input.max(0));
+                contexts = multiply_add(contexts, cast(shared), cast(both_views(first, second, distance)));
+            }
+        });
+        let weighted = |at: usize| (contexts[at] >> FEATURE_ONE.ilog2()).wrapping_mul(focus[FEATURES + at].into());
+        (0..CONTEXTS).map(weighted).fold(0, i32::wrapping_add) >> PRODUCT_BITS
+    }
+}
+
+/// The bits that the product of two features has beyond a promise.
+const PRODUCT_BITS: u32 = (FEATURE_ONE * FEATURE_ONE / PROMISE_PER_LOGIT).ilog2();
+
+/// The `group`th [`SHARED`] numbers of the first player's view in `first`, and of the second's in `second`.
+#[inline(always)]
+fn both_views(first: &Features, second: &Features, group: usize) -> [i16; 2 * SHARED] {
+    cast([first.as_chunks::<SHARED>().0[group], second.as_chunks::<SHARED>().0[VIEW / SHARED + group]])
 }
 
 #[inline(always)]
@@ -72,73 +197,45 @@ fn each(one: &Features, other: &Features, combine: impl Fn(i16, i16) -> i16) -> 
 }
 
 #[inline(always)]
-fn add_rows(network: &Network, rows: [u16; 4]) -> Features {
-    let row = |axis: usize| &network.rows[usize::from(rows[axis])].0;
-    each(
-        &each(row(0), row(1), i16::wrapping_add),
-        &each(row(2), row(3), i16::wrapping_add),
-        i16::wrapping_add,
-    )
+fn add(one: &Features, other: &Features) -> Features {
+    each(one, other, i16::wrapping_add)
 }
 
 #[inline(always)]
-fn activate(input: i16) -> i16 {
-    input.clamp(0, FEATURE_CEILING)
+fn exchange(network: &Network, inputs: &Features, added: u16, removed: u16) -> Features {
+    each(&add(inputs, network.row(added)), network.row(removed), i16::wrapping_sub)
 }
+
+/// Adds to each of eight sums the products of two pairs of numbers.
+trait MultiplyAdd: Fn([i32; 8], [[i16; 2]; 8], [[i16; 2]; 8]) -> [i32; 8] + Copy {}
+
+impl<F: Fn([i32; 8], [[i16; 2]; 8], [[i16; 2]; 8]) -> [i32; 8] + Copy> MultiplyAdd for F {}
 
 #[inline(always)]
-fn sum_up(network: &Network, spots: &[Spot]) -> Sums {
-    let mut sums = [0; FEATURES];
-    for spot in spots.iter().filter(|spot| spot.rows != [0; 4]) {
-        let inputs = add_rows(network, spot.rows);
-        for at in 0..FEATURES {
-            sums[at] += i32::from(activate(inputs[at]));
-        }
-    }
-    sums
+fn multiply_add(sums: [i32; 8], one: [[i16; 2]; 8], other: [[i16; 2]; 8]) -> [i32; 8] {
+    from_fn(|at| sums[at].wrapping_add(dot(&one[at], &other[at])))
 }
 
-/// The first change is the cell that was filled, which counts no more.
-#[inline(always)]
-fn apply(network: &Network, changes: &[Change], sums: &mut Sums) {
-    let Some((filled, others)) = changes.split_first() else { return };
-    let mut gain =
-        each(&[0; FEATURES], &add_rows(network, filled.before.rows), |zero, input| zero - activate(input));
-    for change in others {
-        let row = |row: u16| &network.rows[usize::from(row)].0;
-        let before = add_rows(network, change.before.rows);
-        let shift =
-            each(row(change.row), row(change.before.rows[usize::from(change.axis) % 4]), i16::wrapping_sub);
-        let difference =
-            each(&before, &shift, |before, shift| activate(before.wrapping_add(shift)) - activate(before));
-        gain = each(&gain, &difference, i16::wrapping_add);
-    }
-    for at in 0..FEATURES {
-        sums[at] += i32::from(gain[at]);
-    }
+/// The compiler does not find the instruction that multiplies and adds pairs, so this names it.
+#[cfg(target_arch = "x86_64")]
+#[inline]
+#[target_feature(enable = "avx2")]
+fn multiply_add_avx2(sums: [i32; 8], one: [[i16; 2]; 8], other: [[i16; 2]; 8]) -> [i32; 8] {
+    use std::arch::x86_64::{_mm256_add_epi32, _mm256_madd_epi16};
+    cast(_mm256_add_epi32(cast(sums), _mm256_madd_epi16(cast(one), cast(other))))
 }
 
-/// Adds to each of eight sums its two weights times the two inputs.
-trait MultiplyAdd: Fn([i32; 8], [[i16; 2]; 8], [i16; 2]) -> [i32; 8] + Copy {}
-
-impl<F: Fn([i32; 8], [[i16; 2]; 8], [i16; 2]) -> [i32; 8] + Copy> MultiplyAdd for F {}
-
-#[inline(always)]
-fn multiply_add(sums: [i32; 8], weights: [[i16; 2]; 8], inputs: [i16; 2]) -> [i32; 8] {
-    from_fn(|at| sums[at].wrapping_add(dot(&weights[at], &inputs)))
-}
-
-impl<const PAIRS: usize, const OUTPUTS: usize> Layer<PAIRS, OUTPUTS> {
+impl<const PAIRS: usize, const WIDTH: usize> Layer<PAIRS, WIDTH> {
     /// No output is below `floor`.
     #[inline(always)]
-    fn run(&self, inputs: &[i16], floor: i32, multiply_add: impl MultiplyAdd) -> [i16; OUTPUTS] {
+    fn run(&self, inputs: &[i16], floor: i32, multiply_add: impl MultiplyAdd) -> [i16; WIDTH] {
         let mut sums = self.biases;
         for (weights, &pair) in self.weights.iter().zip(inputs.as_chunks().0) {
             for (sums, &weights) in sums.as_chunks_mut().0.iter_mut().zip(weights.as_chunks().0) {
-                *sums = multiply_add(*sums, weights, pair);
+                *sums = multiply_add(*sums, weights, [pair; 8]);
             }
         }
-        narrow(&sums, |sum| (sum / LAYER_WEIGHT_ONE).clamp(floor, LAYER_CEILING))
+        narrow(&sums, |sum| (sum >> LAYER_WEIGHT_ONE.ilog2()).clamp(floor, LAYER_CEILING))
     }
 }
 
@@ -159,70 +256,4 @@ fn dot<const N: usize>(one: &[i16; N], other: &[i16; N]) -> i32 {
 #[inline(always)]
 fn units(head: &Head, sums: &Sums, multiply_add: impl MultiplyAdd) -> [i16; HIDDEN] {
     head.hidden.run(&narrow(sums, |sum| sum.min(LAYER_CEILING)), 0, multiply_add)
-}
-
-#[inline(always)]
-fn score_with(head: &Head, sums: &Sums, multiply_add: impl MultiplyAdd) -> i32 {
-    let output = dot(&units(head, sums, multiply_add), &head.output).wrapping_add(head.output_bias);
-    output / OUTPUT_WEIGHT_ONE * SCORE_PER_LOGIT / FEATURE_ONE
-}
-
-/// What each feature of a cell adds to its promise, in this position.
-#[inline(always)]
-fn focus(head: &Head, sums: &Sums, multiply_add: impl MultiplyAdd) -> Features {
-    head.focus.run(&units(head, sums, multiply_add), -LAYER_CEILING, multiply_add)
-}
-
-#[inline(always)]
-fn add_promises(network: &Network, focus: &Features, spots: &[Spot], moves: &mut [(i32, Id)]) {
-    for (promise, id) in moves {
-        let mut features = add_rows(network, spots[*id as usize].rows);
-        features.iter_mut().for_each(|feature| *feature = activate(*feature));
-        *promise += dot(&features, focus) / (FEATURE_ONE * FEATURE_ONE / PROMISE_PER_LOGIT);
-    }
-}
-
-fn score(network: &Network, sums: &Sums, mover: Side) -> i32 {
-    score_with(&network.heads[mover.index()], sums, multiply_add)
-}
-
-fn rate(network: &Network, sums: &Sums, spots: &[Spot], mover: Side, moves: &mut [(i32, Id)]) {
-    add_promises(network, &focus(&network.heads[mover.index()], sums, multiply_add), spots, moves);
-}
-
-#[cfg(target_arch = "x86_64")]
-mod avx2 {
-    use std::arch::x86_64::{_mm256_add_epi32, _mm256_madd_epi16, _mm256_set1_epi32};
-
-    use bytemuck::cast;
-
-    use super::{Change, Id, Network, Side, Spot, Sums};
-
-    #[target_feature(enable = "avx2")]
-    pub(super) fn sum_up(network: &Network, spots: &[Spot]) -> Sums {
-        super::sum_up(network, spots)
-    }
-
-    #[target_feature(enable = "avx2")]
-    pub(super) fn apply(network: &Network, changes: &[Change], sums: &mut Sums) {
-        super::apply(network, changes, sums);
-    }
-
-    #[target_feature(enable = "avx2")]
-    pub(super) fn score(network: &Network, sums: &Sums, mover: Side) -> i32 {
-        super::score_with(&network.heads[mover.index()], sums, |a, b, c| multiply_add(a, b, c))
-    }
-
-    #[target_feature(enable = "avx2")]
-    pub(super) fn rate(network: &Network, sums: &Sums, spots: &[Spot], mover: Side, moves: &mut [(i32, Id)]) {
-        let focus = super::focus(&network.heads[mover.index()], sums, |a, b, c| multiply_add(a, b, c));
-        super::add_promises(network, &focus, spots, moves);
-    }
-
-    /// The compiler does not find the instruction that multiplies and adds pairs, so this names it.
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    fn multiply_add(sums: [i32; 8], weights: [[i16; 2]; 8], inputs: [i16; 2]) -> [i32; 8] {
-        cast(_mm256_add_epi32(cast(sums), _mm256_madd_epi16(cast(weights), _mm256_set1_epi32(cast(inputs)))))
-    }
 }

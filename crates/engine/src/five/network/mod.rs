@@ -1,9 +1,12 @@
 //! The learned evaluation and move ordering.
 //!
-//! Each line through an empty cell selects a row of numbers. A cell adds its rows up and keeps what is
-//! positive: that is where two lines that cross come to be worth more than apart. The sum of these
-//! features over the board feeds a small layer of units. The units say who stands better, and also what to
-//! look for in a move: they set the weights that turn one cell's features into its promise.
+//! Each line through an empty cell selects a row of numbers, and so does each stone nearby between the lines. A
+//! cell adds its rows up and keeps what is positive: that is where two lines that cross come to be worth more than
+//! apart. The sum of these features over the board feeds a small layer of units. The units say who stands better,
+//! how much to doubt that, and also what to look for in a move: they set the weights that turn one cell's features into its promise.
+//!
+//! A good move also improves the other cells on its lines, so the most promising get a second look. It adds up
+//! some features of those cells into contexts, each through a gate that the line's stones select.
 //! No weight belongs to a place on the board, so one network serves every size.
 
 mod evaluator;
@@ -12,50 +15,75 @@ mod kernels;
 
 use std::{array::from_fn, convert::identity};
 
-pub(super) use evaluator::Evaluator;
+pub(super) use evaluator::{Evaluator, Judgement};
 use file::{Embedded, FOCUS_NUMBERS, HIDDEN_NUMBERS};
 
-use super::board::half::{Half, NEAR_CELLS, ROWS};
+use super::board::{
+    half::{Half, NEAR_CELLS, ROWS},
+    vicinity::{HALF_VIEWS, PLACES},
+};
 use crate::{Side, Variant};
 
 /// The features of a cell from one side's point of view. Both sides' views are kept.
 pub(super) const VIEW: usize = 32;
 pub(super) const FEATURES: usize = 2 * VIEW;
 pub(super) const HIDDEN: usize = 32;
+pub(super) const OUTPUTS: usize = 2;
+/// The first features of each view are shared with the cells in line. Each two of them make a context.
+pub(super) const SHARED: usize = VIEW / NEAR_CELLS;
+pub(super) const CONTEXTS: usize = SHARED;
+
+/// After the rows of the lines come those of the stones between lines, and then the gates: for each way to see
+/// a line, the weights of the shared features at each distance.
+pub(super) const PLACE_ROWS: usize = ROWS;
+pub(super) const GATE_ROWS: usize = PLACE_ROWS + 2 * PLACES;
+pub(super) const LEARNED_ROWS: usize = GATE_ROWS + HALF_VIEWS * HALF_VIEWS;
+/// A row so negative that a cell which has it has no features.
+const FILLED_ROW: u16 = LEARNED_ROWS as u16;
 
 /// The integers that stand for 1.0 in each part of the network.
 pub(super) const FEATURE_ONE: i32 = 128;
 pub(super) const LAYER_WEIGHT_ONE: i32 = 1024;
 pub(super) const OUTPUT_WEIGHT_ONE: i32 = 256;
-/// The most that a cell's feature can be, so that the changes of one move fit 16 bits.
-pub(super) const FEATURE_CEILING: i16 = 767;
 /// The most that a layer takes in or gives out, so that its sums fit 32 bits.
 pub(super) const LAYER_CEILING: i32 = 12_000;
 /// The score at which the odds of winning are e to one.
 pub(super) const SCORE_PER_LOGIT: i32 = 200;
 /// The difference in promise at which one move is e times as likely to be best as another.
 pub(super) const PROMISE_PER_LOGIT: i32 = 64;
+/// A move gets a second look if it seems no more than this behind the best.
+pub(super) const SHORTLIST: i32 = 224;
 
 /// A line's features: the first player's view, then the second's.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Row([i16; FEATURES]);
 
+impl Row {
+    const FILLED: Row = Row([i16::MIN / 2; FEATURES]);
+
+    /// Whether this sum of rows includes the filled one.
+    fn is_filled(&self) -> bool {
+        self.0[0] < Row::FILLED.0[0] / 2
+    }
+}
+
 /// Weights by pairs of inputs, as the vector instructions that multiply and add take them.
 #[repr(C, align(64))]
-struct Layer<const PAIRS: usize, const OUTPUTS: usize> {
-    weights: [[[i16; 2]; OUTPUTS]; PAIRS],
-    biases: [i32; OUTPUTS],
+struct Layer<const PAIRS: usize, const WIDTH: usize> {
+    weights: [[[i16; 2]; WIDTH]; PAIRS],
+    biases: [i32; WIDTH],
 }
 
 /// The layers above the cells, for one player to move.
 struct Head {
     /// From the sums of the features to the units.
     hidden: Layer<{ FEATURES / 2 }, HIDDEN>,
-    /// From the units to what each feature adds to a move's promise.
-    focus: Layer<{ HIDDEN / 2 }, FEATURES>,
-    output: [i16; HIDDEN],
-    output_bias: i32,
+    /// From the units to what each feature and context adds to a move's promise.
+    focus: Layer<{ HIDDEN / 2 }, { FEATURES + CONTEXTS }>,
+    /// From the units to the score and to the doubt.
+    outputs: [[i16; HIDDEN]; OUTPUTS],
+    output_biases: [i32; OUTPUTS],
 }
 
 pub(crate) struct Network {
@@ -71,37 +99,43 @@ impl Network {
     /// From the blocks of a [`file`](mod@file).
     fn new(blocks: &[Vec<i16>]) -> Network {
         let [first, second] =
-            Side::BOTH.map(|side| blocks[side.index() % blocks.len()].split_at(ROWS * VIEW));
+            Side::BOTH.map(|side| blocks[side.index() % blocks.len()].split_at(LEARNED_ROWS * VIEW));
         let views = [first, second].map(|(views, _)| views.as_chunks::<VIEW>().0);
         let both_views = |(row, swapped): (usize, u16)| {
             Row(bytemuck::cast([views[0][row], views[1][usize::from(swapped)]]))
         };
+        let learned = swapped_rows().into_iter().enumerate().map(both_views);
         Network {
-            rows: swapped_rows().into_iter().enumerate().map(both_views).collect(),
-            heads: [Head::new(first.1, 0), Head::new(second.1, VIEW)],
+            rows: learned.chain([Row::FILLED]).collect(),
+            heads: [Head::new(first.1, Side::First), Head::new(second.1, Side::Second)],
         }
+    }
+
+    #[inline(always)]
+    fn row(&self, row: u16) -> &[i16; FEATURES] {
+        &self.rows[usize::from(row)].0
     }
 }
 
 impl Head {
-    /// The mover's view starts at feature `own` in a row, but always comes first in the file.
-    fn new(numbers: &[i16], own: usize) -> Head {
-        let in_file = |feature: usize| (feature + own) % FEATURES;
+    /// A row has the first player's view first, but a file the mover's.
+    fn new(numbers: &[i16], mover: Side) -> Head {
+        let in_file = |at: usize| at ^ (mover.index() * if at < FEATURES { VIEW } else { CONTEXTS / 2 });
         let (hidden, rest) = numbers.split_at(HIDDEN_NUMBERS);
         let (focus, output) = rest.split_at(FOCUS_NUMBERS);
         Head {
             hidden: Layer::new(hidden, in_file, identity),
             focus: Layer::new(focus, identity, in_file),
-            output: from_fn(|unit| output[unit]),
-            output_bias: i32::from(output[HIDDEN]) * OUTPUT_WEIGHT_ONE,
+            outputs: from_fn(|at| output.as_chunks().0[at]),
+            output_biases: from_fn(|at| i32::from(output[OUTPUTS * HIDDEN + at]) * OUTPUT_WEIGHT_ONE),
         }
     }
 }
 
-impl<const PAIRS: usize, const OUTPUTS: usize> Layer<PAIRS, OUTPUTS> {
+impl<const PAIRS: usize, const WIDTH: usize> Layer<PAIRS, WIDTH> {
     /// `input` and `output` give the place that each has in `numbers`.
     fn new(numbers: &[i16], input: impl Fn(usize) -> usize, output: impl Fn(usize) -> usize) -> Self {
-        let (weights, biases) = numbers.split_at(2 * PAIRS * OUTPUTS);
+        let (weights, biases) = numbers.split_at(2 * PAIRS * WIDTH);
         let weight = |from: usize, to: usize| weights[output(to) * 2 * PAIRS + input(from)];
         Layer {
             weights: from_fn(|pair| from_fn(|to| [weight(2 * pair, to), weight(2 * pair + 1, to)])),
@@ -110,11 +144,17 @@ impl<const PAIRS: usize, const OUTPUTS: usize> Layer<PAIRS, OUTPUTS> {
     }
 }
 
-/// For each row, the row of the same line with the colours swapped.
+/// The row for a stone of `side` in a place of this `kind`.
+pub(super) fn place_row(kind: usize, side: Side) -> u16 {
+    (PLACE_ROWS + 2 * kind + side.index()) as u16
+}
+
+/// For each row, the row of the same stones with the colours swapped.
 pub(super) fn swapped_rows() -> Vec<u16> {
     let halves: Vec<_> =
         Half::all(NEAR_CELLS).iter().map(|half| (half.near(), half.with_colours_swapped().near())).collect();
-    let mut swapped = vec![0; ROWS];
+    let mut swapped: Vec<u16> = (0..LEARNED_ROWS as u16).collect();
+    swapped[PLACE_ROWS..GATE_ROWS].chunks_mut(2).for_each(<[u16]>::reverse);
     for (left, left_swapped) in &halves {
         for (right, right_swapped) in &halves {
             swapped[usize::from(left.row(*right))] = left_swapped.row(*right_swapped);

@@ -1,15 +1,14 @@
 //! Every number that shapes the search. Depths are in sixteenths of a ply; 200 in value, and 64 in promise,
 //! multiply the odds by e.
 
-use crate::score::Value;
+use super::ordering::Rank;
+use crate::{Variant, score::Value};
 
 pub(super) type Depth = i32;
 
 pub(super) const PLY: Depth = 16;
 /// The table has a byte for a depth, so it counts in steps of so much.
 pub(super) const TABLE_STEP: Depth = 4;
-/// A value from the table is believed although it is from this much less depth.
-pub(super) const TABLE_SLACK: Depth = 12;
 /// No line is searched further than this from the root.
 pub(super) const MAX_PLY: usize = 240;
 pub(super) const ASPIRATION: Value = 30;
@@ -18,71 +17,145 @@ pub(super) const ASPIRATION: Value = 30;
 pub(super) const MOST_CANDIDATES: usize = 160;
 /// The most fours in a row that a leaf tries.
 pub(super) const LEAF_FOURS: usize = 12;
-
-/// What an answer to an open three costs in depth: less than a ply, since there are so few.
-pub(super) const DEFENCE_COST: Depth = 8;
-/// What a move costs that makes an open three, or that puts one off with a four.
-pub(super) const SHARP_COST: Depth = 12;
-/// An open three is still answered this far below depth zero, since its static value is unreliable.
-pub(super) const THREAT_EXTENSION: Depth = 12;
-
-const FUTILITY_PER_PLY: Value = 65;
-const FUTILITY_UNDER_THREAT: Value = 50;
-
-/// A node whose static value is this far above beta is not searched.
-pub(super) fn futility_margin(depth: Depth, threatened: bool) -> Value {
-    FUTILITY_PER_PLY * depth / PLY + FUTILITY_UNDER_THREAT * Value::from(threatened)
-}
-
-/// In sixteenths of a move.
-const MOVES_BASE: i32 = 48;
-const MOVES_PER_PLY: i32 = 16;
-const MOVES_PER_PLY_SQUARED: i32 = 4;
-const SHORTFALL_BASE: i32 = 150;
-const SHORTFALL_PER_PLY: i32 = 56;
-
-/// Whether the `index`th move is not worth trying, given that an earlier one does not lose.
-/// `shortfall` is how far its promise is below the best one's.
-pub(super) fn is_too_late(depth: Depth, index: usize, shortfall: i32) -> bool {
-    let moves = MOVES_BASE + (MOVES_PER_PLY + MOVES_PER_PLY_SQUARED * depth / PLY) * depth / PLY;
-    index as i32 * 16 >= moves || shortfall > SHORTFALL_BASE + SHORTFALL_PER_PLY * depth / PLY
-}
-
-/// The root always tries so many moves, and judges the others as if it were this much deeper.
-const ROOT_MOVES: usize = 4;
-const ROOT_ALLOWANCE: Depth = 2 * PLY;
-
-pub(super) fn is_too_late_at_root(depth: Depth, index: usize, shortfall: i32) -> bool {
-    index >= ROOT_MOVES && is_too_late(depth + ROOT_ALLOWANCE, index, shortfall)
-}
-
-const DESPAIR_BASE: i32 = 6;
-const DESPAIR_PER_PLY: i32 = 3;
-
-/// How many moves are tried before a position where they all lose is taken for lost.
-pub(super) fn despair_limit(depth: Depth) -> usize {
-    (DESPAIR_BASE + DESPAIR_PER_PLY * depth / PLY) as usize
-}
-
-/// In 256ths of the unit of depth.
-const REDUCTION_BY_SHORTFALL: i32 = 55;
-const LARGEST_SHORTFALL: i32 = 400;
-/// A node that is expected to fail high reduces by this much more, and a principal one by this much less.
-pub(super) const CUT_NODE_REDUCTION: Depth = 22;
-pub(super) const PRINCIPAL_EXTENSION: Depth = 16;
-
-/// The less promising a move, the less deep it is searched at first.
-pub(super) fn reduction(shortfall: i32) -> Depth {
-    shortfall.clamp(0, LARGEST_SHORTFALL) * REDUCTION_BY_SHORTFALL / 256
-}
-
-/// A count in the history stays within this, and at the limit adds [`HISTORY_PROMISE`] to its move.
+/// A count in the history stays within this.
 pub(super) const HISTORY_LIMIT: i32 = 8192;
-pub(super) const HISTORY_PROMISE: i32 = 140;
-/// What a move gains that was the last to refute the opponent's move.
-pub(super) const REFUTATION_PROMISE: i32 = 40;
-const HISTORY_PER_PLY: i32 = 160;
+/// The root always tries so many moves.
+const ROOT_MOVES: usize = 4;
+const LARGEST_LEAD: Value = 400;
 
-pub(super) fn history_bonus(depth: Depth) -> i32 {
-    (HISTORY_PER_PLY * depth / PLY).clamp(0, HISTORY_LIMIT / 5)
+/// Defines [`Constants`] from lines of `name: [on squares, on hexagons], step, least;`. The tuner tries values a
+/// step to either side, and none below the least.
+macro_rules! tuned {
+    ($($(#[$doc:meta])* $name:ident: $values:expr, $step:literal, $least:literal;)*) => {
+        /// The numbers that games of the engine against itself have tuned.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[allow(unreachable_pub, reason = "only the feature `train` exports it")]
+        pub struct Constants {
+            $($(#[$doc])* pub(super) $name: i32,)*
+        }
+
+        #[allow(unreachable_pub, reason = "only the feature `train` exports it")]
+        impl Constants {
+            /// Those that the engine plays `variant` with.
+            pub fn of(variant: Variant) -> Constants {
+                Constants { $($name: $values[usize::from(variant.is_hexagonal())],)* }
+            }
+
+            /// Each one's name, value, step and least value.
+            #[cfg(feature = "train")]
+            pub fn each(&mut self) -> Vec<(&'static str, &mut i32, i32, i32)> {
+                vec![$((stringify!($name), &mut self.$name, $step, $least),)*]
+            }
+        }
+    };
+}
+
+tuned! {
+    /// A value from the table is believed although it is from this much less depth.
+    table_slack: [15, 12], 6, 0;
+    quiet_cost: [16, 16], 3, 4;
+    /// What an answer to an open three costs in depth: less than a ply, since there are so few.
+    defence_cost: [6, 8], 3, 2;
+    three_cost: [12, 12], 3, 2;
+    four_cost: [16, 16], 4, 2;
+    /// For a four that only puts off the answer to an open three.
+    delay_cost: [12, 12], 4, 2;
+    /// An open three is still answered this far below depth zero, since its static value is unreliable.
+    threat_extension: [18, 12], 6, 0;
+    /// A node with no move in the table loses this much depth, if it is to have a best move.
+    unknown_reduction: [4, 0], 4, 0;
+
+    /// What is `by_doubt` counts the doubt beyond this, in 256ths.
+    usual_doubt: [128, 128], 30, 0;
+    depth_by_doubt: [10, 10], 8, -30;
+
+    futility_base: [-10, 0], 25, -100;
+    futility_per_ply: [70, 65], 15, 5;
+    futility_under_threat: [78, 50], 35, -100;
+    futility_by_doubt: [117, 60], 64, -200;
+
+    /// In sixteenths of a move.
+    moves_base: [30, 48], 12, 17;
+    moves_per_ply: [14, 16], 6, 0;
+    moves_per_ply_squared: [3, 4], 2, 0;
+    shortfall_base: [90, 150], 35, 0;
+    shortfall_per_ply: [58, 56], 15, 4;
+    shortfall_by_doubt: [40, 0], 50, -200;
+    /// The root judges its moves as if it were this much deeper.
+    root_allowance: [42, 32], 16, 0;
+    despair_base: [3, 6], 2, 2;
+    /// In sixteenths of a move.
+    despair_per_ply: [44, 48], 16, 4;
+
+    /// In 256ths of the unit of depth.
+    reduction_by_shortfall: [58, 55], 12, 0;
+    /// For each doubling of the move's place in the order.
+    reduction_by_index: [3, 0], 3, 0;
+    /// What a move is spared, in 256ths of the amount by which its static value is above alpha.
+    relief_by_lead: [8, 0], 8, -20;
+    largest_shortfall: [420, 400], 80, 50;
+    /// A node that is expected to fail high reduces by this much more, and a principal one by this much less.
+    cut_node_reduction: [20, 22], 8, -20;
+    principal_extension: [13, 16], 8, -20;
+
+    history_base: [120, 0], 100, 0;
+    history_per_ply: [177, 160], 60, 0;
+    /// What each count in the history adds to its move at the limit.
+    history_promise: [135, 140], 40, 0;
+    opposing_history_promise: [35, 0], 30, -100;
+    reply_history_promise: [48, 0], 40, -100;
+    /// What a move gains that was the last to refute the opponent's move.
+    refutation_promise: [50, 40], 20, 0;
+}
+
+impl Constants {
+    /// The depth that a position gains by the doubt about it. It is less than any move costs, so every line ends.
+    pub(super) fn extension(&self, doubt: Value) -> Depth {
+        let costs = [self.defence_cost, self.three_cost, self.four_cost, self.delay_cost];
+        self.by_doubt(doubt, self.depth_by_doubt).min(costs.into_iter().fold(self.quiet_cost, Ord::min) - 1)
+    }
+
+    fn by_doubt(&self, doubt: Value, slope: i32) -> i32 {
+        (doubt - self.usual_doubt) * slope / 256
+    }
+
+    /// A node whose static value is this far above beta is not searched.
+    pub(super) fn futility_margin(&self, depth: Depth, threatened: bool, doubt: Value) -> Value {
+        let margin = self.futility_base
+            + self.futility_per_ply * depth / PLY
+            + self.futility_under_threat * Value::from(threatened)
+            + self.by_doubt(doubt, self.futility_by_doubt);
+        margin.max(0)
+    }
+
+    /// Whether a move is not worth trying, given that an earlier one does not lose.
+    pub(super) fn is_too_late(&self, depth: Depth, doubt: Value, rank: Rank) -> bool {
+        let moves =
+            self.moves_base + (self.moves_per_ply + self.moves_per_ply_squared * depth / PLY) * depth / PLY;
+        let shortfall = self.shortfall_base
+            + self.shortfall_per_ply * depth / PLY
+            + self.by_doubt(doubt, self.shortfall_by_doubt);
+        rank.index as i32 * 16 >= moves || rank.shortfall > shortfall
+    }
+
+    pub(super) fn is_too_late_at_root(&self, depth: Depth, rank: Rank) -> bool {
+        rank.index >= ROOT_MOVES && self.is_too_late(depth + self.root_allowance, self.usual_doubt, rank)
+    }
+
+    /// How many moves are tried before a position where they all lose is taken for lost.
+    pub(super) fn despair_limit(&self, depth: Depth) -> usize {
+        (self.despair_base + self.despair_per_ply * depth.max(0) / PLY / 16) as usize
+    }
+
+    /// The less promising a move, the less deep it is searched at first. `lead` is how far its static value is
+    /// above alpha.
+    pub(super) fn reduction(&self, rank: Rank, lead: Value) -> Depth {
+        let by_shortfall = rank.shortfall.clamp(0, self.largest_shortfall) * self.reduction_by_shortfall;
+        (by_shortfall - lead.clamp(0, LARGEST_LEAD) * self.relief_by_lead) / 256
+            + self.reduction_by_index * rank.index.max(1).ilog2() as i32
+    }
+
+    pub(super) fn history_bonus(&self, depth: Depth) -> i32 {
+        (self.history_base + self.history_per_ply * depth / PLY).clamp(0, HISTORY_LIMIT / 5)
+    }
 }

@@ -1,14 +1,18 @@
 //! Strategy 1: principal-variation search, guided by the network and cut short by exact tactics.
 
 mod constants;
+mod history;
 mod leaf;
 mod node;
 mod ordering;
 mod outlook;
 
+#[allow(unreachable_pub, reason = "only the feature `train` exports it")]
+pub use constants::Constants;
 use constants::{ASPIRATION, Depth, MAX_PLY, MOST_CANDIDATES, PLY};
+use history::History;
 use node::{Expect, Node};
-use ordering::{History, Rated};
+use ordering::{Rank, Rated};
 #[cfg(feature = "train")]
 pub(super) use outlook::DECISIVE;
 
@@ -44,14 +48,28 @@ pub(super) fn think(
     breadth: Breadth,
     progress: Progress<'_>,
 ) -> Finding {
+    think_with(Constants::of(board.rules().variant()), job, board, network, breadth, progress)
+}
+
+pub(super) fn think_with(
+    constants: Constants,
+    job: &Job<'_>,
+    board: &Board,
+    network: &Network,
+    breadth: Breadth,
+    progress: Progress<'_>,
+) -> Finding {
     let breadth = if board.rules().dimensions().is_some() { breadth } else { Breadth::Candidates };
-    search::deepen(job, progress, |thread| Search::new(job, board.clone(), network, breadth, thread))
+    search::deepen(job, progress, |thread| {
+        Search::new(job, board.clone(), network, constants, breadth, thread)
+    })
 }
 
 struct Search<'a> {
     board: Board,
     evaluator: Evaluator<'a>,
     table: Table<'a>,
+    constants: Constants,
     breadth: Breadth,
     history: History,
     /// The moves of every node on the path.
@@ -63,7 +81,14 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(job: &Job<'a>, board: Board, network: &'a Network, breadth: Breadth, thread: usize) -> Self {
+    fn new(
+        job: &Job<'a>,
+        board: Board,
+        network: &'a Network,
+        constants: Constants,
+        breadth: Breadth,
+        thread: usize,
+    ) -> Self {
         let mut search = Search {
             evaluator: Evaluator::new(network, &board),
             history: History::new(&board),
@@ -72,6 +97,7 @@ impl<'a> Search<'a> {
             root: Vec::new(),
             root_is_complete: true,
             board,
+            constants,
             breadth,
         };
         let mut rng = search::position_rng(job.game, job.options.seed.wrapping_add(thread as u64));
@@ -185,12 +211,12 @@ impl Tree for Search<'_> {
         budget: &mut Budget<'_>,
     ) -> Result<Value, Interrupted> {
         let node = Node { depth: depth as Depth * PLY, window, expect: Expect::Principal };
-        let shortfall = self.root[0].0 - promise;
+        let rank = Rank { index, shortfall: self.root[0].0 - promise };
         // If the moves that are tried all lose, the window falls below `-DECISIVE` and none is skipped.
-        if window.alpha > -outlook::DECISIVE && constants::is_too_late_at_root(node.depth, index, shortfall) {
+        if window.alpha > -outlook::DECISIVE && self.constants.is_too_late_at_root(node.depth, rank) {
             return Ok(-value::INFINITE);
         }
-        self.search_child(node, id, index, shortfall, budget)
+        self.search_child(node, id, rank, budget)
     }
 
     fn line(&mut self, (_, id): Rated) -> Vec<Move> {

@@ -6,11 +6,14 @@
 use super::{
     Search,
     constants::{self, Depth, PLY},
-    ordering::Picker,
+    ordering::{Picker, Rank},
     outlook::{self, DECISIVE},
 };
 use crate::{
-    five::board::{Id, Situation, Threat},
+    five::{
+        board::{Id, Situation, Threat},
+        network::Judgement,
+    },
     score::{Value, value},
     search::{
         Budget, Interrupted, Window,
@@ -53,16 +56,6 @@ impl Node {
     fn scout(self, depth: Depth) -> Node {
         Node { depth, window: -Window::above(self.window.alpha), expect: Expect::Cut }
     }
-
-    /// How much less deep a later move is searched at first.
-    fn reduction(self, shortfall: i32) -> Depth {
-        let by_node = match self.expect {
-            Expect::Principal => -constants::PRINCIPAL_EXTENSION,
-            Expect::Cut => constants::CUT_NODE_REDUCTION,
-            Expect::All => 0,
-        };
-        (constants::reduction(shortfall) + by_node).max(0)
-    }
 }
 
 impl Search<'_> {
@@ -78,11 +71,16 @@ impl Search<'_> {
             Situation::MustBlock(id) => {
                 self.after(id, budget, |search, budget| search.search(node.first_child(node.depth), budget))
             }
-            Situation::Threatened if node.depth > -constants::THREAT_EXTENSION => {
-                self.search_open(node, Situation::Threatened, budget)
+            situation => {
+                let depth = node.depth + self.constants.extension(self.evaluator.judge(&self.board).doubt);
+                let horizon =
+                    if situation == Situation::Threatened { -self.constants.threat_extension } else { 0 };
+                if depth > horizon {
+                    self.search_open(Node { depth, ..node }, situation, budget)
+                } else {
+                    self.leaf(node.window, situation, budget)
+                }
             }
-            situation if node.depth <= 0 => self.leaf(node.window, situation, budget),
-            situation => self.search_open(node, situation, budget),
         }
     }
 
@@ -121,7 +119,8 @@ impl Search<'_> {
         }
         let entry = self.probe();
         if node.expect != Expect::Principal
-            && let Some(value) = recall(node, entry).or_else(|| self.futile(node, situation, entry))
+            && let Some(value) = recall(node, entry, self.constants.table_slack)
+                .or_else(|| self.futile(node, situation, entry))
         {
             return Ok(value);
         }
@@ -133,8 +132,10 @@ impl Search<'_> {
             return Ok(win);
         }
         let table_move = entry.and_then(|entry| self.table_move(entry));
+        let is_unknown = table_move.is_none() && node.expect != Expect::All && node.depth > 3 * PLY;
+        let depth = node.depth - self.constants.unknown_reduction * Depth::from(is_unknown);
         let mut picker = self.picker(table_move, situation == Situation::Threatened);
-        let (value, best) = self.search_moves(node, situation, &mut picker, budget)?;
+        let (value, best) = self.search_moves(Node { depth, ..node }, situation, &mut picker, budget)?;
         budget.listed(self.discard(picker))?;
         if !self.board.is_too_intricate() {
             self.store(node, value, best.or(table_move));
@@ -147,11 +148,11 @@ impl Search<'_> {
         if node.window.beta.abs() > DECISIVE {
             return None;
         }
-        let standing = self.evaluator.score(&self.board);
+        let Judgement { score: standing, doubt } = self.evaluator.judge(&self.board);
         let guess = entry
             .filter(|entry| entry.value.abs() < DECISIVE && entry.settles(Window::above(standing)))
             .map_or(standing, |entry| entry.value);
-        let margin = constants::futility_margin(node.depth, situation == Situation::Threatened);
+        let margin = self.constants.futility_margin(node.depth, situation == Situation::Threatened, doubt);
         (guess - margin >= node.window.beta).then_some(guess)
     }
 
@@ -166,14 +167,16 @@ impl Search<'_> {
         let threatened = situation == Situation::Threatened;
         let (mut best_value, mut best_move) = (value::loss_in(self.board.ply() + 4), None);
         let mut index = 0;
+        let doubt = self.evaluator.judge(&self.board).doubt;
         while let Some((id, shortfall)) = self.pick(picker) {
-            if index > 0 && best_value > -DECISIVE && constants::is_too_late(node.depth, index, shortfall) {
+            let rank = Rank { index, shortfall };
+            if index > 0 && best_value > -DECISIVE && self.constants.is_too_late(node.depth, doubt, rank) {
                 return Ok((best_value, best_move));
             }
-            if !threatened && index == constants::despair_limit(node.depth) && !self.lists_every_move() {
+            if !threatened && index == self.constants.despair_limit(node.depth) && !self.lists_every_move() {
                 return Ok((outlook::unproven(best_value), best_move));
             }
-            let value = self.search_child(node, id, index, shortfall, budget)?;
+            let value = self.search_child(node, id, rank, budget)?;
             index += 1;
             best_value = best_value.max(value);
             if value >= node.window.beta {
@@ -190,23 +193,23 @@ impl Search<'_> {
         Ok((best_value, best_move))
     }
 
-    /// The value of the `index`th move: at full depth if it is the first, else at first with less.
+    /// The value of a move: at full depth if it is the first, else at first with less.
     pub(super) fn search_child(
         &mut self,
         node: Node,
         id: Id,
-        index: usize,
-        shortfall: i32,
+        rank: Rank,
         budget: &mut Budget<'_>,
     ) -> Result<Value, Interrupted> {
-        let (depth, reduction) = (node.depth - self.cost(id), node.reduction(shortfall));
+        let depth = node.depth - self.cost(id);
         if depth > 0 {
             self.table.prefetch(self.board.hash_after(id));
         }
         self.after(id, budget, |search, budget| {
-            if index == 0 {
+            if rank.index == 0 {
                 return search.search(node.first_child(depth), budget);
             }
+            let reduction = search.reduction(node, rank);
             let mut reply = search.search(node.scout(depth - reduction), budget)?;
             let raises_alpha = |reply: Value| -reply > node.window.alpha;
             if raises_alpha(reply) && reduction > 0 && depth > 0 {
@@ -219,15 +222,29 @@ impl Search<'_> {
         })
     }
 
+    /// How much less deep a later move of `node` is searched at first. The move has been made.
+    fn reduction(&mut self, node: Node, rank: Rank) -> Depth {
+        let by_node = match node.expect {
+            Expect::Principal => -self.constants.principal_extension,
+            Expect::Cut => self.constants.cut_node_reduction,
+            Expect::All => 0,
+        };
+        let has_score = node.window.alpha.abs() < DECISIVE
+            && matches!(self.board.situation(), Situation::Quiet | Situation::Threatened);
+        let lead = if has_score { -self.evaluator.score(&self.board) - node.window.alpha } else { 0 };
+        (self.constants.reduction(rank, lead) + by_node).max(0)
+    }
+
     /// The depth that a move takes. Forcing lines take less, and so are searched further.
     fn cost(&self, id: Id) -> Depth {
         let mover = self.board.turn();
         let threat = self.board.threat(id, mover);
         match (self.board.strongest(!mover) == Threat::WinningFour, threat.is_four()) {
-            (true, false) => constants::DEFENCE_COST,
-            (true, true) => constants::SHARP_COST,
-            (false, false) if threat >= Threat::OpenThree => constants::SHARP_COST,
-            (false, _) => PLY,
+            (true, false) => self.constants.defence_cost,
+            (true, true) => self.constants.delay_cost,
+            (false, true) => self.constants.four_cost,
+            (false, false) if threat >= Threat::OpenThree => self.constants.three_cost,
+            (false, false) => self.constants.quiet_cost,
         }
     }
 
@@ -258,14 +275,14 @@ fn bound_by_length(window: Window, ply: usize) -> Option<Value> {
 }
 
 /// The table's value, if it settles the node. A proof holds at any depth.
-fn recall(node: Node, entry: Option<Entry>) -> Option<Value> {
+fn recall(node: Node, entry: Option<Entry>, slack: Depth) -> Option<Value> {
     let entry = entry.filter(|entry| entry.settles(node.window))?;
     let proven = match entry.bound {
         Bound::Lower => entry.value > value::MAX_ESTIMATE,
         Bound::Upper => entry.value < -value::MAX_ESTIMATE,
         Bound::Exact => false,
     };
-    (proven || entry.depth >= table_depth(node.depth - constants::TABLE_SLACK)).then_some(entry.value)
+    (proven || entry.depth >= table_depth(node.depth - slack)).then_some(entry.value)
 }
 
 fn table_depth(depth: Depth) -> u8 {

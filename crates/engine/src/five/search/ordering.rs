@@ -1,46 +1,18 @@
 //! The order in which a node tries its moves.
 
-use super::{
-    Breadth, Search,
-    constants::{self, Depth, HISTORY_LIMIT},
-};
-use crate::{
-    Side,
-    five::board::{Board, Id},
-};
+use super::{Breadth, Search, constants::Depth};
+use crate::five::board::Id;
 
 /// A move with its promise.
 pub(super) type Rated = (i32, Id);
 
-/// What has caused cut-offs, for each cell and side.
-pub(super) struct History {
-    /// How often the cell has lately been the side's best move.
-    counts: Vec<[i16; 2]>,
-    /// The side's last best answer to a stone on the cell.
-    refutations: Vec<[Id; 2]>,
-}
-
-impl History {
-    pub(super) fn new(board: &Board) -> History {
-        let cells = board.spots().len();
-        History { counts: vec![[0; 2]; cells], refutations: vec![[Id::MAX; 2]; cells] }
-    }
-
-    /// What each move gains in promise on `board`.
-    fn promises(&self, board: &Board) -> impl Fn(Id) -> i32 {
-        let side = board.turn().index();
-        let refutation = board.last_move().map_or(Id::MAX, |last| self.refutations[last as usize][side]);
-        move |id| {
-            i32::from(self.counts[id as usize][side]) * constants::HISTORY_PROMISE / HISTORY_LIMIT
-                + i32::from(id == refutation) * constants::REFUTATION_PROMISE
-        }
-    }
-
-    /// The nearer a count is to the limit, the less it moves towards it.
-    fn add(&mut self, id: Id, side: Side, bonus: i32) {
-        let count = &mut self.counts[id as usize][side.index()];
-        *count += (bonus - i32::from(*count) * bonus.abs() / HISTORY_LIMIT) as i16;
-    }
+/// How a move stands among those of its node.
+#[derive(Clone, Copy)]
+pub(super) struct Rank {
+    /// How many were tried before it.
+    pub(super) index: usize,
+    /// How far its promise is below the best one's.
+    pub(super) shortfall: i32,
 }
 
 /// Hands out a node's moves, best first. It lists them only if the table's move has not settled the node.
@@ -51,6 +23,8 @@ pub(super) struct Picker {
     /// Its moves are on the search's stack from `start`, and those before `next` have been handed out.
     start: usize,
     next: usize,
+    /// Most nodes need only the network's shortlist, which ends here.
+    shortlist_end: usize,
     best_promise: i32,
 }
 
@@ -64,7 +38,7 @@ impl Search<'_> {
     pub(super) fn picker(&self, table_move: Option<Id>, threatened: bool) -> Picker {
         let start = self.stack.len();
         let stage = if table_move.is_some() { Stage::TableMove } else { Stage::Listing };
-        Picker { table_move, threatened, stage, start, next: start, best_promise: 0 }
+        Picker { table_move, threatened, stage, start, next: start, shortlist_end: start, best_promise: 0 }
     }
 
     /// The next move, and how far its promise falls short of the best one's.
@@ -79,7 +53,9 @@ impl Search<'_> {
             Stage::Picking => {}
         }
         loop {
-            let rest = &mut self.stack[picker.next..];
+            let end =
+                if picker.next < picker.shortlist_end { picker.shortlist_end } else { self.stack.len() };
+            let rest = &mut self.stack[picker.next..end];
             let best = rest.iter().map(|&(promise, _)| promise).max()?;
             rest.swap(0, rest.iter().position(|&(promise, _)| promise == best)?);
             if picker.next == picker.start {
@@ -94,8 +70,7 @@ impl Search<'_> {
 
     fn list_moves(&mut self, picker: &mut Picker) {
         let (board, stack) = (&self.board, &mut self.stack);
-        let promise = self.history.promises(board);
-        let push = |id| stack.push((promise(id), id));
+        let push = |id| stack.push((0, id));
         if picker.threatened {
             board.push_defences(push);
         } else if self.breadth == Breadth::EveryMove {
@@ -103,19 +78,19 @@ impl Search<'_> {
         } else {
             board.candidates().for_each(push);
         }
-        self.evaluator.rate(board, &mut stack[picker.start..]);
+        picker.shortlist_end = picker.start + self.evaluator.rate(board, &mut stack[picker.start..]);
+        for (promise, id) in &mut stack[picker.start..picker.shortlist_end] {
+            *promise += self.history.promise(board, *id, &self.constants);
+        }
         picker.stage = Stage::Picking;
     }
 
     /// Credits `best` with a cut-off, and debits the moves that were tried before it.
     pub(super) fn learn(&mut self, picker: &Picker, best: Id, depth: Depth) {
-        let (side, bonus) = (self.board.turn(), constants::history_bonus(depth));
-        self.history.add(best, side, bonus);
-        if let Some(last) = self.board.last_move() {
-            self.history.refutations[last as usize][side.index()] = best;
-        }
+        let bonus = self.constants.history_bonus(depth);
+        self.history.credit(&self.board, best, bonus);
         for &(_, id) in self.stack[picker.start..picker.next].iter().filter(|rated| rated.1 != best) {
-            self.history.add(id, side, -bonus);
+            self.history.debit(&self.board, id, bonus);
         }
     }
 

@@ -21,14 +21,10 @@ impl<const INPUTS: usize, const OUTPUTS: usize> Layer<INPUTS, OUTPUTS> {
         self.biases() + OUTPUTS
     }
 
-    fn weights(&self, output: usize) -> std::ops::Range<usize> {
-        self.start + output * INPUTS..self.start + (output + 1) * INPUTS
-    }
-
     pub(super) fn forward(&self, parameters: &[f32], inputs: &[f32; INPUTS]) -> [f32; OUTPUTS] {
+        let weights = parameters[self.start..].as_chunks().0;
         std::array::from_fn(|output| {
-            dot(&parameters[self.weights(output)], inputs) * self.input_scale
-                + parameters[self.biases() + output]
+            dot(&weights[output], inputs) * self.input_scale + parameters[self.biases() + output]
         })
     }
 
@@ -41,11 +37,11 @@ impl<const INPUTS: usize, const OUTPUTS: usize> Layer<INPUTS, OUTPUTS> {
         by_outputs: &[f32; OUTPUTS],
         slopes: &mut [f32],
     ) -> [f32; INPUTS] {
-        let mut by_inputs = [0.0; INPUTS];
+        let (weights, mut by_inputs) = (parameters[self.start..].as_chunks().0, [0.0; INPUTS]);
         for (output, &slope) in by_outputs.iter().enumerate().filter(|&(_, &slope)| slope != 0.0) {
             slopes[self.biases() + output] += slope;
-            add_scaled(&mut slopes[self.weights(output)], inputs, slope * self.input_scale);
-            add_scaled(&mut by_inputs, &parameters[self.weights(output)], slope * self.input_scale);
+            add_scaled(&mut slopes[self.start..].as_chunks_mut().0[output], inputs, slope * self.input_scale);
+            add_scaled(&mut by_inputs, &weights[output], slope * self.input_scale);
         }
         by_inputs
     }
@@ -57,17 +53,38 @@ impl<const INPUTS: usize, const OUTPUTS: usize> Layer<INPUTS, OUTPUTS> {
     }
 }
 
+/// It reads everything before it writes, so the compiler need not fear that the two overlap.
 #[inline(always)]
-pub(super) fn add_scaled(sums: &mut [f32], addends: &[f32], scale: f32) {
-    sums.iter_mut().zip(addends).for_each(|(sum, addend)| *sum += addend * scale);
+pub(super) fn combine<const N: usize>(
+    numbers: &mut [f32; N],
+    others: &[f32; N],
+    by: impl Fn(f32, f32) -> f32,
+) {
+    let mut results = *numbers;
+    for at in 0..N {
+        results[at] = by(results[at], others[at]);
+    }
+    *numbers = results;
+}
+
+#[inline(always)]
+pub(super) fn add_scaled<const N: usize>(sums: &mut [f32; N], addends: &[f32; N], scale: f32) {
+    combine(sums, addends, |sum, addend| sum + addend * scale);
 }
 
 /// In eight lanes, since the compiler may not reorder a sum of floats to vectorise it.
 #[inline(always)]
-pub(super) fn dot(one: &[f32], other: &[f32]) -> f32 {
+pub(super) fn dot<const N: usize>(one: &[f32; N], other: &[f32; N]) -> f32 {
     let mut lanes = [0.0; 8];
     for (one, other) in one.as_chunks::<8>().0.iter().zip(other.as_chunks::<8>().0) {
-        (0..8).for_each(|lane| lanes[lane] += one[lane] * other[lane]);
+        add_products(&mut lanes, one, other);
     }
     lanes.iter().sum()
+}
+
+#[inline(always)]
+pub(super) fn add_products<const N: usize>(sums: &mut [f32; N], one: &[f32; N], other: &[f32; N]) {
+    let mut products = *one;
+    combine(&mut products, other, |one, other| one * other);
+    add_scaled(sums, &products, 1.0);
 }

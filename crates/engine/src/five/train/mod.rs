@@ -1,18 +1,23 @@
 //! Training the five-in-a-row networks on the engine's own games. Files are the caller's business.
 
+mod cells;
+mod choice;
 mod layer;
 mod model;
 mod optimiser;
 mod rows;
 mod samples;
 mod selfplay;
+mod tuning;
 
 use model::{Gradient, Loss, Model};
 use optimiser::Optimiser;
 use samples::Sample;
 pub use selfplay::SelfPlay;
+pub use tuning::Tuner;
 
 use super::network::file::{self, Embedded};
+pub use super::search::Constants;
 use crate::{Variant, WeightsError};
 
 const BATCH: usize = 2048;
@@ -29,7 +34,7 @@ pub fn random_weights() -> Vec<u8> {
     file::write_blocks(&[model::random_block()])
 }
 
-/// The positions of some games, as the network sees them. They take about 30 kB a game.
+/// The positions of some games, as the network sees them. They take about 80 kB a game.
 #[derive(Default)]
 pub struct Positions {
     taught: Vec<Sample>,
@@ -37,10 +42,11 @@ pub struct Positions {
 }
 
 impl Positions {
-    /// `games` has a line of [`SelfPlay::game`] for each. A line that is not one is refused by its number.
+    /// `games` has a line of [`SelfPlay::game`] for each. A line that is not one is refused by its number,
+    /// unless it starts with `#`.
     pub fn of_games(games: &str) -> Result<Positions, usize> {
         let mut positions = Positions::default();
-        for (index, line) in games.lines().enumerate() {
+        for (index, line) in games.lines().enumerate().filter(|(_, line)| !line.starts_with('#')) {
             let pile =
                 if index % HELD_OUT_EVERY == 0 { &mut positions.held_out } else { &mut positions.taught };
             pile.extend(samples::of_game(line).ok_or(index + 1)?);

@@ -1,18 +1,18 @@
 //! The network in floating point, with its gradient.
 
 use super::{
-    layer::{Layer, add_scaled, dot},
+    cells::Cells,
+    choice::{Choice, Focus},
+    layer::{Layer, add_scaled},
     optimiser::Optimiser,
     rows::{Row, Rows, SHARED_DECAY},
     samples::Sample,
 };
 use crate::{
     Side,
-    five::{
-        board::half::ROWS,
-        network::{
-            FEATURE_CEILING, FEATURE_ONE, FEATURES, HIDDEN, LAYER_WEIGHT_ONE, OUTPUT_WEIGHT_ONE, VIEW,
-        },
+    five::network::{
+        CONTEXTS, FEATURE_ONE, FEATURES, HIDDEN, LAYER_WEIGHT_ONE, LEARNED_ROWS, OUTPUT_WEIGHT_ONE, OUTPUTS,
+        VIEW,
     },
 };
 
@@ -20,17 +20,16 @@ use crate::{
 /// units; a layer learns better from them shrunk.
 const HIDDEN_LAYER: Layer<FEATURES, HIDDEN> =
     Layer { start: 0, input_scale: 0.25, weight_one: LAYER_WEIGHT_ONE };
-const FOCUS_LAYER: Layer<HIDDEN, FEATURES> =
+const FOCUS_LAYER: Layer<HIDDEN, { FEATURES + CONTEXTS }> =
     Layer { start: HIDDEN_LAYER.end(), input_scale: 0.25, weight_one: LAYER_WEIGHT_ONE };
-const OUTPUT_LAYER: Layer<HIDDEN, 1> =
+const OUTPUT_LAYER: Layer<HIDDEN, OUTPUTS> =
     Layer { start: FOCUS_LAYER.end(), input_scale: 1.0, weight_one: OUTPUT_WEIGHT_ONE };
 const HEAD: usize = OUTPUT_LAYER.end();
 
-const CEILING: f32 = FEATURE_CEILING as f32 / FEATURE_ONE as f32;
-/// The weight of the loss on the move against the loss on the value.
-const CHOICE_WEIGHT: f32 = 0.3;
-
-type Features = [f32; FEATURES];
+/// The weight of the squared error of the doubt against the loss on the value.
+const DOUBT_WEIGHT: f32 = 0.06;
+/// Logits beyond this all mean the same, a game that is decided.
+const DECIDED: f32 = 4.0;
 
 /// With `libm`, since the systems' own `exp` differ in the last bit, and so would the weights.
 pub(super) fn sigmoid(logit: f32) -> f32 {
@@ -47,13 +46,16 @@ pub(super) struct Model {
 pub(super) struct Gradient {
     heads: Vec<f32>,
     rows: Vec<Row>,
-    /// Room for one sample's cells.
-    cells: Vec<Features>,
+    cells: Cells,
 }
 
 impl Gradient {
     pub(super) fn new(model: &Model) -> Gradient {
-        Gradient { heads: vec![0.0; model.heads * HEAD], rows: vec![Row::default(); ROWS], cells: Vec::new() }
+        Gradient {
+            heads: vec![0.0; model.heads * HEAD],
+            rows: vec![Row::default(); LEARNED_ROWS],
+            cells: Cells::default(),
+        }
     }
 }
 
@@ -71,7 +73,10 @@ impl Model {
         let mut parameters = vec![0.0; rows.parameter_count()];
         for block in &blocks[..heads] {
             parameters.extend(
-                block[ROWS * VIEW..].iter().zip(head_ones()).map(|(&number, one)| f32::from(number) / one),
+                block[LEARNED_ROWS * VIEW..]
+                    .iter()
+                    .zip(head_ones())
+                    .map(|(&number, one)| f32::from(number) / one),
             );
         }
         Model { parameters, rows, heads }
@@ -98,46 +103,22 @@ impl Model {
         let Gradient { heads: by_heads, rows: by_rows, cells } = gradient;
         let (head, by_head) =
             (self.head(sample.mover), &mut by_heads[sample.mover.index() % self.heads * HEAD..]);
-        cells.clear();
-        cells.extend(sample.cells.iter().map(|&rows| self.cell_features(rows)));
-        let mut sums = [0.0; FEATURES];
-        cells.iter().for_each(|cell| add_scaled(&mut sums, cell, 1.0));
-        // The cells have the first player's view first, and a head the mover's.
-        let turned = |mut features: Features| {
-            features.rotate_left(sample.mover.index() * VIEW);
-            features
-        };
-        let sums = turned(sums);
+        let sums = turned(cells.forward(sample, &self.rows.sums), sample.mover);
         let units = HIDDEN_LAYER.forward(head, &sums).map(|unit| unit.max(0.0));
-        let [logit] = OUTPUT_LAYER.forward(head, &units);
-        let focus = turned(FOCUS_LAYER.forward(head, &units));
+        let [logit, doubt] = OUTPUT_LAYER.forward(head, &units);
+        let focus = Focus::from(turned(FOCUS_LAYER.forward(head, &units), sample.mover));
 
         let (value, by_logit) = value_loss(logit, sample.value);
-        let moves = &cells[..sample.moves];
-        let (choice, by_promises) = sample.choice.map(|choice| choice_loss(moves, &focus, choice)).unzip();
-        let by_promises = by_promises.unwrap_or_default();
+        let by_doubt = DOUBT_WEIGHT * (doubt - disagreement(logit, sample.searched));
+        let choice = Choice::backpropagate(sample, &focus, cells, &self.rows.sums, by_rows);
 
-        let mut by_focus = [0.0; FEATURES];
-        moves.iter().zip(&by_promises).for_each(|(cell, &slope)| add_scaled(&mut by_focus, cell, slope));
-        let mut by_units = FOCUS_LAYER.backward(head, &units, &turned(by_focus), by_head);
-        add_scaled(&mut by_units, &OUTPUT_LAYER.backward(head, &units, &[by_logit], by_head), 1.0);
+        let mut by_units =
+            FOCUS_LAYER.backward(head, &units, &turned(choice.by_focus.joined(), sample.mover), by_head);
+        add_scaled(&mut by_units, &OUTPUT_LAYER.backward(head, &units, &[by_logit, by_doubt], by_head), 1.0);
         let by_units = std::array::from_fn(|at| if units[at] > 0.0 { by_units[at] } else { 0.0 });
-        let by_sums = turned(HIDDEN_LAYER.backward(head, &sums, &by_units, by_head));
-        for (index, (rows, cell)) in sample.cells.iter().zip(cells).enumerate() {
-            let mut by_cell = by_sums;
-            add_scaled(&mut by_cell, &focus, by_promises.get(index).copied().unwrap_or(0.0));
-            pass_to_rows(by_cell, cell, *rows, by_rows);
-        }
-        Loss { value, choice }
-    }
-
-    fn cell_features(&self, rows: [u16; 4]) -> Features {
-        let [a, b, c, d] = rows.map(|row| self.rows.sums[usize::from(row)].as_flattened());
-        let mut features = [0.0; FEATURES];
-        for at in 0..FEATURES {
-            features[at] = (a[at] + b[at] + c[at] + d[at]).clamp(0.0, CEILING);
-        }
-        features
+        let by_sums = turned(HIDDEN_LAYER.backward(head, &sums, &by_units, by_head), sample.mover);
+        cells.pass_back(sample, &by_sums, &focus.on_features, &choice.by_impressions, by_rows);
+        Loss { value, choice: choice.loss }
     }
 
     /// Moves the parameters against the sum of `gradients`, and empties those.
@@ -145,11 +126,11 @@ impl Model {
         let (mut slopes, heads_start) = (vec![0.0; self.parameters.len()], self.rows.parameter_count());
         for gradient in gradients {
             self.rows.share_out(&gradient.rows, &mut slopes);
-            add_scaled(&mut slopes[heads_start..], &gradient.heads, 1.0);
+            slopes[heads_start..].iter_mut().zip(&gradient.heads).for_each(|(sum, slope)| *sum += slope);
             gradient.rows.fill(Row::default());
             gradient.heads.fill(0.0);
         }
-        let decay = |at| if at < heads_start { Rows::decay(at) } else { SHARED_DECAY };
+        let decay = |part| if part * VIEW < heads_start { Rows::decay(part) } else { SHARED_DECAY };
         optimiser.step(&mut self.parameters, &slopes, rate, decay);
         self.rows.add_up(&self.parameters);
     }
@@ -163,7 +144,7 @@ fn head_ones() -> impl Iterator<Item = f32> {
 /// Small random numbers, but for the empty line's row and the focus, so that no move is preferred.
 pub(super) fn random_block() -> Vec<i16> {
     let mut rng = fastrand::Rng::with_seed(1);
-    let rows = (0..ROWS * VIEW).map(|at| if at < VIEW { 0.0 } else { 0.05 * FEATURE_ONE as f32 });
+    let rows = (0..LEARNED_ROWS * VIEW).map(|at| if at < VIEW { 0.0 } else { 0.05 * FEATURE_ONE as f32 });
     let is_focus = |at| (FOCUS_LAYER.start..FOCUS_LAYER.biases()).contains(&at);
     let head = head_ones().enumerate().map(|(at, one)| if is_focus(at) { 0.0 } else { 0.4 * one });
     rows.chain(head).map(|spread| ((rng.f32() - 0.5) * spread).round() as i16).collect()
@@ -175,30 +156,22 @@ fn value_loss(logit: f32, target: f32) -> (f32, f32) {
     (target * surprise(guess) + (1.0 - target) * surprise(1.0 - guess), guess - target)
 }
 
-/// The loss on the choice among `moves`, and its slope by each one's promise.
-fn choice_loss(moves: &[Features], focus: &Features, choice: usize) -> (f32, Vec<f32>) {
-    // Lower odds would be subnormal numbers, which are slow.
-    const LOWEST_LOGIT: f32 = -30.0;
-    let promises: Vec<f32> = moves.iter().map(|cell| dot(cell, focus)).collect();
-    let highest = promises.iter().copied().fold(f32::MIN, f32::max);
-    let odds: Vec<f32> =
-        promises.iter().map(|promise| libm::expf((promise - highest).max(LOWEST_LOGIT))).collect();
-    let total: f32 = odds.iter().sum();
-    let slope = |(index, odds): (usize, &f32)| CHOICE_WEIGHT * (odds / total - f32::from(index == choice));
-    (surprise(odds[choice] / total), odds.iter().enumerate().map(slope).collect())
+fn disagreement(logit: f32, other: f32) -> f32 {
+    (logit.clamp(-DECIDED, DECIDED) - other.clamp(-DECIDED, DECIDED)).abs()
 }
 
-fn surprise(chance: f32) -> f32 {
+pub(super) fn surprise(chance: f32) -> f32 {
     -chance.max(1e-6).ln()
 }
 
-/// Only the features that are neither off nor at their ceiling depend on the cell's rows.
-#[inline(always)]
-fn pass_to_rows(mut by_cell: Features, cell: &Features, rows: [u16; 4], by_rows: &mut [Row]) {
-    for (slope, &feature) in by_cell.iter_mut().zip(cell) {
-        *slope = if feature > 0.0 && feature < CEILING { *slope } else { 0.0 };
+/// The cells have the first player's view first, and a head the mover's.
+fn turned<const N: usize>(mut numbers: [f32; N], mover: Side) -> [f32; N] {
+    if mover == Side::Second {
+        let (features, contexts) = numbers.split_at_mut(FEATURES);
+        for both in [features, contexts] {
+            let (first, second) = both.split_at_mut(both.len() / 2);
+            first.swap_with_slice(second);
+        }
     }
-    for row in rows.into_iter().filter(|&row| row != 0) {
-        add_scaled(by_rows[usize::from(row)].as_flattened_mut(), &by_cell, 1.0);
-    }
+    numbers
 }

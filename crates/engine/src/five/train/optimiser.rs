@@ -1,5 +1,7 @@
 //! AdamW: gradient descent that scales each step by how large that parameter's slopes have been.
 
+use crate::five::network::VIEW;
+
 const MEAN_KEPT: f32 = 0.9;
 const SQUARE_KEPT: f32 = 0.995;
 const WARM_UP_STEPS: f32 = 100.0;
@@ -22,7 +24,7 @@ impl Optimiser {
         Optimiser { mean: vec![0.0; parameters], square: vec![0.0; parameters], steps: 0.0, unfilled: 1.0 }
     }
 
-    /// Moves the parameters against their slopes. `decay` pulls each towards zero.
+    /// Moves the parameters against their slopes. `decay` pulls each [`VIEW`] of them towards zero.
     pub(super) fn step(
         &mut self,
         parameters: &mut [f32],
@@ -33,15 +35,19 @@ impl Optimiser {
         self.steps += 1.0;
         self.unfilled *= SQUARE_KEPT;
         let (rate, unbiased) = (rate * (self.steps / WARM_UP_STEPS).min(1.0), 1.0 / (1.0 - self.unfilled));
-        let moments = self.mean.iter_mut().zip(&mut self.square);
-        for (at, ((parameter, slope), (mean, square))) in
-            parameters.iter_mut().zip(slopes).zip(moments).enumerate()
-        {
-            let slope = slope + SMALLEST_SLOPE;
-            *mean = MEAN_KEPT * *mean + (1.0 - MEAN_KEPT) * slope;
-            *square = SQUARE_KEPT * *square + (1.0 - SQUARE_KEPT) * slope * slope;
-            let change = *mean / ((*square * unbiased).sqrt() + SMALLEST_SCALE) + decay(at) * *parameter;
-            *parameter = (*parameter - rate * change).clamp(-LARGEST, LARGEST);
+        let moments = self.mean.chunks_mut(VIEW).zip(self.square.chunks_mut(VIEW));
+        let parts = parameters.chunks_mut(VIEW).zip(slopes.chunks(VIEW)).zip(moments);
+        for (part, ((parameters, slopes), (means, squares))) in parts.enumerate() {
+            let decay = decay(part);
+            for ((parameter, slope), (mean, square)) in
+                parameters.iter_mut().zip(slopes).zip(means.iter_mut().zip(squares))
+            {
+                let slope = slope + SMALLEST_SLOPE;
+                *mean = MEAN_KEPT * *mean + (1.0 - MEAN_KEPT) * slope;
+                *square = SQUARE_KEPT * *square + (1.0 - SQUARE_KEPT) * slope * slope;
+                let change = *mean / ((*square * unbiased).sqrt() + SMALLEST_SCALE) + decay * *parameter;
+                *parameter = (*parameter - rate * change).clamp(-LARGEST, LARGEST);
+            }
         }
     }
 }

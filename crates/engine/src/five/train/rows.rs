@@ -1,56 +1,79 @@
 //! The rows of the network while it learns: those that it started from, plus corrections.
 //!
-//! Most lines are rare, so a row's correction is a sum: a part of its own, and parts that it shares with all the
-//! lines that look the same to the player, look the same to the opponent, or make the same two shapes. In a game
-//! whose colours differ, each colour has a second set of parts to itself.
+//! Most lines are rare, so a row's correction is a sum: a part of its own, and parts that it shares with the rows
+//! that are like it in some way. In a game whose colours differ, each colour has a second set of parts to itself.
 
-use super::layer::add_scaled;
+use super::{cells::Features, layer::add_scaled};
 use crate::{
     Side,
     five::{
         board::{
-            half::{Half, NEAR_CELLS, ROWS},
+            half::{Half, NEAR_CELLS},
             shape::{Scoring, Shapes},
+            vicinity::HALF_VIEWS,
         },
-        network::{self, FEATURE_ONE, VIEW},
+        network::{self, FEATURE_ONE, GATE_ROWS, LEARNED_ROWS, PLACE_ROWS, VIEW},
     },
 };
 
 /// Where each kind of part starts in a set. The rows' own come first.
-const VIEWS: usize = 2 << NEAR_CELLS;
-const PLAYERS_PARTS: usize = ROWS;
-const OPPONENTS_PARTS: usize = PLAYERS_PARTS + VIEWS * VIEWS;
-const SHAPE_PARTS: usize = OPPONENTS_PARTS + VIEWS * VIEWS;
-const PARTS: usize = SHAPE_PARTS + 64;
+const PLAYERS_PARTS: usize = LEARNED_ROWS;
+const OPPONENTS_PARTS: usize = PLAYERS_PARTS + HALF_VIEWS * HALF_VIEWS;
+const SHAPE_PARTS: usize = OPPONENTS_PARTS + HALF_VIEWS * HALF_VIEWS;
+const GATE_SHAPE_PARTS: usize = SHAPE_PARTS + 64;
+const GATE_NEAR_PARTS: usize = GATE_SHAPE_PARTS + 8;
+const GATE_FAR_PARTS: usize = GATE_NEAR_PARTS + HALF_VIEWS;
+const PARTS: usize = GATE_FAR_PARTS + HALF_VIEWS;
 
 /// The decay of a row's own part is strong: it should hold only what the shared parts cannot.
 const OWN_DECAY: f32 = 0.5;
 pub(super) const SHARED_DECAY: f32 = 0.01;
 
 type View = [f32; VIEW];
-/// The first player's view of a line, and the second's.
-pub(super) type Row = [View; 2];
+
+/// The first player's view, and the second's.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Row(pub(super) [View; 2]);
+
+impl Row {
+    #[inline(always)]
+    pub(super) fn both(&self) -> &Features {
+        bytemuck::cast_ref(&self.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn both_mut(&mut self) -> &mut Features {
+        bytemuck::cast_mut(&mut self.0)
+    }
+}
 
 pub(super) struct Rows {
     start: Vec<Row>,
-    /// For each row and view, its parts within a set.
-    parts: Vec<[[usize; 4]; 2]>,
+    /// For each row and view, its parts.
+    parts: Vec<[Vec<u32>; 2]>,
     swapped: Vec<u16>,
     colours_differ: bool,
-    /// The start and the parts, added up.
+    /// The start and the parts, added up and rounded as a file will have them.
     pub(super) sums: Vec<Row>,
 }
 
 impl Rows {
     /// `blocks` has one for each side.
     pub(super) fn new(blocks: [&[i16]; 2], colours_differ: bool) -> Rows {
-        let (swapped, parts) = (network::swapped_rows(), parts_of_rows());
+        let (swapped, shared) = (network::swapped_rows(), parts_of_rows());
         let as_seen = || swapped.iter().enumerate().map(|(row, &swapped)| [row, usize::from(swapped)]);
         let view = |side: usize, row: usize| {
             blocks[side].as_chunks::<VIEW>().0[row].map(|number| f32::from(number) / FEATURE_ONE as f32)
         };
-        let start: Vec<Row> = as_seen().map(|[first, second]| [view(0, first), view(1, second)]).collect();
-        let parts = as_seen().map(|rows| rows.map(|row| parts[row])).collect();
+        let parts = |side: usize, row: usize| {
+            let of_colour =
+                shared[row].iter().filter(|_| colours_differ).map(|part| part + PARTS * (1 + side));
+            shared[row].iter().copied().chain(of_colour).map(|part| part as u32).collect()
+        };
+        let start: Vec<Row> =
+            as_seen().map(|[first, second]| Row([view(0, first), view(1, second)])).collect();
+        let parts = as_seen().map(|[first, second]| [parts(0, first), parts(1, second)]).collect();
         Rows { sums: start.clone(), start, parts, swapped, colours_differ }
     }
 
@@ -58,24 +81,20 @@ impl Rows {
         PARTS * VIEW * if self.colours_differ { 3 } else { 1 }
     }
 
-    pub(super) fn decay(parameter: usize) -> f32 {
-        if parameter / VIEW % PARTS < PLAYERS_PARTS { OWN_DECAY } else { SHARED_DECAY }
+    pub(super) fn decay(part: usize) -> f32 {
+        let has_others = matches!(part % PARTS, ..PLACE_ROWS | GATE_ROWS..LEARNED_ROWS);
+        if has_others { OWN_DECAY } else { SHARED_DECAY }
     }
 
-    fn parts_of(&self, row: usize, side: usize) -> impl Iterator<Item = usize> + use<> {
-        let shared = self.parts[row][side];
-        let of_colour = self.colours_differ.then(|| shared.map(|part| part + PARTS * (1 + side)));
-        shared.into_iter().chain(of_colour.into_iter().flatten())
-    }
-
-    /// Row 0, the line without stones, stays zero: that is why the size of the board does not matter.
     pub(super) fn add_up(&mut self, parameters: &[f32]) {
-        let parts = parameters.as_chunks::<VIEW>().0;
-        for row in 1..ROWS {
-            for side in 0..2 {
-                let mut view = self.start[row][side];
-                self.parts_of(row, side).for_each(|part| add_scaled(&mut view, &parts[part], 1.0));
-                self.sums[row][side] = view;
+        const ONE: f32 = FEATURE_ONE as f32;
+        let values = parameters.as_chunks::<VIEW>().0;
+        for ((sum, start), parts) in self.sums.iter_mut().zip(&self.start).zip(&self.parts) {
+            for (side, parts) in parts.iter().enumerate() {
+                let mut view = start.0[side];
+                parts.iter().for_each(|&part| add_scaled(&mut view, &values[part as usize], 1.0));
+                view.iter_mut().for_each(|number| *number = (*number * ONE).round_ties_even() * ONE.recip());
+                sum.0[side] = view;
             }
         }
     }
@@ -83,9 +102,9 @@ impl Rows {
     /// Adds the slopes by the rows to those by their parts.
     pub(super) fn share_out(&self, by_rows: &[Row], by_parameters: &mut [f32]) {
         let by_parts = by_parameters.as_chunks_mut::<VIEW>().0;
-        for (row, by_views) in by_rows.iter().enumerate() {
-            for (side, by_view) in by_views.iter().enumerate() {
-                self.parts_of(row, side).for_each(|part| add_scaled(&mut by_parts[part], by_view, 1.0));
+        for (by_row, parts) in by_rows.iter().zip(&self.parts) {
+            for (by_view, parts) in by_row.0.iter().zip(parts) {
+                parts.iter().for_each(|&part| add_scaled(&mut by_parts[part as usize], by_view, 1.0));
             }
         }
     }
@@ -93,27 +112,33 @@ impl Rows {
     /// The numbers that start the block of `side`.
     pub(super) fn scaled(&self, side: Side) -> impl Iterator<Item = f32> {
         let row = move |row| if side == Side::First { row } else { usize::from(self.swapped[row]) };
-        (0..ROWS)
-            .flat_map(move |at| self.sums[row(at)][side.index()])
+        (0..LEARNED_ROWS)
+            .flat_map(move |at| self.sums[row(at)].0[side.index()])
             .map(|number| number * FEATURE_ONE as f32)
     }
 }
 
-/// The four parts of each row, as the first player sees it.
-fn parts_of_rows() -> Vec<[usize; 4]> {
+/// The parts of each row, as the first player sees it. A line is like those that look the same to the player, look
+/// the same to the opponent, or make the same two shapes.
+fn parts_of_rows() -> Vec<Vec<usize>> {
     let (halves, mut shapes) = (Half::all(NEAR_CELLS), Shapes::new(Scoring::FiveOrMore));
-    let mut parts = vec![[0; 4]; ROWS];
+    let mut parts: Vec<_> = (0..LEARNED_ROWS).map(|row| vec![row]).collect();
     for (left, right) in halves.iter().flat_map(|left| halves.iter().map(move |right| (left, right))) {
         let [own, opposing] = Side::BOTH.map(|side| (left.seen_by(side), right.seen_by(side)));
-        let either_way = |(one, other): (usize, usize)| one.min(other) * VIEWS + one.max(other);
-        let both_shapes = shapes.of(own.0, own.1) as usize * 8 + shapes.of(opposing.0, opposing.1) as usize;
-        let row = usize::from(left.near().row(right.near()));
-        parts[row] = [
-            row,
+        let either_way = |(one, other): (usize, usize)| one.min(other) * HALF_VIEWS + one.max(other);
+        let [own_shape, opposing_shape] = [own, opposing].map(|(one, other)| shapes.of(one, other) as usize);
+        let (line, gate) =
+            (usize::from(left.near().row(right.near())), GATE_ROWS + own.0 * HALF_VIEWS + own.1);
+        parts[line] = vec![
+            line,
             PLAYERS_PARTS + either_way(own),
             OPPONENTS_PARTS + either_way(opposing),
-            SHAPE_PARTS + both_shapes,
+            SHAPE_PARTS + own_shape * 8 + opposing_shape,
         ];
+        parts[gate] =
+            vec![gate, GATE_SHAPE_PARTS + own_shape, GATE_NEAR_PARTS + own.0, GATE_FAR_PARTS + own.1];
     }
+    // The line without stones stays zero: that is why the size of the board does not matter.
+    parts[0].clear();
     parts
 }

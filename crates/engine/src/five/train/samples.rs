@@ -3,8 +3,11 @@
 use crate::{
     Cell, Game, Move, Outcome, Score, Side,
     five::{
-        board::{Board, Id, Situation},
-        network::SCORE_PER_LOGIT,
+        board::{
+            Board, Id, Situation,
+            vicinity::{PLACES, Snapshot},
+        },
+        network::{PLACE_ROWS, SCORE_PER_LOGIT, place_row},
         search::DECISIVE,
     },
 };
@@ -12,15 +15,37 @@ use crate::{
 /// How much of a position's target is the next position's; the rest is the score of its own search.
 const LAMBDA: f32 = 0.65;
 
+/// How many stones give a cell each of the rows from [`PLACE_ROWS`] on.
+type StonesNear = [u8; 2 * PLACES];
+
+#[derive(Clone, Copy)]
+pub(super) struct SeenCell {
+    pub(super) id: u16,
+    pub(super) rows: [u16; 4],
+    pub(super) stones: StonesNear,
+}
+
 pub(super) struct Sample {
     pub(super) mover: Side,
-    /// The rows of each cell that sees a stone, the moves that the search chose among coming first.
-    pub(super) cells: Box<[[u16; 4]]>,
+    pub(super) stones: Snapshot,
+    pub(super) board_cells: usize,
+    /// Each empty cell that sees a stone, the moves that the search chose among coming first.
+    pub(super) cells: Box<[SeenCell]>,
     pub(super) moves: usize,
     /// The move that it chose, unless all lost.
     pub(super) choice: Option<usize>,
     /// The mover's chance of winning, a draw counting half.
     pub(super) value: f32,
+    /// The score of its own search, as the mover's logit.
+    pub(super) searched: f32,
+}
+
+impl Sample {
+    /// A cell's place in a table by id, whose last place is for the walls.
+    #[inline(always)]
+    pub(super) fn index(&self, id: Id) -> usize {
+        (id as usize).min(self.board_cells)
+    }
 }
 
 pub(super) fn of_game(line: &str) -> Option<Vec<Sample>> {
@@ -28,10 +53,14 @@ pub(super) fn of_game(line: &str) -> Option<Vec<Sample>> {
     let mut board = Board::new(&Game::new(words.next()?.parse().ok()?));
     let outcome: Outcome = words.next()?.parse().ok()?;
     let moves: Vec<_> = words.map(scored_move).collect::<Option<_>>()?;
-    let mut samples = Vec::new();
+    let (mut samples, mut near) = (Vec::new(), vec![StonesNear::default(); board.spots().len()]);
     for (&(cell, score), target) in moves.iter().zip(targets(&moves, outcome)) {
         let id = board.id(cell).filter(|&id| board.stone(id).is_none())?;
-        samples.extend(score.zip(target).and_then(|(score, target)| sample(&board, id, score, target)));
+        samples
+            .extend(score.zip(target).and_then(|(score, target)| sample(&board, &near, id, score, target)));
+        board.vicinity().between_lines(id, |cell, kind| {
+            near[cell as usize][usize::from(place_row(kind, board.turn())) - PLACE_ROWS] += 1;
+        });
         board.make(id);
     }
     Some(samples)
@@ -59,21 +88,31 @@ fn targets(moves: &[(Cell, Option<Score>)], outcome: Outcome) -> Vec<Option<f32>
 }
 
 /// `None` where tactics leave the network nothing to say.
-fn sample(board: &Board, played: Id, score: Score, target: f32) -> Option<Sample> {
-    let mut moves = Vec::new();
+fn sample(board: &Board, near: &[StonesNear], played: Id, score: Score, target: f32) -> Option<Sample> {
+    let mut moves = Vec::with_capacity(near.len());
     match board.situation() {
         Situation::Quiet => moves.extend(board.candidates()),
         Situation::Threatened => board.push_defences(|id| moves.push(id)),
         _ => return None,
     }
     let mover = board.turn();
-    let rows = |id: Id| board.spots()[id as usize].rows;
-    let others = (0..board.spots().len() as Id).filter(|id| rows(*id) != [0; 4] && !moves.contains(id));
+    let seen =
+        |id: Id| SeenCell { id: id as u16, rows: board.spots()[id as usize].rows, stones: near[id as usize] };
+    let mut is_left = vec![true; near.len()];
+    moves.iter().for_each(|&id| is_left[id as usize] = false);
+    let others =
+        (0..near.len() as Id).filter(|&id| is_left[id as usize] && board.stone(id).is_none()).map(seen);
+    let sees_stone = |cell: &SeenCell| cell.rows != [0; 4] || cell.stones != StonesNear::default();
+    let mut cells = Vec::with_capacity(near.len());
+    cells.extend(moves.iter().copied().map(seen).chain(others.filter(sees_stone)));
     Some(Sample {
         mover,
-        cells: moves.iter().copied().chain(others).map(rows).collect(),
+        stones: Snapshot::of(board),
+        board_cells: near.len(),
+        cells: cells[..].into(),
         moves: moves.len(),
         choice: moves.iter().position(|&id| id == played).filter(|_| score.for_side(mover) > -DECISIVE),
         value: if mover == Side::First { target } else { 1.0 - target },
+        searched: score.for_side(mover) as f32 / SCORE_PER_LOGIT as f32,
     })
 }

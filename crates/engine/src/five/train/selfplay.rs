@@ -1,44 +1,82 @@
 //! Games of the engine against itself, from random openings.
 
-use std::{fmt::Write, ops::Range, sync::atomic::AtomicBool};
+use std::{fmt::Write, ops::RangeInclusive, sync::atomic::AtomicBool, time::Duration};
+
+use fastrand::Rng;
 
 use crate::{
-    Cell, Game, Move, Outcome, Rules, Score, SearchOptions, Size, Variant, Weights,
-    five::{board::Board, search},
-    search::{Job, Limits, table::TableMemory},
+    Cell, Game, Move, Outcome, Rules, Score, SearchOptions, Side, Size, Variant, Weights,
+    five::{
+        board::{Board, Situation},
+        search::{self, Breadth, Constants, DECISIVE},
+    },
+    search::{
+        Job, Limits,
+        table::{TableMemory, mix},
+    },
 };
 
 /// Most games are on the usual board; the others teach the network more walls, and fewer.
 const SIDES: [u8; 8] = [15, 15, 15, 15, 15, 15, 12, 20];
-const OPENING_STONES: std::ops::RangeInclusive<usize> = 2..=8;
+const OPENING_STONES: RangeInclusive<usize> = 2..=8;
 /// A network that knows nothing yet may never score an opening as asked.
 const OPENING_ATTEMPTS: usize = 12;
+/// The nodes of a search that only prepares an opening.
+const OPENING_NODES: u64 = 150;
+const FAIR_NODES: u64 = 2000;
+/// The largest lead that a level opening gives. While no lead is larger, some moves are random, to show bad
+/// play punished.
+const SMALL_LEAD: i32 = 300;
+/// A sharp opening is so many plies before a win showed.
+const PLIES_BEFORE_WIN: RangeInclusive<usize> = 0..=4;
 /// A game is not played on once a win is this near.
 const OBVIOUS_WIN: u32 = 5;
-/// A game is a draw at this length, or from the shorter one once so many scores in a row are calm.
 const LONGEST_GAME: usize = 110;
-const SHORTEST_DRAW: usize = 50;
+/// From some length on, a game is also a draw once so many scores in a row are calm.
 const CALM_PLIES: usize = 10;
-const CALM_SCORE: i32 = 30;
 const TABLE_BYTES_PER_NODE: usize = 64;
 
-/// How a kind of board is kept from dull games.
+/// How a kind of game is kept from being dull.
+#[derive(Clone, Copy)]
 struct Habits {
-    /// The leads that an opening may give.
-    leads: Range<i32>,
-    /// While no lead is beyond those, one move in so many is random, to show bad play punished.
+    /// One move in so many is random.
     blunder_every: u32,
+    /// A score below this is calm.
+    calm_score: i32,
+    shortest_draw: usize,
+    /// A pair of games starts with a lead below this, so that the opening alone does not decide both.
+    fair_lead: i32,
 }
 
-const ON_SQUARES: Habits = Habits { leads: 0..300, blunder_every: 30 };
-/// Level games on hexagons are mostly drawn, and teach little.
-const ON_HEXAGONS: Habits = Habits { leads: 80..400, blunder_every: 12 };
+const ON_SQUARES: Habits = Habits { blunder_every: 30, calm_score: 30, shortest_draw: 50, fair_lead: 100 };
+/// On hexagons an attack wins soon or not at all, and a level game teaches little.
+const ON_HEXAGONS: Habits =
+    Habits { blunder_every: 16, calm_score: 160, shortest_draw: 0, fair_lead: DECISIVE };
+/// Of a game that only leads to a sharp opening. All the blunders are one side's.
+const CARELESS: Habits =
+    Habits { blunder_every: 2, calm_score: SMALL_LEAD, shortest_draw: 60, ..ON_HEXAGONS };
 
 /// A network that plays itself.
 pub struct SelfPlay {
     variant: Variant,
     weights: Weights,
     nodes: u64,
+}
+
+/// A search that keeps its table through a game.
+struct Player<'a> {
+    weights: &'a Weights,
+    constants: Constants,
+    nodes: u64,
+    time: Option<Duration>,
+    table: TableMemory,
+}
+
+/// A game, with the score of each move that a search chose.
+struct Played {
+    game: Game,
+    scores: Vec<Option<Score>>,
+    outcome: Outcome,
 }
 
 impl SelfPlay {
@@ -49,81 +87,159 @@ impl SelfPlay {
 
     /// A game as one line: the rules, the result, then the moves, with `=SCORE` on those that were searched.
     pub fn game(&self, seed: u64) -> String {
-        let mut rng = fastrand::Rng::with_seed(crate::search::table::mix(seed));
-        let mut game = self.opening(&mut rng);
-        let mut table = TableMemory::new(self.nodes as usize * TABLE_BYTES_PER_NODE);
-        let mut moves: String = game.moves().iter().map(|mv| format!(" {mv}")).collect();
-        let (mut outcome, mut calm_plies) = (game.outcome(), 0);
-        while outcome.is_none() {
-            let (best, score) = self.search(&game, self.nodes, &mut table, rng.u64(..));
-            if let Some(mv) = self.blunder(&mut game, score, &mut rng) {
-                _ = write!(moves, " {mv}");
-            } else {
-                game.play(best).expect("the search gives legal moves");
-                _ = write!(moves, " {best}={score}");
-            }
-            calm_plies = if score.0.abs() < CALM_SCORE { calm_plies + 1 } else { 0 };
-            outcome = game.outcome().or(adjudicate(game.moves().len(), score, calm_plies));
-        }
-        format!("{} {}{moves}", game.rules(), outcome.unwrap_or(Outcome::Draw))
+        let mut rng = Rng::with_seed(mix(seed));
+        let (opening, habits, mut player) = (self.opening(&mut rng), self.habits(), self.player(self.nodes));
+        let played = Played::from(opening, habits, |game| {
+            let (best, score) = player.search(game, &mut rng);
+            let last = game.last_cell().filter(|_| habits.blunder_is_due(game, score, &mut rng));
+            last.and_then(|last| move_near(game, last, &mut rng)).map_or((best, Some(score)), |mv| (mv, None))
+        });
+        played.line()
+    }
+
+    /// Two games from one opening, with each of `rivals` moving first in one. Returns the wins of the first
+    /// rival less those of the second, and the games. A move also ends after `time`.
+    pub fn pair(&self, rivals: [Constants; 2], time: Duration, seed: u64) -> (i32, [String; 2]) {
+        let mut rng = Rng::with_seed(mix(seed));
+        let opening = self.fair_opening(&mut rng);
+        let mut lead = 0;
+        let lines = Side::BOTH.map(|first_rivals| {
+            let mut players =
+                rivals.map(|constants| Player { constants, time: Some(time), ..self.player(self.nodes) });
+            let played = Played::from(opening.clone(), self.habits(), |game| {
+                let (best, score) = players[usize::from(game.turn() != first_rivals)].search(game, &mut rng);
+                (best, Some(score))
+            });
+            lead += played.outcome.winner().map_or(0, |winner| if winner == first_rivals { 1 } else { -1 });
+            played.line()
+        });
+        (lead, lines)
+    }
+
+    fn player(&self, nodes: u64) -> Player<'_> {
+        let table = TableMemory::new(nodes as usize * TABLE_BYTES_PER_NODE);
+        Player { weights: &self.weights, constants: Constants::of(self.variant), nodes, time: None, table }
     }
 
     fn habits(&self) -> Habits {
         if self.variant.is_hexagonal() { ON_HEXAGONS } else { ON_SQUARES }
     }
 
-    /// Now and then plays a random move near the last one.
-    fn blunder(&self, game: &mut Game, score: Score, rng: &mut fastrand::Rng) -> Option<Move> {
-        let Habits { leads, blunder_every } = self.habits();
-        let is_due = score.0.abs() < leads.end && rng.u32(..blunder_every) == 0;
-        play_near(game, game.last_cell().filter(|_| is_due)?, rng)
+    fn opening(&self, rng: &mut Rng) -> Game {
+        let attempt = if self.variant.is_hexagonal() { Self::sharp_opening } else { Self::level_opening };
+        (0..OPENING_ATTEMPTS).find_map(|_| attempt(self, rng)).unwrap_or_else(|| self.random_opening(rng))
     }
 
-    fn opening(&self, rng: &mut fastrand::Rng) -> Game {
-        let is_suitable = |game: &Game| {
-            let nodes = self.nodes / 4;
-            let mut table = TableMemory::new(nodes as usize * TABLE_BYTES_PER_NODE);
-            self.habits().leads.contains(&self.search(game, nodes, &mut table, 0).1.0.abs())
+    fn fair_opening(&self, rng: &mut Rng) -> Game {
+        let attempt = |rng: &mut Rng| {
+            let game = self.opening(rng);
+            (self.player(FAIR_NODES).search(&game, rng).1.0.abs() < self.habits().fair_lead).then_some(game)
         };
-        let found = (0..OPENING_ATTEMPTS).map(|_| self.random_opening(rng)).find(is_suitable);
-        found.unwrap_or_else(|| self.random_opening(rng))
+        (0..OPENING_ATTEMPTS).find_map(|_| attempt(rng)).unwrap_or_else(|| self.opening(rng))
     }
 
-    fn random_opening(&self, rng: &mut fastrand::Rng) -> Game {
+    fn level_opening(&self, rng: &mut Rng) -> Option<Game> {
+        let game = self.random_opening(rng);
+        (self.player(OPENING_NODES).search(&game, rng).1.0.abs() < SMALL_LEAD).then_some(game)
+    }
+
+    /// A position from a careless game, shortly before its win showed: there is a win to find, or a defence.
+    fn sharp_opening(&self, rng: &mut Rng) -> Option<Game> {
+        let (mut player, careless) = (self.player(OPENING_NODES), Side::BOTH[rng.usize(..2)]);
+        let Played { mut game, scores, .. } = Played::from(self.random_opening(rng), CARELESS, |game| {
+            let (best, score) = player.search(game, rng);
+            let blunders = game.turn() == careless && CARELESS.blunder_is_due(game, score, rng);
+            (blunders.then(|| rng.choice(game.legal_moves())).flatten().unwrap_or(best), Some(score))
+        });
+        let is_win = |score: Score| score.win_in().is_some() || score.likely_winner().is_some();
+        let shown = scores.iter().position(|score| score.is_some_and(is_win))?;
+        (shown.checked_sub(rng.usize(PLIES_BEFORE_WIN))?..scores.len()).for_each(|_| _ = game.undo());
+        Some(game)
+    }
+
+    fn random_opening(&self, rng: &mut Rng) -> Game {
         let side = SIDES[rng.usize(..SIDES.len())];
         let rules = Rules::new(self.variant, Size::Bounded { width: side, height: side });
         let mut game = Game::new(rules.unwrap_or(self.variant.into()));
         let focus = Cell::new(rng.i32(1..i32::from(side) - 1), rng.i32(1..i32::from(side) - 1));
         for _ in 0..rng.usize(OPENING_STONES) {
-            play_near(&mut game, focus, rng);
+            _ = move_near(&game, focus, rng).map(|mv| game.play(mv));
         }
         game
     }
+}
 
+impl Player<'_> {
     /// `game` must not be over.
-    fn search(&self, game: &Game, nodes: u64, table: &mut TableMemory, seed: u64) -> (Move, Score) {
-        let options = SearchOptions { nodes: Some(nodes), seed, ..SearchOptions::default() };
+    fn search(&mut self, game: &Game, rng: &mut Rng) -> (Move, Score) {
+        let options = SearchOptions {
+            nodes: Some(self.nodes),
+            time: self.time,
+            seed: rng.u64(..),
+            ..Default::default()
+        };
         let stop = AtomicBool::new(false);
         let limits = Limits::new(&options, &stop);
-        let job = Job::new(game, &options, &limits, table.begin_search());
+        let job = Job::new(game, &options, &limits, self.table.begin_search());
+        let (board, network) = (Board::new(game), &self.weights.0);
         let found =
-            search::think(&job, &Board::new(game), &self.weights.0, search::Breadth::Candidates, &mut |_| {});
+            search::think_with(self.constants, &job, &board, network, Breadth::Candidates, &mut |_| {});
         (found.best(), found.lines[0].score)
     }
 }
 
-fn adjudicate(length: usize, score: Score, calm_plies: usize) -> Option<Outcome> {
-    match score.win_in() {
-        Some((winner, plies)) => (plies <= OBVIOUS_WIN).then_some(Outcome::Win(winner)),
-        None => (length >= LONGEST_GAME || (length >= SHORTEST_DRAW && calm_plies >= CALM_PLIES))
-            .then_some(Outcome::Draw),
+impl Played {
+    /// Plays the moves that `choose` gives, until the result is plain.
+    fn from(
+        mut game: Game,
+        habits: Habits,
+        mut choose: impl FnMut(&Game) -> (Move, Option<Score>),
+    ) -> Played {
+        let (mut scores, mut calm_plies) = (vec![None; game.moves().len()], 0);
+        loop {
+            let last = scores.last().copied().flatten();
+            let adjudged = last.and_then(|score| habits.adjudicate(scores.len(), score, calm_plies));
+            if let Some(outcome) = game.outcome().or(adjudged) {
+                return Played { game, scores, outcome };
+            }
+            let (mv, score) = choose(&game);
+            game.play(mv).expect("the move was chosen among the legal ones");
+            scores.push(score);
+            calm_plies =
+                if score.is_some_and(|score| score.0.abs() < habits.calm_score) { calm_plies + 1 } else { 0 };
+        }
+    }
+
+    fn line(&self) -> String {
+        let mut line = format!("{} {}", self.game.rules(), self.outcome);
+        for (mv, score) in self.game.moves().iter().zip(&self.scores) {
+            _ = write!(line, " {mv}{}", score.map(|score| format!("={score}")).unwrap_or_default());
+        }
+        line
     }
 }
 
-/// Plays a random legal move near `focus`, if a few tries find one.
-fn play_near(game: &mut Game, focus: Cell, rng: &mut fastrand::Rng) -> Option<Move> {
+impl Habits {
+    /// A blunder never ignores a threat, which would end the game at once.
+    fn blunder_is_due(self, game: &Game, score: Score, rng: &mut Rng) -> bool {
+        score.0.abs() < SMALL_LEAD
+            && rng.u32(..self.blunder_every) == 0
+            && Board::new(game).situation() == Situation::Quiet
+    }
+
+    fn adjudicate(self, length: usize, score: Score, calm_plies: usize) -> Option<Outcome> {
+        match score.win_in() {
+            Some((winner, plies)) => (plies <= OBVIOUS_WIN).then_some(Outcome::Win(winner)),
+            None => (length >= LONGEST_GAME || (length >= self.shortest_draw && calm_plies >= CALM_PLIES))
+                .then_some(Outcome::Draw),
+        }
+    }
+}
+
+/// A random legal move near `focus`, if a few tries find one.
+fn move_near(game: &Game, focus: Cell, rng: &mut Rng) -> Option<Move> {
     let mut offset = || rng.i32(-2..=2) + rng.i32(-1..=1);
     (0..30)
         .map(|_| Move::Place(Cell::new(focus.x + offset(), focus.y + offset())))
-        .find(|&mv| game.play(mv).is_ok())
+        .find(|&mv| game.check(mv).is_ok())
 }

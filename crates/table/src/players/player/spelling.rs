@@ -162,10 +162,10 @@ mod tests {
     #[test]
     fn weights_are_read_from_the_players_folder_for_five_in_a_row() {
         let folder = [env!("CARGO_MANIFEST_DIR"), "../engine/weights"].iter().collect();
-        let player = Player::parse_in("ai, weights=hex.bin", Some(folder)).unwrap();
+        let player = Player::parse_in("ai, weights=renju.bin", Some(folder)).unwrap();
         assert_eq!(
             (player.options.weights.is_some(), player.canonical().as_str()),
-            (true, "ai,weights=hex.bin")
+            (true, "ai,weights=renju.bin")
         );
         assert!(
             player.check("renju".parse().unwrap()).is_ok()
