@@ -75,7 +75,7 @@ fn main() -> Result<()> {
         None => train_five::embedded_weights(args.game).to_vec(),
     };
     let player = SelfPlay::new(args.game, Weights::from_bytes(&weights)?, args.time * NODES_PER_MILLISECOND);
-    let mut tuner = Tuner::new(Constants::of(args.game));
+    let mut tuner = Tuner::new(Constants::TUNED);
     let (file, next) =
         resume(&args, &mut tuner).with_context(|| format!("cannot use {}", args.file.display()))?;
     let (tuner, file, next) = (Mutex::new(tuner), Mutex::new(file), AtomicU64::new(next));

@@ -24,11 +24,11 @@ struct Levels {
 const fn levels(variant: Variant) -> Levels {
     match variant {
         Variant::Hexabang | Variant::HexabangInner => Levels {
-            nodes: [50, 90, 130, 200, 300, 480, 850, 1500, 3600, 50_000],
+            nodes: [40, 50, 60, 80, 105, 140, 220, 420, 1100, 18_000],
             slips: [99, 95, 88, 77, 64, 50, 36, 25, 15, 0],
         },
         Variant::Gomoku | Variant::GomokuExact | Variant::Renju => Levels {
-            nodes: [50, 80, 140, 280, 600, 1400, 3200, 6500, 16_000, 36_000],
+            nodes: [40, 55, 80, 130, 220, 440, 950, 2000, 5200, 13_000],
             slips: [99, 93, 84, 68, 49, 28, 14, 7, 2, 0],
         },
         Variant::ConnectFour => Levels {

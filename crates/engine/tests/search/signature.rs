@@ -8,11 +8,11 @@ fn node_counts(depth: Option<u32>) -> Vec<(&'static str, u64)> {
 #[ignore = "needs a minute in a debug build"]
 fn the_bench_visits_the_same_nodes_as_ever() {
     let pinned = [
-        ("hexabang", 907_357),
-        ("gomoku", 515_245),
-        ("renju", 246_163),
-        ("gomoku:64x64", 202_030),
-        ("gomoku:unbounded", 1_623_067),
+        ("hexabang", 96_496),
+        ("gomoku", 334_478),
+        ("renju", 184_429),
+        ("gomoku:64x64", 2_417_992),
+        ("gomoku:unbounded", 6_564_092),
         ("connect4", 3_924_092),
         ("othello", 6_387_931),
     ];
@@ -22,11 +22,11 @@ fn the_bench_visits_the_same_nodes_as_ever() {
 #[test]
 fn the_bench_at_depth_6_visits_the_same_nodes_as_ever() {
     let pinned = [
-        ("hexabang", 6388),
-        ("gomoku", 3691),
-        ("renju", 6106),
-        ("gomoku:64x64", 2961),
-        ("gomoku:unbounded", 1968),
+        ("hexabang", 1623),
+        ("gomoku", 4729),
+        ("renju", 6074),
+        ("gomoku:64x64", 1592),
+        ("gomoku:unbounded", 3209),
         ("connect4", 20_804),
         ("othello", 14_283),
     ];

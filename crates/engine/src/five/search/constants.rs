@@ -2,7 +2,7 @@
 //! multiply the odds by e.
 
 use super::ordering::Rank;
-use crate::{Variant, score::Value};
+use crate::score::Value;
 
 pub(super) type Depth = i32;
 
@@ -23,10 +23,10 @@ pub(super) const HISTORY_LIMIT: i32 = 8192;
 const ROOT_MOVES: usize = 4;
 const LARGEST_LEAD: Value = 400;
 
-/// Defines [`Constants`] from lines of `name: [on squares, on hexagons], step, least;`. The tuner tries values a
+/// Defines [`Constants`] from lines of `name: value, step, least;`. The tuner tries values a
 /// step to either side, and none below the least.
 macro_rules! tuned {
-    ($($(#[$doc:meta])* $name:ident: $values:expr, $step:literal, $least:literal;)*) => {
+    ($($(#[$doc:meta])* $name:ident: $value:literal, $step:literal, $least:literal;)*) => {
         /// The numbers that games of the engine against itself have tuned.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[allow(unreachable_pub, reason = "only the feature `train` exports it")]
@@ -36,10 +36,8 @@ macro_rules! tuned {
 
         #[allow(unreachable_pub, reason = "only the feature `train` exports it")]
         impl Constants {
-            /// Those that the engine plays `variant` with.
-            pub fn of(variant: Variant) -> Constants {
-                Constants { $($name: $values[usize::from(variant.is_hexagonal())],)* }
-            }
+            /// Those that the engine plays with.
+            pub const TUNED: Constants = Constants { $($name: $value,)* };
 
             /// Each one's name, value, step and least value.
             #[cfg(feature = "train")]
@@ -52,60 +50,59 @@ macro_rules! tuned {
 
 tuned! {
     /// A value from the table is believed although it is from this much less depth.
-    table_slack: [15, 12], 6, 0;
-    quiet_cost: [16, 16], 3, 4;
+    table_slack: 18, 6, 0;
+    quiet_cost: 16, 3, 4;
     /// What an answer to an open three costs in depth: less than a ply, since there are so few.
-    defence_cost: [6, 8], 3, 2;
-    three_cost: [12, 12], 3, 2;
-    four_cost: [16, 16], 4, 2;
+    defence_cost: 5, 3, 2;
+    three_cost: 11, 3, 2;
+    four_cost: 13, 4, 2;
     /// For a four that only puts off the answer to an open three.
-    delay_cost: [12, 12], 4, 2;
+    delay_cost: 11, 4, 2;
     /// An open three is still answered this far below depth zero, since its static value is unreliable.
-    threat_extension: [18, 12], 6, 0;
+    threat_extension: 20, 6, 0;
     /// A node with no move in the table loses this much depth, if it is to have a best move.
-    unknown_reduction: [4, 0], 4, 0;
+    unknown_reduction: 3, 4, 0;
 
-    /// What is `by_doubt` counts the doubt beyond this, in 256ths.
-    usual_doubt: [128, 128], 30, 0;
-    depth_by_doubt: [10, 10], 8, -30;
+    /// A constant `by_doubt` is in 256ths of the doubt beyond this.
+    usual_doubt: 152, 30, 0;
+    depth_by_doubt: 16, 8, -30;
 
-    futility_base: [-10, 0], 25, -100;
-    futility_per_ply: [70, 65], 15, 5;
-    futility_under_threat: [78, 50], 35, -100;
-    futility_by_doubt: [117, 60], 64, -200;
+    futility_base: -5, 25, -100;
+    futility_per_ply: 48, 15, 5;
+    futility_under_threat: 117, 35, -100;
+    futility_by_doubt: 202, 64, -200;
 
     /// In sixteenths of a move.
-    moves_base: [30, 48], 12, 17;
-    moves_per_ply: [14, 16], 6, 0;
-    moves_per_ply_squared: [3, 4], 2, 0;
-    shortfall_base: [90, 150], 35, 0;
-    shortfall_per_ply: [58, 56], 15, 4;
-    shortfall_by_doubt: [40, 0], 50, -200;
+    moves_base: 24, 12, 17;
+    moves_per_ply: 10, 6, 0;
+    moves_per_ply_squared: 2, 2, 0;
+    shortfall_base: 101, 35, 0;
+    shortfall_per_ply: 61, 15, 4;
     /// The root judges its moves as if it were this much deeper.
-    root_allowance: [42, 32], 16, 0;
-    despair_base: [3, 6], 2, 2;
+    root_allowance: 46, 16, 0;
+    despair_base: 3, 2, 2;
     /// In sixteenths of a move.
-    despair_per_ply: [44, 48], 16, 4;
+    despair_per_ply: 26, 16, 4;
 
     /// In 256ths of the unit of depth.
-    reduction_by_shortfall: [58, 55], 12, 0;
+    reduction_by_shortfall: 53, 12, 0;
     /// For each doubling of the move's place in the order.
-    reduction_by_index: [3, 0], 3, 0;
+    reduction_by_index: 7, 3, 0;
     /// What a move is spared, in 256ths of the amount by which its static value is above alpha.
-    relief_by_lead: [8, 0], 8, -20;
-    largest_shortfall: [420, 400], 80, 50;
+    relief_by_lead: 12, 8, -20;
+    largest_shortfall: 471, 80, 50;
     /// A node that is expected to fail high reduces by this much more, and a principal one by this much less.
-    cut_node_reduction: [20, 22], 8, -20;
-    principal_extension: [13, 16], 8, -20;
+    cut_node_reduction: 19, 8, -20;
+    principal_extension: 15, 8, -20;
 
-    history_base: [120, 0], 100, 0;
-    history_per_ply: [177, 160], 60, 0;
+    history_base: 86, 100, 0;
+    history_per_ply: 180, 60, 0;
     /// What each count in the history adds to its move at the limit.
-    history_promise: [135, 140], 40, 0;
-    opposing_history_promise: [35, 0], 30, -100;
-    reply_history_promise: [48, 0], 40, -100;
+    history_promise: 149, 40, 0;
+    opposing_history_promise: 38, 30, -100;
+    reply_history_promise: 53, 40, -100;
     /// What a move gains that was the last to refute the opponent's move.
-    refutation_promise: [50, 40], 20, 0;
+    refutation_promise: 64, 20, 0;
 }
 
 impl Constants {
@@ -129,17 +126,15 @@ impl Constants {
     }
 
     /// Whether a move is not worth trying, given that an earlier one does not lose.
-    pub(super) fn is_too_late(&self, depth: Depth, doubt: Value, rank: Rank) -> bool {
+    pub(super) fn is_too_late(&self, depth: Depth, rank: Rank) -> bool {
         let moves =
             self.moves_base + (self.moves_per_ply + self.moves_per_ply_squared * depth / PLY) * depth / PLY;
-        let shortfall = self.shortfall_base
-            + self.shortfall_per_ply * depth / PLY
-            + self.by_doubt(doubt, self.shortfall_by_doubt);
-        rank.index as i32 * 16 >= moves || rank.shortfall > shortfall
+        rank.index as i32 * 16 >= moves
+            || rank.shortfall > self.shortfall_base + self.shortfall_per_ply * depth / PLY
     }
 
     pub(super) fn is_too_late_at_root(&self, depth: Depth, rank: Rank) -> bool {
-        rank.index >= ROOT_MOVES && self.is_too_late(depth + self.root_allowance, self.usual_doubt, rank)
+        rank.index >= ROOT_MOVES && self.is_too_late(depth + self.root_allowance, rank)
     }
 
     /// How many moves are tried before a position where they all lose is taken for lost.

@@ -9,7 +9,7 @@ const REPLY_COUNTS: usize = 1 << 14;
 pub(super) struct History {
     /// For each cell and side, how often it has lately been the best move.
     counts: Vec<[i16; 2]>,
-    /// The same for a move as a reply to another.
+    /// The same for a move as a reply to another. It is empty until the first count, which spares a tiny search.
     replies: Vec<i16>,
     /// For each cell and side, the last best answer to a stone there.
     refutations: Vec<[Id; 2]>,
@@ -18,20 +18,17 @@ pub(super) struct History {
 impl History {
     pub(super) fn new(board: &Board) -> History {
         let cells = board.spots().len();
-        History {
-            counts: vec![[0; 2]; cells],
-            replies: vec![0; REPLY_COUNTS],
-            refutations: vec![[Id::MAX; 2]; cells],
-        }
+        History { counts: vec![[0; 2]; cells], replies: Vec::new(), refutations: vec![[Id::MAX; 2]; cells] }
     }
 
     /// What the move `id` gains in promise on `board`.
     #[inline]
     pub(super) fn promise(&self, board: &Board, id: Id, constants: &Constants) -> i32 {
         let (side, counts) = (board.turn().index(), self.counts[id as usize].map(i32::from));
+        let as_reply = self.replies.get(reply_index(board, id)).map_or(0, |&count| i32::from(count));
         let counted = counts[side] * constants.history_promise
             + counts[1 - side] * constants.opposing_history_promise
-            + i32::from(self.replies[reply_index(board, id)]) * constants.reply_history_promise;
+            + as_reply * constants.reply_history_promise;
         let refutes = board.last_move().is_some_and(|last| self.refutations[last as usize][side] == id);
         counted / HISTORY_LIMIT + i32::from(refutes) * constants.refutation_promise
     }
@@ -49,6 +46,7 @@ impl History {
 
     /// The nearer a count is to the limit, the less it moves towards it.
     fn count(&mut self, board: &Board, id: Id, bonus: i32) {
+        self.replies.resize(REPLY_COUNTS, 0);
         let own = &mut self.counts[id as usize][board.turn().index()];
         for count in [own, &mut self.replies[reply_index(board, id)]] {
             *count += (bonus - i32::from(*count) * bonus.abs() / HISTORY_LIMIT) as i16;

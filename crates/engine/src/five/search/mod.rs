@@ -48,7 +48,7 @@ pub(super) fn think(
     breadth: Breadth,
     progress: Progress<'_>,
 ) -> Finding {
-    think_with(Constants::of(board.rules().variant()), job, board, network, breadth, progress)
+    think_with(Constants::TUNED, job, board, network, breadth, progress)
 }
 
 pub(super) fn think_with(

@@ -167,10 +167,9 @@ impl Search<'_> {
         let threatened = situation == Situation::Threatened;
         let (mut best_value, mut best_move) = (value::loss_in(self.board.ply() + 4), None);
         let mut index = 0;
-        let doubt = self.evaluator.judge(&self.board).doubt;
         while let Some((id, shortfall)) = self.pick(picker) {
             let rank = Rank { index, shortfall };
-            if index > 0 && best_value > -DECISIVE && self.constants.is_too_late(node.depth, doubt, rank) {
+            if index > 0 && best_value > -DECISIVE && self.constants.is_too_late(node.depth, rank) {
                 return Ok((best_value, best_move));
             }
             if !threatened && index == self.constants.despair_limit(node.depth) && !self.lists_every_move() {

@@ -8,7 +8,7 @@ use crate::{
     Cell, Game, Move, Outcome, Rules, Score, SearchOptions, Side, Size, Variant, Weights,
     five::{
         board::{Board, Situation},
-        search::{self, Breadth, Constants, DECISIVE},
+        search::{self, Breadth, Constants},
     },
     search::{
         Job, Limits,
@@ -23,7 +23,9 @@ const OPENING_STONES: RangeInclusive<usize> = 2..=8;
 const OPENING_ATTEMPTS: usize = 12;
 /// The nodes of a search that only prepares an opening.
 const OPENING_NODES: u64 = 150;
+/// A pair of games starts where so many nodes find a lead below this, so that the opening does not decide both.
 const FAIR_NODES: u64 = 2000;
+const FAIR_LEAD: i32 = 100;
 /// The largest lead that a level opening gives. While no lead is larger, some moves are random, to show bad
 /// play punished.
 const SMALL_LEAD: i32 = 300;
@@ -44,17 +46,13 @@ struct Habits {
     /// A score below this is calm.
     calm_score: i32,
     shortest_draw: usize,
-    /// A pair of games starts with a lead below this, so that the opening alone does not decide both.
-    fair_lead: i32,
 }
 
-const ON_SQUARES: Habits = Habits { blunder_every: 30, calm_score: 30, shortest_draw: 50, fair_lead: 100 };
+const ON_SQUARES: Habits = Habits { blunder_every: 30, calm_score: 30, shortest_draw: 50 };
 /// On hexagons an attack wins soon or not at all, and a level game teaches little.
-const ON_HEXAGONS: Habits =
-    Habits { blunder_every: 16, calm_score: 160, shortest_draw: 0, fair_lead: DECISIVE };
+const ON_HEXAGONS: Habits = Habits { blunder_every: 16, calm_score: 160, shortest_draw: 0 };
 /// Of a game that only leads to a sharp opening. All the blunders are one side's.
-const CARELESS: Habits =
-    Habits { blunder_every: 2, calm_score: SMALL_LEAD, shortest_draw: 60, ..ON_HEXAGONS };
+const CARELESS: Habits = Habits { blunder_every: 2, calm_score: SMALL_LEAD, shortest_draw: 60 };
 
 /// A network that plays itself.
 pub struct SelfPlay {
@@ -118,7 +116,7 @@ impl SelfPlay {
 
     fn player(&self, nodes: u64) -> Player<'_> {
         let table = TableMemory::new(nodes as usize * TABLE_BYTES_PER_NODE);
-        Player { weights: &self.weights, constants: Constants::of(self.variant), nodes, time: None, table }
+        Player { weights: &self.weights, constants: Constants::TUNED, nodes, time: None, table }
     }
 
     fn habits(&self) -> Habits {
@@ -133,7 +131,7 @@ impl SelfPlay {
     fn fair_opening(&self, rng: &mut Rng) -> Game {
         let attempt = |rng: &mut Rng| {
             let game = self.opening(rng);
-            (self.player(FAIR_NODES).search(&game, rng).1.0.abs() < self.habits().fair_lead).then_some(game)
+            (self.player(FAIR_NODES).search(&game, rng).1.0.abs() < FAIR_LEAD).then_some(game)
         };
         (0..OPENING_ATTEMPTS).find_map(|_| attempt(rng)).unwrap_or_else(|| self.opening(rng))
     }

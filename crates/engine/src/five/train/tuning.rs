@@ -54,12 +54,11 @@ fn directions(trial: u64) -> impl Iterator<Item = f32> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Variant;
 
     #[test]
     fn it_finds_the_one_constant_that_decides_the_games() {
         let first = |mut constants: Constants| *constants.each()[0].1;
-        let start = Constants::of(Variant::Gomoku);
+        let start = Constants::TUNED;
         let (mut tuner, best) = (Tuner::new(start), first(start) + 40);
         for trial in 0..1000 {
             let [one, other] = tuner.rivals(trial).map(|rival| (first(rival) - best).abs());
