@@ -224,7 +224,8 @@ impl Board {
             let (id, pattern) = (ids[slot], patterns.line(window));
             let spot = &mut spots[id as usize];
             let before = *spot;
-            spot.set_line(axis, pattern, self.marks[place], patterns);
+            spot.set_line(axis, pattern, self.marks[place]);
+            spot.update_threats(patterns);
             news.candidates |= u64::from(((spot.marks ^ before.marks) / LISTED) & 1) << index;
             for (side, sharp) in news.sharp.iter_mut().enumerate() {
                 *sharp |=

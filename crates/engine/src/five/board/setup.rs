@@ -3,7 +3,7 @@
 use std::{cell::RefCell, convert::Infallible, sync::Arc};
 
 use super::{
-    Board, Frame, Geometry, Patterns, SIDE_CELLS, Spot, TURN_KEY, Tape, Threat,
+    Board, Frame, Geometry, Id, Patterns, SIDE_CELLS, Seen, Spot, TURN_KEY, Tape, Threat,
     spot::{LISTED, PLAYABLE},
     stone_key,
 };
@@ -15,6 +15,8 @@ const CANDIDATE_DISTANCE: usize = 3;
 const BYTES_PER_CELL: usize = 288;
 /// Enough for most searches, so that the stacks seldom grow.
 const LOG_CAPACITY: usize = 512;
+const CELLS_CAPACITY: usize = 128;
+const USUAL_PLIES: usize = 12;
 const STONES_PER_HEED: usize = 512;
 
 thread_local! {
@@ -32,21 +34,18 @@ impl Board {
     pub(crate) fn heeding<E>(game: &Game, heed: &dyn Fn() -> Result<(), E>) -> Result<Board, E> {
         let mut board = Board::blank_for(game, heed)?;
         board.unusual_foul_steps = Arc::default();
-        board.log.reserve(LOG_CAPACITY);
-        let mut hash = board.geometry.salt ^ if game.turn() == Side::First { 0 } else { TURN_KEY };
+        board.reserve_stacks();
+        board.turn = game.turn();
+        board.now.hash = board.geometry.salt ^ if game.turn() == Side::First { 0 } else { TURN_KEY };
         for (count, (cell, side)) in (1_usize..).zip(game.stones()) {
             if count.is_multiple_of(STONES_PER_HEED) {
                 heed()?;
             }
-            let Some(id) = board.geometry.id(cell) else { continue };
-            hash ^= stone_key(id, side);
-            board.turn = side;
-            board.make(id);
-            board.root_stones.push((id, side));
-            board.forget_path();
+            if let Some(id) = board.geometry.id(cell) {
+                board.add_root_stone(id, side);
+            }
         }
-        (board.turn, board.now.hash) = (game.turn(), hash);
-        board.keep_playable_candidates();
+        board.list_root_cells();
         Ok(board)
     }
 
@@ -101,21 +100,44 @@ impl Board {
         }
     }
 
-    /// Makes the present position the root.
-    fn forget_path(&mut self) {
-        self.earlier.clear();
-        self.log.clear();
-        for (sharp, start) in self.sharp.iter_mut().zip(self.now.sharp_start) {
-            sharp.drain(..start);
+    /// Unlike a move, this leaves the threats and the lists for [`Board::list_root_cells`] to work out once.
+    fn add_root_stone(&mut self, id: Id, side: Side) {
+        self.root_stones.push((id, side));
+        self.spots[id as usize] = Spot::inert(0);
+        self.now.hash ^= stone_key(id, side);
+        self.now.empty_cells -= 1;
+        let mut sight = self.lay_stone(id, side);
+        for _ in 0..sight.len() {
+            let Seen { axis, slot, place, window } = sight.take();
+            let spot = &mut self.spots[self.geometry.tape[slot] as usize];
+            spot.set_line(axis, self.patterns.line(window), self.marks[place]);
         }
-        self.now = Frame { placed: None, won: false, log_start: 0, sharp_start: [0; 2], ..self.now };
     }
 
     /// In the order of their ids, so that a search does not depend on how the position arose.
-    fn keep_playable_candidates(&mut self) {
-        self.candidates.retain(|&id| self.spots[id as usize].is_playable());
-        self.candidates.sort_unstable();
-        self.sharp.iter_mut().for_each(|sharp| sharp.sort_unstable());
+    fn list_root_cells(&mut self) {
+        for (id, spot) in (0..).zip(&mut self.spots).filter(|(_, spot)| spot.is_playable()) {
+            spot.update_threats(self.patterns);
+            if spot.marks & LISTED != 0 {
+                self.candidates.push(id);
+            }
+            for (side, threat) in spot.threats.into_iter().enumerate() {
+                if threat >= Threat::SHARP {
+                    self.sharp[side].push(id);
+                    self.now.strongest[side] = self.now.strongest[side].max(threat);
+                }
+            }
+            self.now.restricted += u32::from(self.has_fouls && spot.threats[0].may_be_foul());
+        }
+    }
+
+    /// Growing the stacks from nothing would be a tenth of a tiny search.
+    fn reserve_stacks(&mut self) {
+        self.log.reserve(LOG_CAPACITY);
+        self.candidates.reserve(CELLS_CAPACITY);
+        self.sharp.iter_mut().for_each(|sharp| sharp.reserve(CELLS_CAPACITY));
+        self.earlier.reserve(USUAL_PLIES);
+        self.root_stones.reserve(CELLS_CAPACITY);
     }
 }
 

@@ -39,14 +39,18 @@ impl Spot {
         Crossing::from_low_bits(self.shapes >> (side.index() * Crossing::BITS))
     }
 
-    /// Puts `pattern` on `axis`, and adds `marks`.
+    /// Puts `pattern` on `axis`, and adds `marks`. The threats are out of date until [`Spot::update_threats`].
     #[inline]
-    pub(super) fn set_line(&mut self, axis: usize, pattern: Pattern, marks: u16, patterns: &Patterns) {
+    pub(super) fn set_line(&mut self, axis: usize, pattern: Pattern, marks: u16) {
         const BOTH_SIDES: u32 = Shape::MASK << Crossing::BITS | Shape::MASK;
         let shift = axis * Shape::BITS;
         self.rows[axis % 4] = pattern.row;
         self.marks |= marks;
         self.shapes = self.shapes & !(BOTH_SIDES << shift) | u32::from(pattern.shapes) << shift;
+    }
+
+    #[inline]
+    pub(super) fn update_threats(&mut self, patterns: &Patterns) {
         let playable =
             Spot { shapes: self.shapes & u32::from(self.marks & PLAYABLE).wrapping_neg(), ..*self };
         self.threats = Side::BOTH.map(|side| patterns.threat(side, playable.shapes(side)));

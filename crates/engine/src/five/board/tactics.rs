@@ -118,7 +118,8 @@ impl Board {
         let window = self.tape.window(self.geometry.slots[target as usize][axis]);
         let blocked = self.patterns.line(window | tape::code(self.turn) << (2 * place));
         let mut spot = self.spots[target as usize];
-        spot.set_line(axis, blocked, 0, self.patterns);
+        spot.set_line(axis, blocked, 0);
+        spot.update_threats(self.patterns);
         id == target || spot.threats[opponent.index()] != Threat::WinningFour
     }
 

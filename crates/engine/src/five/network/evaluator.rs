@@ -13,6 +13,9 @@ use crate::{
 /// No static score is larger.
 const LARGEST_SCORE: Value = 5000;
 const LARGEST_DOUBT: Value = 500;
+/// Enough for a tiny search, which would feel the cost of growing them.
+const PATH_CAPACITY: usize = 8;
+const UPDATES_CAPACITY: usize = 512;
 
 /// What the network makes of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,8 +57,9 @@ impl<'a> Evaluator<'a> {
         let mut cells = Vec::with_capacity(board.spots().len() + 1);
         let sums = kernels.lay_out(network, board, &mut cells);
         cells.push(Row::FILLED);
-        let path = vec![Step { hash: board.hash(), sums, judgement: None, updates_end: 0 }];
-        Evaluator { network, kernels, path, updates: Vec::new(), cells, cells_ply: 0 }
+        let (mut path, updates) = (Vec::with_capacity(PATH_CAPACITY), Vec::with_capacity(UPDATES_CAPACITY));
+        path.push(Step { hash: board.hash(), sums, judgement: None, updates_end: 0 });
+        Evaluator { network, kernels, path, updates, cells, cells_ply: 0 }
     }
 
     pub(crate) fn judge(&mut self, board: &Board) -> Judgement {
