@@ -32,6 +32,11 @@ impl Score {
         Side::BOTH.into_iter().find(is_likely)
     }
 
+    /// Who wins, be that proven or only [likely](Score::likely_winner).
+    pub fn expected_winner(self) -> Option<Side> {
+        Side::BOTH.into_iter().find(|&side| self.for_side(side) > value::DECISIVE)
+    }
+
     pub(crate) const fn of_mover(mover: Side, value: Value) -> Score {
         Score(Score(value).for_side(mover))
     }

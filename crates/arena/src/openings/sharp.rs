@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use fastrand::Rng;
-use hexabang_engine::{Game, Report, Rules, SearchOptions, Side, Variant, variant::Family};
+use hexabang_engine::{Game, Report, Rules, SearchOptions, Variant, variant::Family};
 
 use super::{Shape, generate};
 
@@ -60,7 +60,7 @@ fn careless_game(rules: Rules, rng: &mut Rng) -> Option<Game> {
     let mut game = generate::random_game(rules, RANDOM_PLIES, rng)?;
     while game.moves().len() < MOVE_LIMIT {
         let report = search(&game, CARELESS_NODES)?;
-        if winner(&report).is_some() {
+        if report.score.expected_winner().is_some() {
             return Some(game);
         }
         let is_random = report.score.0.abs() < CLEAR_LEAD && rng.u32(..RANDOM_EVERY) == 0;
@@ -75,7 +75,7 @@ fn sharp_position_in(mut game: Game) -> Option<Game> {
     while steps < STEPS_BACK && game.moves().len() > RANDOM_PLIES {
         game.undo();
         let quick = search(&game, QUICK_NODES)?;
-        if winner(&quick).is_some() {
+        if quick.score.expected_winner().is_some() {
             continue;
         }
         let deep = search(&game, DEEP_NODES)?;
@@ -83,7 +83,7 @@ fn sharp_position_in(mut game: Game) -> Option<Game> {
             return Some(game);
         }
         // Before the game was decided, nothing more is to be found.
-        winner(&deep)?;
+        deep.score.expected_winner()?;
         steps += 1;
     }
     None
@@ -91,7 +91,9 @@ fn sharp_position_in(mut game: Game) -> Option<Game> {
 
 /// Whether the quick search's move misses a win, or loses a game that can be held.
 fn is_mistake(game: &Game, quick: &Report, deep: &Report) -> bool {
-    let worth = |report: &Report| winner(report).map_or(0, |side| if side == game.turn() { 1 } else { -1 });
+    let worth = |report: &Report| {
+        report.score.expected_winner().map_or(0, |side| if side == game.turn() { 1 } else { -1 })
+    };
     let after_quick_move = || {
         let mut next = game.clone();
         next.play(quick.best).ok()?;
@@ -100,10 +102,6 @@ fn is_mistake(game: &Game, quick: &Report, deep: &Report) -> bool {
     quick.best != deep.best
         && worth(deep) >= 0
         && after_quick_move().is_some_and(|after| worth(&after) < worth(deep))
-}
-
-fn winner(report: &Report) -> Option<Side> {
-    report.score.win_in().map(|(side, _)| side).or(report.score.likely_winner())
 }
 
 fn search(game: &Game, nodes: u64) -> Option<Report> {
@@ -130,7 +128,7 @@ mod tests {
     fn a_deep_search_plays_a_found_opening_better_than_a_quick_one() {
         let game = find_sharp_opening("gomoku:12x12".parse().unwrap(), 1).unwrap();
         let [quick, deep] = [QUICK_NODES, DEEP_NODES].map(|nodes| search(&game, nodes).unwrap());
-        assert!(winner(&quick).is_none() && is_mistake(&game, &quick, &deep));
+        assert!(quick.score.expected_winner().is_none() && is_mistake(&game, &quick, &deep));
     }
 
     #[test]

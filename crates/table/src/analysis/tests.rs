@@ -82,9 +82,6 @@ fn a_forced_move_keeps_the_win_that_was_found_before_it() {
     let mut options = SearchOptions::default();
     options.nodes = Some(20_000);
     let judgements = analyze(&game, &options, &AtomicBool::new(false), |_| {});
-    let winners: Vec<_> = judgements[10..]
-        .iter()
-        .map(|one| one.score.win_in().map(|(side, _)| side).or(one.score.likely_winner()))
-        .collect();
+    let winners: Vec<_> = judgements[10..].iter().map(|one| one.score.expected_winner()).collect();
     assert_eq!(winners, [Some(Side::First); 3]);
 }

@@ -130,15 +130,18 @@ impl SelfPlay {
 
     fn fair_opening(&self, rng: &mut Rng) -> Game {
         let attempt = |rng: &mut Rng| {
-            let game = self.opening(rng);
-            (self.player(FAIR_NODES).search(&game, rng).1.0.abs() < FAIR_LEAD).then_some(game)
+            Some(self.opening(rng)).filter(|game| self.lead(game, FAIR_NODES, rng) < FAIR_LEAD)
         };
         (0..OPENING_ATTEMPTS).find_map(|_| attempt(rng)).unwrap_or_else(|| self.opening(rng))
     }
 
     fn level_opening(&self, rng: &mut Rng) -> Option<Game> {
-        let game = self.random_opening(rng);
-        (self.player(OPENING_NODES).search(&game, rng).1.0.abs() < SMALL_LEAD).then_some(game)
+        Some(self.random_opening(rng)).filter(|game| self.lead(game, OPENING_NODES, rng) < SMALL_LEAD)
+    }
+
+    /// How far either side is ahead, by a search of so many `nodes`.
+    fn lead(&self, game: &Game, nodes: u64, rng: &mut Rng) -> i32 {
+        self.player(nodes).search(game, rng).1.0.abs()
     }
 
     /// A position from a careless game, shortly before its win showed: there is a win to find, or a defence.
@@ -149,8 +152,7 @@ impl SelfPlay {
             let blunders = game.turn() == careless && CARELESS.blunder_is_due(game, score, rng);
             (blunders.then(|| rng.choice(game.legal_moves())).flatten().unwrap_or(best), Some(score))
         });
-        let is_win = |score: Score| score.win_in().is_some() || score.likely_winner().is_some();
-        let shown = scores.iter().position(|score| score.is_some_and(is_win))?;
+        let shown = scores.iter().position(|score| score.and_then(Score::expected_winner).is_some())?;
         (shown.checked_sub(rng.usize(PLIES_BEFORE_WIN))?..scores.len()).for_each(|_| _ = game.undo());
         Some(game)
     }
