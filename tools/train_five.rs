@@ -7,18 +7,15 @@
 //! Each round plays games with the last round's network, and then fits the starting network afresh to the newest
 //! games in the folder. Every step is seeded and saved there, so repeating the command resumes it.
 
-use std::{
-    fs,
-    num::NonZeroUsize,
-    path::{Path, PathBuf},
-};
+mod five_weights;
+
+use std::{fs, num::NonZeroUsize, path::PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use clap::Parser;
 use hexabang_engine::{
     Variant, Weights,
     train_five::{self, Positions, SelfPlay, Trainer},
-    variant::Family,
 };
 
 /// Games are saved in files of so many, which bounds what an interruption loses.
@@ -66,13 +63,9 @@ struct Args {
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    anyhow::ensure!(args.game.description().family == Family::Five, "{} is not five in a row", args.game);
+    let known = five_weights::read(args.game, args.from.as_deref())?;
+    let start = if args.from_nothing { train_five::random_weights() } else { known };
     fs::create_dir_all(&args.folder).with_context(|| format!("cannot create {}", args.folder.display()))?;
-    let start = match &args.from {
-        Some(path) => read(path)?,
-        None if args.from_nothing => train_five::random_weights(),
-        None => train_five::embedded_weights(args.game).to_vec(),
-    };
     let mut latest = start.clone();
     for round in 1..=args.rounds {
         let path = args.folder.join(format!("weights-{round}.bin"));
@@ -80,13 +73,9 @@ fn main() -> Result<()> {
             play(&args, round, Weights::from_bytes(&latest)?)?;
             hexabang_records::write_atomically(&path, &fit(&args, round, &start)?)?;
         }
-        latest = read(&path)?;
+        latest = five_weights::read(args.game, Some(&path))?;
     }
     Ok(())
-}
-
-fn read(path: &Path) -> Result<Vec<u8>> {
-    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
 fn games_path(args: &Args, file: u64) -> PathBuf {

@@ -6,6 +6,8 @@
 //!
 //! Each pair of games is added to the file, so repeating the command resumes it.
 
+mod five_weights;
+
 use std::{
     fs::File,
     io::{Read, Write},
@@ -18,12 +20,11 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use hexabang_engine::{
     Variant, Weights,
-    train_five::{self, Constants, SelfPlay, Tuner},
-    variant::Family,
+    train_five::{Constants, SelfPlay, Tuner},
 };
 
 /// Starts the line before a pair of games, which has the trial's number and its result.
@@ -69,11 +70,7 @@ impl Args {
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    anyhow::ensure!(args.game.description().family == Family::Five, "{} is not five in a row", args.game);
-    let weights = match &args.weights {
-        Some(path) => std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?,
-        None => train_five::embedded_weights(args.game).to_vec(),
-    };
+    let weights = five_weights::read(args.game, args.weights.as_deref())?;
     let player = SelfPlay::new(args.game, Weights::from_bytes(&weights)?, args.time * NODES_PER_MILLISECOND);
     let mut tuner = Tuner::new(Constants::TUNED);
     let (file, next) =
@@ -104,11 +101,20 @@ fn resume(args: &Args, tuner: &mut Tuner) -> Result<(File, u64)> {
     let mut file = File::options().read(true).append(true).create(true).open(&args.file)?;
     let (mut text, mut next) = (String::new(), 0);
     file.read_to_string(&mut text)?;
-    for line in text.lines().filter_map(|line| line.strip_prefix(TRIAL)) {
-        let (trial, lead) = line.split_once(' ').context("a trial has no result")?;
-        let trial = trial.parse()?;
-        args.learn(tuner, trial, lead.parse()?);
+    ensure!(text.starts_with(TRIAL) || TRIAL.starts_with(&text), "it is not a file of trials");
+    // An interruption may have cut the last line short.
+    text.truncate(text.rfind('\n').map_or(0, |end| end + 1));
+    for line in text.lines().filter(|line| line.starts_with(TRIAL)) {
+        let (trial, lead) = read_trial(line).with_context(|| format!("`{line}` is not a trial"))?;
+        ensure!(trial < args.pairs, "it has more than {} pairs", args.pairs);
+        args.learn(tuner, trial, lead);
         next = next.max(trial + 1);
     }
+    file.set_len(text.len() as u64)?;
     Ok((file, next))
+}
+
+fn read_trial(line: &str) -> Option<(u64, i32)> {
+    let (trial, lead) = line.strip_prefix(TRIAL)?.split_once(' ')?;
+    Some((trial.parse().ok()?, lead.parse().ok().filter(|lead| (-2..=2).contains(lead))?))
 }
