@@ -24,12 +24,12 @@ struct Levels {
 const fn levels(variant: Variant) -> Levels {
     match variant {
         Variant::Hexabang | Variant::HexabangInner => Levels {
-            nodes: [40, 50, 60, 80, 105, 140, 220, 420, 1100, 18_000],
-            slips: [99, 95, 88, 77, 64, 50, 36, 25, 15, 0],
+            nodes: [40, 50, 60, 80, 105, 140, 200, 360, 900, 18_000],
+            slips: [99, 95, 88, 77, 64, 51, 39, 28, 18, 0],
         },
         Variant::Gomoku | Variant::GomokuExact | Variant::Renju => Levels {
-            nodes: [40, 55, 80, 130, 220, 440, 950, 2000, 5200, 13_000],
-            slips: [99, 93, 84, 68, 49, 28, 14, 7, 2, 0],
+            nodes: [40, 55, 80, 130, 230, 390, 750, 1600, 4500, 13_000],
+            slips: [99, 93, 84, 68, 48, 32, 19, 9, 3, 0],
         },
         Variant::ConnectFour => Levels {
             nodes: [50, 70, 100, 180, 450, 1100, 2800, 9000, 32_000, 200_000],
