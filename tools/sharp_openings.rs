@@ -1,4 +1,4 @@
-//! Rebuilds the list of sharp openings for Hexabang, in about a quarter of an hour.
+//! Rebuilds the list of sharp openings for Hexabang, in about half an hour.
 //!
 //! ```text
 //! cargo run --release --example sharp_openings > sharp.txt && mv sharp.txt crates/arena/src/openings/

@@ -8,11 +8,11 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use fastrand::Rng;
-use hexabang_engine::{Game, Report, Rules, SearchOptions, Variant, variant::Family};
+use hexabang_engine::{Game, Report, Rules, Score, SearchOptions, Variant, variant::Family};
 
 use super::{Shape, generate};
 
-/// The list for Hexabang's usual board, since each opening takes a few seconds to find.
+/// The list for Hexabang's usual board, since each opening takes several seconds to find.
 const LISTED: &str = include_str!("sharp.txt");
 
 /// The careless games end here, so no opening is as long.
@@ -20,15 +20,17 @@ pub(super) const MOVE_LIMIT: usize = 40;
 const RANDOM_PLIES: usize = 4;
 /// While nobody leads by this much, one move in so many of a careless game is random.
 const CLEAR_LEAD: i32 = 250;
-const RANDOM_EVERY: u32 = 5;
+const RANDOM_EVERY: u32 = 3;
 
-const CARELESS_NODES: u64 = 300;
+const CARELESS_NODES: u64 = 40;
 const QUICK_NODES: u64 = 4000;
-const DEEP_NODES: u64 = 40_000;
+const DEEP_NODES: u64 = 20_000;
+/// A quick search that finds no lead as large is seldom mistaken, so it is not checked.
+const UNSETTLED_LEAD: i32 = 100;
 /// How many positions before the win are looked at deeply.
 const STEPS_BACK: usize = 4;
 /// How many careless games are tried. On a small board none may give an opening.
-const GAMES: usize = 100;
+const GAMES: usize = 2000;
 
 pub(super) fn suit(rules: Rules) -> bool {
     rules.description().family == Family::Five
@@ -78,6 +80,9 @@ fn sharp_position_in(mut game: Game) -> Option<Game> {
         if quick.score.expected_winner().is_some() {
             continue;
         }
+        if quick.score.0.abs() < UNSETTLED_LEAD {
+            return None;
+        }
         let deep = search(&game, DEEP_NODES)?;
         if is_mistake(&game, &quick, &deep) {
             return Some(game);
@@ -89,19 +94,22 @@ fn sharp_position_in(mut game: Game) -> Option<Game> {
     None
 }
 
-/// Whether the quick search's move misses a win, or loses a game that can be held.
+/// Whether the quick search's move misses a win, or loses a game that can be held. Where one move leads to a
+/// win, the other must leave that side no clear lead: a search that merely finds no win may have been too short.
 fn is_mistake(game: &Game, quick: &Report, deep: &Report) -> bool {
-    let worth = |report: &Report| {
-        report.score.expected_winner().map_or(0, |side| if side == game.turn() { 1 } else { -1 })
-    };
-    let after_quick_move = || {
+    let mover = game.turn();
+    let after = |report: &Report, holds: &dyn Fn(Score) -> bool| {
         let mut next = game.clone();
-        next.play(quick.best).ok()?;
-        search(&next, DEEP_NODES)
+        next.play(report.best).is_ok() && search(&next, DEEP_NODES).is_some_and(|next| holds(next.score))
     };
-    quick.best != deep.best
-        && worth(deep) >= 0
-        && after_quick_move().is_some_and(|after| worth(&after) < worth(deep))
+    match deep.score.expected_winner() {
+        _ if quick.best == deep.best => false,
+        Some(winner) => winner == mover && after(quick, &|score| score.for_side(mover) < CLEAR_LEAD),
+        None => {
+            after(quick, &|score| score.expected_winner() == Some(!mover))
+                && after(deep, &|score| score.for_side(!mover) < CLEAR_LEAD)
+        }
+    }
 }
 
 fn search(game: &Game, nodes: u64) -> Option<Report> {
