@@ -18,6 +18,12 @@ fn striped(side: usize) -> String {
     format!("game=renju:{side}x{side} board={} turn=first", vec![row; side].join("/"))
 }
 
+/// A quiet game of so many moves, written without commas.
+fn spaced_renju(moves: u8) -> String {
+    let cells = (0..moves).map(|n| format!("{}{}", char::from(b'a' + n % 7 * 2), 1 + n / 7 * 2));
+    format!("game=renju moves={}", cells.collect::<String>())
+}
+
 #[test]
 fn no_board_is_built_that_the_memory_cannot_hold() {
     let host = Host::start(&["--memory", "64"]);
@@ -79,6 +85,7 @@ fn only_small_positions_are_read_on_a_thread_that_others_wait_for() {
         far_flung(),
         "game=gomoku:unbounded moves=0:0,99:99".into(),
         "game=gomoku:64x64".into(),
+        spaced_renju(49),
     ];
     let waiting = dear.map(|position| {
         let mut client = Client::connect(address);
@@ -87,6 +94,7 @@ fn only_small_positions_are_read_on_a_thread_that_others_wait_for() {
         client
     });
     assert_starts(&Client::connect(address).ask("move game=hexabang moves=h8 depth=1"), "ok move=");
+    assert_starts(&Client::connect(address).ask(&format!("show {}", spaced_renju(48))), "ok ");
     drop(release);
     for mut client in waiting {
         assert_starts(&client.answer(), "ok ");

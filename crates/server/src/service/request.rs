@@ -1,6 +1,6 @@
 //! From a query to its answer, on a thread that can afford it.
 //!
-//! An I/O thread serves many clients, so it takes on only what is certain to be over in about a
+//! An I/O thread serves many clients, so it takes on only what is over in about a
 //! millisecond. Any other position is read on one of a few worker threads.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -20,6 +20,8 @@ use super::{Account, Answer, Running, Service, busy, describe, failed, no_room_f
 /// The most text, and the largest board, that an I/O thread reads.
 const LIGHT_BYTES: usize = 1024;
 const LIGHT_CELLS: i32 = 1024;
+/// The most moves of a game with fouls. A hunt for dear games of this length found none of over 500 steps.
+const LIGHT_FOUL_MOVES: usize = 48;
 
 /// How far a request got without waiting.
 pub(crate) enum Begun {
@@ -58,13 +60,23 @@ impl Service {
 /// Whether an I/O thread may read `query`, as far as its text tells.
 fn is_light(query: &Query) -> bool {
     let rules = || query.get("game").and_then(|name| name.parse().ok());
-    query.bytes() <= LIGHT_BYTES && rules().is_none_or(is_light_game)
+    query.bytes() <= LIGHT_BYTES
+        && rules().is_none_or(|rules| is_light_game(rules) || (is_small(rules) && has_few_stones(query)))
 }
 
-/// A few stones in the wrong places make fouls dear, and a few far apart make the unbounded board large.
+/// Stones in the wrong places make fouls dear, and a few far apart make the unbounded board large.
 pub(super) fn is_light_game(rules: Rules) -> bool {
-    let is_small = rules.dimensions().is_some_and(|(width, height)| width * height <= LIGHT_CELLS);
-    is_small && !rules.description().has_fouls
+    is_small(rules) && !rules.description().has_fouls
+}
+
+fn is_small(rules: Rules) -> bool {
+    rules.dimensions().is_some_and(|(width, height)| width * height <= LIGHT_CELLS)
+}
+
+/// However a list is written, each move has a number in it. A diagram may hold what no game can reach.
+fn has_few_stones(query: &Query) -> bool {
+    let numbers = query.get("moves").unwrap_or_default().split(|c: char| !c.is_ascii_digit());
+    query.get("board").is_none() && numbers.filter(|number| !number.is_empty()).count() <= LIGHT_FOUL_MOVES
 }
 
 /// Who asked and when, and the means to end it early. Clones stand for the same request.
