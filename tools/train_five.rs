@@ -11,7 +11,7 @@ mod five_weights;
 
 use std::{fs, num::NonZeroUsize, path::PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Parser;
 use hexabang_engine::{
     Variant, Weights,
@@ -53,6 +53,9 @@ struct Args {
     /// The rate at which it starts to learn
     #[arg(long, default_value_t = 0.004)]
     rate: f32,
+    /// How much of a position's target is the next position's, from 0 (its own score) to 1 (the result)
+    #[arg(long, default_value_t = 0.65)]
+    lambda: f32,
     /// Where the games come from; give each run its own
     #[arg(long, default_value_t = 0)]
     seed: u32,
@@ -63,6 +66,7 @@ struct Args {
 
 fn main() -> Result<()> {
     let args = Args::parse();
+    ensure!((0.0..=1.0).contains(&args.lambda), "--lambda must be from 0 to 1");
     let known = five_weights::read(args.game, args.from.as_deref())?;
     let start = if args.from_nothing { train_five::random_weights() } else { known };
     fs::create_dir_all(&args.folder).with_context(|| format!("cannot create {}", args.folder.display()))?;
@@ -120,7 +124,8 @@ fn load(args: &Args, files: &[u64]) -> Result<Positions> {
     let read_games = |file| {
         let path = games_path(args, file);
         let games = hexabang_records::read_text(&path)?;
-        Positions::of_games(&games).map_err(|line| anyhow!("{}: line {line} is not a game", path.display()))
+        Positions::of_games(&games, args.lambda)
+            .map_err(|line| anyhow!("{}: line {line} is not a game", path.display()))
     };
     let mut all = Positions::default();
     on_threads(args, files, read_games)?.into_iter().for_each(|positions| all.append(positions));

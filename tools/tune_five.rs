@@ -103,7 +103,8 @@ fn resume(args: &Args, tuner: &mut Tuner) -> Result<(File, u64)> {
     file.read_to_string(&mut text)?;
     ensure!(text.starts_with(TRIAL) || TRIAL.starts_with(&text), "it is not a file of trials");
     // An interruption may have cut the last line short.
-    text.truncate(text.rfind('\n').map_or(0, |end| end + 1));
+    let cut_short = text.split_off(text.rfind('\n').map_or(0, |end| end + 1));
+    ensure!(!cut_short.contains('\r'), "its lines end in carriage returns, not in line feeds");
     for line in text.lines().filter(|line| line.starts_with(TRIAL)) {
         let (trial, lead) = read_trial(line).with_context(|| format!("`{line}` is not a trial"))?;
         ensure!(trial < args.pairs, "it has more than {} pairs", args.pairs);
@@ -115,6 +116,6 @@ fn resume(args: &Args, tuner: &mut Tuner) -> Result<(File, u64)> {
 }
 
 fn read_trial(line: &str) -> Option<(u64, i32)> {
-    let (trial, lead) = line.strip_prefix(TRIAL)?.split_once(' ')?;
+    let (trial, lead) = line.trim_end().strip_prefix(TRIAL)?.split_once(' ')?;
     Some((trial.parse().ok()?, lead.parse().ok().filter(|lead| (-2..=2).contains(lead))?))
 }

@@ -43,13 +43,14 @@ pub struct Positions {
 
 impl Positions {
     /// `games` has a line of [`SelfPlay::game`] for each. A line that is not one is refused by its number,
-    /// unless it starts with `#`.
-    pub fn of_games(games: &str) -> Result<Positions, usize> {
+    /// unless it starts with `#`. `lambda` is how much of a position's target is the next position's; the rest is
+    /// the score of its own search.
+    pub fn of_games(games: &str, lambda: f32) -> Result<Positions, usize> {
         let mut positions = Positions::default();
         for (index, line) in games.lines().enumerate().filter(|(_, line)| !line.starts_with('#')) {
             let pile =
                 if index % HELD_OUT_EVERY == 0 { &mut positions.held_out } else { &mut positions.taught };
-            pile.extend(samples::of_game(line).ok_or(index + 1)?);
+            pile.extend(samples::of_game(line, lambda).ok_or(index + 1)?);
         }
         Ok(positions)
     }
@@ -144,7 +145,7 @@ mod tests {
         let variant = Variant::Renju;
         let player = SelfPlay::new(variant, Weights::from_bytes(embedded_weights(variant)).unwrap(), 100);
         let games: Vec<String> = (0..12).map(|seed| player.game(seed)).collect();
-        let mut positions = Positions::of_games(&games.join("\n")).unwrap();
+        let mut positions = Positions::of_games(&games.join("\n"), 0.5).unwrap();
         let mut trainer = Trainer::new(variant, &random_weights(), 2).unwrap();
         let before = trainer.loss(&positions);
         (0..20).for_each(|_| trainer.fit(&mut positions, [0.03; 2]));

@@ -12,9 +12,6 @@ use crate::{
     },
 };
 
-/// How much of a position's target is the next position's; the rest is the score of its own search.
-const LAMBDA: f32 = 0.65;
-
 /// How many stones give a cell each of the rows from [`PLACE_ROWS`] on.
 type StonesNear = [u8; 2 * PLACES];
 
@@ -48,13 +45,13 @@ impl Sample {
     }
 }
 
-pub(super) fn of_game(line: &str) -> Option<Vec<Sample>> {
+pub(super) fn of_game(line: &str, lambda: f32) -> Option<Vec<Sample>> {
     let mut words = line.split(' ');
     let mut board = Board::new(&Game::new(words.next()?.parse().ok()?));
     let outcome: Outcome = words.next()?.parse().ok()?;
     let moves: Vec<_> = words.map(scored_move).collect::<Option<_>>()?;
     let (mut samples, mut near) = (Vec::new(), vec![StonesNear::default(); board.spots().len()]);
-    for (&(cell, score), target) in moves.iter().zip(targets(&moves, outcome)) {
+    for (&(cell, score), target) in moves.iter().zip(targets(&moves, outcome, lambda)) {
         let id = board.id(cell).filter(|&id| board.stone(id).is_none())?;
         samples
             .extend(score.zip(target).and_then(|(score, target)| sample(&board, &near, id, score, target)));
@@ -76,12 +73,12 @@ fn scored_move(word: &str) -> Option<(Cell, Option<Score>)> {
 }
 
 /// The first player's chance before each searched move, by TD(λ). A random move cuts the chain.
-fn targets(moves: &[(Cell, Option<Score>)], outcome: Outcome) -> Vec<Option<f32>> {
+fn targets(moves: &[(Cell, Option<Score>)], outcome: Outcome, lambda: f32) -> Vec<Option<f32>> {
     let mut next = Some(outcome.winner().map_or(0.5, |winner| f32::from(winner == Side::First)));
     let mut targets = vec![None; moves.len()];
     for (target, &(_, score)) in targets.iter_mut().zip(moves).rev() {
         let own = score.map(|score| super::model::sigmoid(score.0 as f32 / SCORE_PER_LOGIT as f32));
-        *target = own.map(|own| own + LAMBDA * (next.unwrap_or(own) - own));
+        *target = own.map(|own| own + lambda * (next.unwrap_or(own) - own));
         next = *target;
     }
     targets
