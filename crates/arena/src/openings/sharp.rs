@@ -98,18 +98,21 @@ fn sharp_position_in(mut game: Game) -> Option<Game> {
 /// win, the other must leave that side no clear lead: a search that merely finds no win may have been too short.
 fn is_mistake(game: &Game, quick: &Report, deep: &Report) -> bool {
     let mover = game.turn();
-    let after = |report: &Report, holds: &dyn Fn(Score) -> bool| {
-        let mut next = game.clone();
-        next.play(report.best).is_ok() && search(&next, DEEP_NODES).is_some_and(|next| holds(next.score))
-    };
+    let leads_to_loss = |report| score_after(game, report).and_then(Score::expected_winner) == Some(!mover);
+    let leaves_no_lead =
+        |report, side| score_after(game, report).is_some_and(|score| score.for_side(side) < CLEAR_LEAD);
     match deep.score.expected_winner() {
         _ if quick.best == deep.best => false,
-        Some(winner) => winner == mover && after(quick, &|score| score.for_side(mover) < CLEAR_LEAD),
-        None => {
-            after(quick, &|score| score.expected_winner() == Some(!mover))
-                && after(deep, &|score| score.for_side(!mover) < CLEAR_LEAD)
-        }
+        Some(winner) => winner == mover && leaves_no_lead(quick, mover),
+        None => leads_to_loss(quick) && leaves_no_lead(deep, !mover),
     }
+}
+
+/// What a deep search makes of the position after the report's move.
+fn score_after(game: &Game, report: &Report) -> Option<Score> {
+    let mut next = game.clone();
+    next.play(report.best).ok()?;
+    Some(search(&next, DEEP_NODES)?.score)
 }
 
 fn search(game: &Game, nodes: u64) -> Option<Report> {

@@ -62,7 +62,7 @@ fn describe(game: &Game) -> String {
 fn state(board: &Board) -> impl PartialEq + std::fmt::Debug + use<> {
     let sharp = Side::BOTH.map(|side| (board.strongest(side), sorted(board.sharp_cells(side).to_vec())));
     let stones: Vec<_> = (0..board.spots().len() as Id).map(|id| board.stone(id)).collect();
-    let cells = (board.spots().to_vec(), board.empty_cells(), sorted(board.candidates()));
+    let cells = (board.spots().to_vec(), board.empty_cells(), board.restricted(), sorted(board.candidates()));
     (board.hash(), board.turn(), cells, stones, sharp)
 }
 

@@ -67,6 +67,11 @@ impl Board {
         self.now.empty_cells as usize
     }
 
+    #[cfg(test)]
+    pub(crate) fn restricted(&self) -> u32 {
+        self.now.restricted
+    }
+
     /// Whether the last move made five.
     pub(crate) fn is_won(&self) -> bool {
         self.now.won

@@ -131,7 +131,7 @@ impl Board {
         }
     }
 
-    /// Growing the stacks from nothing would be a tenth of a tiny search.
+    /// A tiny search would feel the cost of growing the stacks from nothing.
     fn reserve_stacks(&mut self) {
         self.log.reserve(LOG_CAPACITY);
         self.candidates.reserve(CELLS_CAPACITY);
