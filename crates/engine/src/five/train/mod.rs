@@ -134,7 +134,7 @@ mod tests {
 
     #[test]
     fn weights_pass_through_the_trainer_unchanged() {
-        for variant in [Variant::Hexabang, Variant::Gomoku] {
+        for variant in [Variant::Hexabang, Variant::Gomoku, Variant::Renju] {
             let file = embedded_weights(variant);
             assert!(Trainer::new(variant, file, 1).unwrap().weights() == file, "{variant}");
         }
@@ -152,5 +152,7 @@ mod tests {
         assert!(trainer.loss(&positions).1 < before.1 - 0.2);
         let blocks = file::read_blocks(&trainer.weights()).unwrap();
         assert!(blocks[0] != blocks[1]);
+        let saved = Trainer::new(variant, &trainer.weights(), 1).unwrap();
+        assert_eq!(saved.loss(&positions), trainer.loss(&positions), "the file holds what was fitted");
     }
 }

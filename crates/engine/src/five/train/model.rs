@@ -41,6 +41,8 @@ pub(super) struct Model {
     parameters: Vec<f32>,
     rows: Rows,
     heads: usize,
+    /// The heads as a file will have them. Their inputs are large, so unforeseen rounding would shift every score.
+    rounded_heads: Vec<f32>,
 }
 
 pub(super) struct Gradient {
@@ -79,7 +81,8 @@ impl Model {
                     .map(|(&number, one)| f32::from(number) / one),
             );
         }
-        Model { parameters, rows, heads }
+        let rounded_heads = rounded(&parameters[rows.parameter_count()..]);
+        Model { parameters, rows, heads, rounded_heads }
     }
 
     pub(super) fn parameter_count(&self) -> usize {
@@ -95,7 +98,7 @@ impl Model {
     }
 
     fn head(&self, mover: Side) -> &[f32] {
-        &self.parameters[self.rows.parameter_count() + mover.index() % self.heads * HEAD..][..HEAD]
+        &self.rounded_heads[mover.index() % self.heads * HEAD..][..HEAD]
     }
 
     /// Adds the sample's share to `gradient`. A name that starts with `by` is a slope of the loss.
@@ -133,7 +136,13 @@ impl Model {
         let decay = |part| if part * VIEW < heads_start { Rows::decay(part) } else { SHARED_DECAY };
         optimiser.step(&mut self.parameters, &slopes, rate, decay);
         self.rows.add_up(&self.parameters);
+        self.rounded_heads = rounded(&self.parameters[heads_start..]);
     }
+}
+
+fn rounded(heads: &[f32]) -> Vec<f32> {
+    let with_ones = heads.chunks(HEAD).flat_map(|head| head.iter().zip(head_ones()));
+    with_ones.map(|(parameter, one)| (parameter * one).round() / one).collect()
 }
 
 /// For each parameter of a head, the integer that stands for 1.0.
