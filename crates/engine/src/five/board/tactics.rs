@@ -111,6 +111,21 @@ impl Board {
         cells.filter(|&id| self.threat(id, self.turn).is_four() && self.is_legal(id))
     }
 
+    /// Whether there may be a cell that Renju forbids to the player who is not to move.
+    #[inline]
+    pub(crate) fn opponent_has_fouls(&self) -> bool {
+        self.now.restricted > 0 && self.turn == Side::Second
+    }
+
+    /// Whether the answer to the mover's four on `id` may be a foul. The answer is a cell that makes the same four.
+    #[inline]
+    pub(crate) fn block_may_be_foul(&self, id: Id) -> bool {
+        let is_such = |block| {
+            block != id && self.threat(block, Side::First).may_be_foul() && self.are_in_line(block, id)
+        };
+        self.opponent_has_fouls() && self.fours().any(is_such)
+    }
+
     /// Whether the mover's stone on `id` would leave the opponent no winning four on `target`.
     fn spoils(&self, id: Id, target: Id) -> bool {
         let opponent = !self.turn;

@@ -34,7 +34,7 @@ impl Search<'_> {
         Ok((value > NO_WIN).then_some(value))
     }
 
-    /// Tries the fours that leave another to follow; after the first, only those in line with the `last`.
+    /// Tries the forcing moves that may lead to a win, the strongest first.
     fn attack(
         &mut self,
         situation: Situation,
@@ -44,19 +44,17 @@ impl Search<'_> {
     ) -> Result<Value, Interrupted> {
         let mover = self.board.turn();
         let unanswerable = situation == Situation::Quiet && !self.board.strongest(!mover).is_four();
-        for wanted in [Threat::FourThree, Threat::DoubleThree, Threat::FourAndMore] {
+        for wanted in [Threat::FourThree, Threat::DoubleThree, Threat::FourAndMore, Threat::Four] {
             if self.board.strongest(mover) < wanted
                 || fours_left == 0
                 || (wanted == Threat::DoubleThree && !unanswerable)
+                || (wanted == Threat::Four && !self.board.opponent_has_fouls())
             {
                 continue;
             }
             for index in 0..self.board.sharp_cells(mover).len() {
                 let id = self.board.sharp_cells(mover)[index];
-                let follows = || {
-                    wanted != Threat::FourAndMore || last.is_none_or(|last| self.board.are_in_line(id, last))
-                };
-                if self.board.threat(id, mover) == wanted && follows() {
+                if self.board.threat(id, mover) == wanted && self.may_win(id, wanted, last) {
                     let value =
                         self.after(id, budget, |search, budget| search.defend(id, fours_left - 1, budget))?;
                     if value > NO_WIN {
@@ -66,6 +64,15 @@ impl Search<'_> {
             }
         }
         Ok(NO_WIN)
+    }
+
+    /// A four needs another to follow, and after the first must be in line with the `last`, unless its block is a foul.
+    fn may_win(&self, id: Id, threat: Threat, last: Option<Id>) -> bool {
+        match threat {
+            Threat::FourAndMore if last.is_none_or(|last| self.board.are_in_line(id, last)) => true,
+            Threat::FourAndMore | Threat::Four => self.board.block_may_be_foul(id),
+            _ => true,
+        }
     }
 
     /// The defender's value after the attacker's `last` move: a loss, or else [`NO_WIN`].
@@ -101,5 +108,34 @@ impl Search<'_> {
         let mut found = false;
         self.board.push_defences(|_| found = true);
         found
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        Game, SearchOptions, Searcher, Variant,
+        five::{
+            board::Board,
+            network::Network,
+            search::{Breadth, Constants},
+        },
+    };
+
+    #[test]
+    fn a_lone_four_wins_where_its_block_is_a_foul() {
+        let quick_win = |variant: Variant| {
+            let mut game = Game::new(variant.into());
+            // White's g7 has to be blocked on h8, which makes two threes.
+            game.play_list("f8,i9,g8,j10,h6,k11,h7,a1,l12").unwrap();
+            Searcher::run_job(&game, &SearchOptions::default(), |job| {
+                let (board, network) = (Board::new(&game), Network::embedded(variant));
+                let mut search = Search::new(job, board, network, Constants::TUNED, Breadth::Candidates, 0);
+                search.quick_win(Situation::Quiet, &mut Budget::new(job.limits)).ok()
+            })
+        };
+        assert_eq!(quick_win(Variant::Renju), Some(Some(value::win_in(3))));
+        assert_eq!(quick_win(Variant::Gomoku), Some(None));
     }
 }
