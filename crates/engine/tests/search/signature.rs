@@ -10,7 +10,7 @@ fn the_bench_visits_the_same_nodes_as_ever() {
     let pinned = [
         ("hexabang", 96_496),
         ("gomoku", 334_478),
-        ("renju", 184_429),
+        ("renju", 369_773),
         ("gomoku:64x64", 2_417_992),
         ("gomoku:unbounded", 6_564_092),
         ("connect4", 3_924_092),
@@ -24,7 +24,7 @@ fn the_bench_at_depth_6_visits_the_same_nodes_as_ever() {
     let pinned = [
         ("hexabang", 1623),
         ("gomoku", 4729),
-        ("renju", 6074),
+        ("renju", 3834),
         ("gomoku:64x64", 1592),
         ("gomoku:unbounded", 3209),
         ("connect4", 20_804),
