@@ -27,25 +27,19 @@ impl Checkpoint {
         if heading(&proven) != heading(game) {
             return Err(reader.fault("the proof is of another position"));
         }
-        let (mut checkpoint, mut steps) = (Checkpoint { bytes: reader.bytes, ..Checkpoint::default() }, 0);
-        // A line that was cut short may still parse, so an opening counts only once another line follows it.
-        let mut last_opening = None;
+        let bytes = if reader.is_line_whole { reader.bytes } else { 0 };
+        let (mut checkpoint, mut steps) = (Checkpoint { bytes, ..Checkpoint::default() }, 0);
         loop {
-            let bytes = reader.bytes;
-            let statement = match reader.next() {
+            match reader.next() {
                 Err(ProofError::Io(error)) => return Err(error.into()),
-                statement => statement.ok().flatten(),
-            };
-            let Some(statement) = statement else { return Ok(checkpoint) };
-            if let Some(Statement::Opening(claim, case)) = last_opening.take() {
-                (checkpoint.bytes, checkpoint.steps) = (bytes, steps);
-                checkpoint.answered.insert((claim, case.moves.first().copied()));
-                checkpoint.own_moves.extend(case.moves.is_empty().then_some((claim, case.reply)));
-            }
-            match statement {
-                Statement::Step(number, _) => steps = number,
-                Statement::Opening(..) => last_opening = Some(statement),
-                Statement::Result(_) => return Ok(checkpoint),
+                Ok(Some(Statement::Step(number, _))) => steps = number,
+                // A line that was cut short may still parse.
+                Ok(Some(Statement::Opening(claim, case))) if reader.is_line_whole => {
+                    (checkpoint.bytes, checkpoint.steps) = (reader.bytes, steps);
+                    checkpoint.answered.insert((claim, case.moves.first().copied()));
+                    checkpoint.own_moves.extend(case.moves.is_empty().then_some((claim, case.reply)));
+                }
+                _ => return Ok(checkpoint),
             }
         }
     }

@@ -108,12 +108,14 @@ pub(super) struct Reader<R> {
     pub(super) line: usize,
     /// The length of the lines that have been read.
     pub(super) bytes: u64,
+    /// Whether the last of them ended in a line feed.
+    pub(super) is_line_whole: bool,
 }
 
 impl<R: BufRead> Reader<R> {
     /// Reads the first two lines, which give the position.
     pub(super) fn open(text: R) -> Result<(Reader<R>, Game), ProofError> {
-        let mut reader = Reader { text, line: 0, bytes: 0 };
+        let mut reader = Reader { text, line: 0, bytes: 0, is_line_whole: true };
         match reader.next_line() {
             Ok(Some(line)) if line.trim_start_matches('\u{feff}') == HEADER => {}
             Err(ProofError::Io(error)) => return Err(error.into()),
@@ -139,6 +141,7 @@ impl<R: BufRead> Reader<R> {
             let mut line = Vec::new();
             let length = self.text.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? as u64;
             (self.line, self.bytes) = (self.line + 1, self.bytes + length);
+            self.is_line_whole = line.ends_with(b"\n");
             match str::from_utf8(&line).map(str::trim) {
                 _ if length == 0 => return Ok(None),
                 _ if length == LONGEST_LINE => return Err(self.fault("it is too long")),

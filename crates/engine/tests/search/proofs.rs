@@ -189,5 +189,8 @@ fn progress_counts_the_parts_and_a_limit_leaves_them_written() {
     let result = prove(&game, &options, &stop, Checkpoint::default(), &mut text, &progress);
     assert!(matches!(result, Err(ProveError::OutOfLimits)));
     assert_eq!(*reports.lock().unwrap(), [(0, 37), (1, 37), (5, 37), (13, 37)]);
-    assert!(Checkpoint::read(&game, &text[..]).unwrap().bytes() > 500);
+    let kept = |length: usize| Checkpoint::read(&game, &text[..length]).unwrap().bytes() as usize;
+    assert_eq!(kept(text.len()), text.len(), "the last part is not worked out again");
+    assert!(kept(text.len() - 1) < text.len() - 1, "a line without its end does not count");
+    assert_eq!(kept(text.split(|&byte| byte == b'\n').take(2).map(<[u8]>::len).sum::<usize>() + 1), 0);
 }
