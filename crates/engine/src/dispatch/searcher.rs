@@ -212,7 +212,10 @@ impl Searcher {
     fn prepare_table(&mut self, game: &Game, options: &SearchOptions, purpose: Purpose) {
         let contents = Some((game.rules(), purpose, options.weights.clone()));
         let bytes = memory::table_bytes(options, purpose);
-        if options.is_repeatable() || self.contents != contents || self.memory.bytes() != bytes {
+        // As a clock runs down a smaller table would do, but the one in hand knows the game.
+        let may_be_larger = options.clock.is_some() && options.table_bytes.is_none();
+        let suits = self.memory.bytes() == bytes || (may_be_larger && self.memory.bytes() > bytes);
+        if options.is_repeatable() || self.contents != contents || !suits {
             self.release();
             (self.memory, self.contents) = (TableMemory::new(bytes), contents);
         }

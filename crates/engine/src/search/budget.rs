@@ -38,11 +38,10 @@ pub(crate) struct Limits<'a> {
 
 impl<'a> Limits<'a> {
     pub(crate) fn new(options: &SearchOptions, stop: &'a AtomicBool) -> Limits<'a> {
-        let on_clock = options.clock.map(|clock| allot(clock, options.increment.unwrap_or_default()));
         Limits {
             started: Instant::now(),
-            time: options.time.into_iter().chain(on_clock.map(|(_, most)| most)).min(),
-            share: on_clock.map(|(share, _)| share),
+            time: longest_time(options),
+            share: on_clock(options).map(|(share, _)| share),
             nodes: options.nodes,
             stop,
             cutoff: None,
@@ -79,6 +78,15 @@ impl<'a> Limits<'a> {
     pub(crate) fn was_stopped(&self) -> bool {
         self.stopped.load(Relaxed)
     }
+}
+
+/// The most that a search may take, by its time and by its clock.
+pub(crate) fn longest_time(options: &SearchOptions) -> Option<Duration> {
+    options.time.into_iter().chain(on_clock(options).map(|(_, most)| most)).min()
+}
+
+fn on_clock(options: &SearchOptions) -> Option<(Duration, Duration)> {
+    options.clock.map(|clock| allot(clock, options.increment.unwrap_or_default()))
 }
 
 /// The usual and the greatest time for a move, out of what is on the clock.

@@ -131,3 +131,20 @@ fn the_quick_move_wins_or_blocks() {
     }
     assert_eq!(game("connect4", "1212121").quick_move(), None);
 }
+
+#[test]
+fn a_clock_gets_the_table_of_its_longest_move_and_keeps_it_as_it_runs_down() {
+    let game = game("gomoku", "h8,i9");
+    let held = |searcher: &mut Searcher, asked: SearchOptions| {
+        searcher.search(&game, &asked, &AtomicBool::new(false), |_| {}).unwrap();
+        searcher.memory_held()
+    };
+    let clock = |millis| options(|o| o.clock = Some(Duration::from_millis(millis)));
+    let by_time = held(&mut Searcher::new(), options(|o| o.time = Some(Duration::from_millis(30))));
+
+    let mut searcher = Searcher::new();
+    assert_eq!(held(&mut searcher, clock(200)), by_time);
+    assert!(held(&mut Searcher::new(), clock(60)) < by_time);
+    assert_eq!(held(&mut searcher, clock(60)), by_time);
+    assert!(held(&mut searcher, clock(400)) > by_time);
+}
