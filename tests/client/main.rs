@@ -16,3 +16,4 @@ mod saving;
 #[cfg(unix)]
 mod screen;
 mod solve;
+mod tokens;

@@ -179,6 +179,23 @@ fn the_form_starts_another_game_against_a_remote_generator() {
 }
 
 #[test]
+fn a_server_chosen_in_the_form_is_not_shown_the_token() {
+    let (mock, token) = (Mock::scripted(&["error unauthorized\n"]), tempfile::NamedTempFile::new().unwrap());
+    std::fs::write(&token, "s3cret").unwrap();
+    let mut terminal = Terminal::start(&["play", "--token-file", token.path().to_str().unwrap()]);
+    terminal.see("^N new");
+    terminal.press(&format!(
+        "{}{LEFT}{DOWN}{DOWN}{DOWN}{RIGHT}{DOWN}{DOWN}{DOWN}{RIGHT}{DOWN}{DOWN}",
+        control('n')
+    ));
+    terminal.press(&format!("{}{}\r", "\x7f".repeat(20), mock.address));
+    terminal.see("Connected: SHP 1 mock");
+    let start = terminal.see("[ Start ]");
+    terminal.click(start);
+    assert!(mock.next_request().contains("move"), "with a token it would begin with ping");
+}
+
+#[test]
 fn at_a_terminal_the_plain_view_takes_commands_while_the_generator_thinks() {
     let mock = Mock::scripted(&[""]);
     let mut terminal =

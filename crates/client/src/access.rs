@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use hexabang_table::Player;
+use hexabang_table::{Credentials, Player};
 
 use crate::exit::wrong_call;
 
@@ -18,16 +18,19 @@ pub(crate) struct Args {
     #[arg(long, env = "HEXABANG_CA_FILE", value_name = "FILE")]
     ca_file: Option<PathBuf>,
 
-    /// Read the token for servers that ask for one from this file, instead of from HEXABANG_TOKEN
+    /// Read the token from this file, instead of from HEXABANG_TOKEN. It is sent only if the command names exactly
+    /// one server, and never to a roster's entrant; HOST,token-file=FILE gives a server its own
     #[arg(long, env = "HEXABANG_TOKEN_FILE", value_name = "FILE")]
     token_file: Option<PathBuf>,
 }
 
 impl Args {
-    /// Gives `player` the certificates and, unless it has a `token-file` of its own, the token.
-    pub(crate) fn grant(&self, player: &mut Player) -> anyhow::Result<()> {
-        player.access.fill_from(&self.read().map_err(wrong_call)?);
-        Ok(())
+    /// `named` are all the players on the command line.
+    pub(crate) fn credentials<'a>(
+        &self,
+        named: impl IntoIterator<Item = &'a Player>,
+    ) -> anyhow::Result<Credentials> {
+        Ok(Credentials::new(self.read().map_err(wrong_call)?, named))
     }
 
     pub(crate) fn read(&self) -> anyhow::Result<hexabang_table::Access> {

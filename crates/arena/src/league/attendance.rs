@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use hexabang_table::{Access, Fault, Player, PlayerKind};
+use hexabang_table::{Access, Credentials, Fault, Player, PlayerKind};
 use rustc_hash::FxHashMap;
 use tokio::task::JoinSet;
 use tokio::time::Instant;
@@ -24,7 +24,7 @@ const FAREWELL_TIME: Duration = Duration::from_secs(2);
 pub(super) struct Attendance {
     pub(super) attendees: FxHashMap<usize, Attendee>,
     trials: JoinSet<Trial>,
-    access: Access,
+    credentials: Credentials,
     /// The longest wait before an entrant is tried again.
     longest_pause: Duration,
 }
@@ -40,7 +40,12 @@ impl Attendance {
     /// A league that ends after a `wait` should have tried everybody more than once by then.
     pub(super) fn new(access: Access, wait: Option<Duration>) -> Self {
         let longest_pause = wait.map_or(Duration::MAX, |wait| wait / 3);
-        Self { attendees: FxHashMap::default(), trials: JoinSet::new(), access, longest_pause }
+        Self {
+            attendees: FxHashMap::default(),
+            trials: JoinSet::new(),
+            credentials: Credentials::new(access, []),
+            longest_pause,
+        }
     }
 
     /// Brings the attendees into line with the roster. Games in progress go on as they began.
@@ -77,7 +82,7 @@ impl Attendance {
         let mut player = entrant.player.clone().unwrap_or_else(|| Player::new(PlayerKind::Ai));
         player.name = Some(entrant.name.clone());
         if Reach::of(entrant) == Reach::Address {
-            player.access.fill_from(&self.access);
+            self.credentials.grant(&mut player);
         }
         settings.limited(with_timeout(player, START_TIME))
     }

@@ -73,7 +73,7 @@ pub struct LeagueOptions {
     pub wait: Option<Duration>,
     /// Whether to go on showing the page and watching the roster when every game has been played.
     pub stay: bool,
-    /// What the league shows and trusts when it connects to an entrant's address.
+    /// What the league trusts when it connects to an entrant's address. No entrant is shown its token.
     pub access: Access,
     /// Where entrants dial in.
     pub entrant_ports: Vec<TcpListener>,

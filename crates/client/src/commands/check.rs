@@ -56,7 +56,7 @@ fn generator(text: &str) -> Result<Player, PlayerError> {
 }
 
 pub(crate) fn run(mut args: Args) -> anyhow::Result<()> {
-    args.access.grant(&mut args.generator)?;
+    args.access.credentials([&args.generator])?.grant(&mut args.generator);
     let mut findings: Vec<Finding> = Vec::new();
     let mut shown = Ok(());
     let mut report = |finding: Finding| {

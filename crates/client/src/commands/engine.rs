@@ -75,7 +75,7 @@ pub(crate) fn run(mut args: Args) -> anyhow::Result<()> {
         // Piskvork reads standard error as part of the dialogue, and Yixin-Board never reads it.
         crate::logging::divert(as_messages);
     }
-    args.access.grant(&mut args.player)?;
+    args.access.credentials([&args.player])?.grant(&mut args.player);
     let (sender, commands) = mpsc::channel(1);
     // A read of standard input cannot be cancelled, so it gets a thread that nobody waits for.
     std::thread::spawn(move || while next_line().is_some_and(|line| sender.blocking_send(line).is_ok()) {});

@@ -97,8 +97,9 @@ impl Args {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let mut roster = Roster::load(&args.roster, args.game)?;
+    let credentials = args.access.credentials([])?;
     for player in roster.entrants.iter_mut().filter_map(|entrant| entrant.player.as_mut()) {
-        args.access.grant(player)?;
+        credentials.grant(player);
     }
     let (settings, spreadsheet) = (args.settings(), args.spreadsheet()?);
 

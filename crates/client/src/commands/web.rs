@@ -116,7 +116,8 @@ impl HostingArgs {
         let mut hosting = Hosting::new(self.games.map_or_else(usual_folder, Ok)?);
         (hosting.addresses, hosting.public_url, hosting.generators) =
             (self.listen, self.public_url, self.generator);
-        hosting.generators.iter_mut().try_for_each(|(_, player)| access.grant(player))?;
+        let credentials = access.credentials(hosting.generators.iter().map(|(_, player)| player))?;
+        hosting.generators.iter_mut().for_each(|(_, player)| credentials.grant(player));
         hosting.tls =
             self.tls_cert.zip(self.tls_key).map(|(cert, key)| Tls::load(&cert, &key)).transpose()?;
         let limits = &mut hosting.limits;

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use hexabang_engine::{Cell, Game, Move, Rules};
 use hexabang_session::Command;
-use hexabang_table::{Event, Status};
+use hexabang_table::{Credentials, Event, Status};
 use hexabang_view::printable;
 use ratatui::layout::Rect;
 use tokio::task::JoinSet;
@@ -13,12 +13,11 @@ use super::form::Form;
 use super::input::Action;
 use super::theme::Theme;
 use super::viewport::Viewport;
-use crate::access;
 use crate::terminal::{Controller, Instruction};
 
 pub(super) struct App<'a> {
     pub(super) controller: &'a mut Controller,
-    pub(super) access: &'a access::Args,
+    pub(super) credentials: &'a Credentials,
     /// Those of the game that `theme`, `viewport` and `cursor` were made for.
     rules: Rules,
     pub(super) theme: Theme,
@@ -62,7 +61,7 @@ impl Message {
 }
 
 impl<'a> App<'a> {
-    pub(super) fn new(controller: &'a mut Controller, access: &'a access::Args) -> Self {
+    pub(super) fn new(controller: &'a mut Controller, credentials: &'a Credentials) -> Self {
         let rules = controller.session.game().rules();
         let mut app = Self {
             rules,
@@ -80,7 +79,7 @@ impl<'a> App<'a> {
             is_lit: false,
             has_quit: false,
             controller,
-            access,
+            credentials,
         };
         app.keep();
         app

@@ -247,7 +247,7 @@ impl App<'_> {
 
     fn start(&mut self, form: &Form) -> anyhow::Result<()> {
         let mut players = form.players()?;
-        players.iter_mut().try_for_each(|player| self.access.grant(player))?;
+        players.iter_mut().for_each(|player| self.credentials.grant(player));
         let rules = form.rules()?;
         let mut start = self.controller.session.next_game(rules, players);
         form.opening_rule.map(|rule| rule.prompt(&start.setup.game)).transpose()?;
@@ -258,7 +258,7 @@ impl App<'_> {
 
     fn test_connection(&mut self, form: &Form, seat: usize) -> anyhow::Result<Message> {
         let mut player = form.player(seat)?;
-        self.access.grant(&mut player)?;
+        self.credentials.grant(&mut player);
         if let PlayerKind::Remote(address) = player.kind {
             let connected = |greeting| Message::news(format!("Connected: {greeting}"));
             self.connection_tests.abort_all();

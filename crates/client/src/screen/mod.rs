@@ -19,20 +19,20 @@ use std::time::Duration;
 
 use anyhow::Context;
 use crossterm::event::Event;
-use hexabang_table::Status;
+use hexabang_table::{Credentials, Status};
 use tokio::sync::mpsc;
 use tokio::time::{MissedTickBehavior, interval};
 
 use self::app::App;
 use self::terminal::FullScreen;
 use crate::terminal::Controller;
-use crate::{access, logging, signals};
+use crate::{logging, signals};
 
 /// Half a blink, and often enough for the clocks.
 const TICK: Duration = Duration::from_millis(400);
 
-pub(crate) async fn run(controller: &mut Controller, access: &access::Args) -> anyhow::Result<()> {
-    let mut app = App::new(controller, access);
+pub(crate) async fn run(controller: &mut Controller, credentials: &Credentials) -> anyhow::Result<()> {
+    let mut app = App::new(controller, credentials);
     let shown = take_screen(&mut app).await;
     app.notes.iter().for_each(|note| errln!("{note}"));
     shown?;

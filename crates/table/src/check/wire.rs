@@ -12,6 +12,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 use super::{Outcome, Subject};
 use crate::Access;
 use crate::dialogue::Dialogue;
+use crate::players::TOKEN_ADVICE;
 use crate::players::process::Process;
 use crate::players::shp::Stream;
 
@@ -193,7 +194,7 @@ impl Wire {
 pub(super) fn fields(answer: Reply) -> Outcome<Fields> {
     match answer.body {
         Body::Error(refusal) if refusal.code() == ErrorCode::Unauthorized => {
-            Err(Problem::Declined("it wants a token: give --token-file or HEXABANG_TOKEN".to_owned()))
+            Err(Problem::Declined(format!("it wants a token: {TOKEN_ADVICE}")))
         }
         Body::Error(refusal) => Err(Problem::Declined(format!("error {refusal}"))),
         Body::Ok(fields) | Body::Info(fields) => Ok(fields),

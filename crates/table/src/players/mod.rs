@@ -18,4 +18,5 @@ pub use generator::Generator;
 pub use local::LocalAi;
 pub use player::{Address, Dialect, Player, PlayerError, PlayerKind, Program};
 pub use request::{Answer, Ask, Notice, Thought};
-pub use shp::{Access, AccessError, connect, greet, serves_several};
+pub(crate) use shp::TOKEN_ADVICE;
+pub use shp::{Access, AccessError, Credentials, connect, greet, serves_several};

@@ -17,6 +17,8 @@ use crate::{Fault, FaultKind};
 pub(super) const LAST_WORDS: Duration = Duration::from_millis(200);
 /// How much of a program's output is read before anybody asks for it.
 const READ_AHEAD_BYTES: usize = 64 * 1024;
+/// The variables that hold a secret of ours, or say where one is.
+const SECRETS: [&str; 4] = ["HEXABANG_TOKEN", "HEXABANG_TOKEN_FILE", "HEXABANG_TOKENS", "HEXABANG_TLS_KEY"];
 
 /// A running program. Dropping it kills it and whatever it has started.
 #[derive(Debug)]
@@ -41,6 +43,9 @@ impl Process {
         };
         if let Some(folder) = folder {
             command.current_dir(folder);
+        }
+        for secret in SECRETS {
+            command.env_remove(secret);
         }
         command.args(argv.iter().skip(1)).kill_on_drop(true);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -108,6 +113,7 @@ fn give_own_group(program: &mut Command) -> Option<Child> {
     program.process_group(0);
     let guard = Command::new("/bin/sh")
         .args(["-c", "trap '' HUP INT TERM; read -r line; kill -s KILL 0", "hexabang-watchdog"])
+        .env_clear()
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
         .stderr(Stdio::null())

@@ -78,7 +78,8 @@ impl Args {
     fn settings(&self) -> Result<Settings> {
         let mut settings = self.terms.settings(&self.limits, self.out.as_deref())?;
         settings.players.clone_from(&self.players);
-        settings.players.iter_mut().try_for_each(|player| self.access.grant(player))?;
+        let credentials = self.access.credentials(&self.players)?;
+        settings.players.iter_mut().for_each(|player| credentials.grant(player));
         if self.games.is_some() || self.sprt.is_some() {
             settings.games = self.games.map(NonZeroUsize::get);
         }

@@ -105,6 +105,8 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let full_screen = !args.plain && !args.json && is_capable_terminal();
     let (mut start, files) = start::choose(&args)?;
+    let credentials = args.access.credentials(args.first.iter().chain(&args.second))?;
+    start.players.iter_mut().for_each(|player| credentials.grant(player));
     start.setup.pace = Duration::from_millis(args.delay);
     start.setup.margin = Duration::from_millis(args.margin);
     start.setup.seed = args.seed;
@@ -120,7 +122,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         let _serving = args.serve.map(Endpoint::serve).transpose()?;
         let mut controller = Controller::begin(start, files).await?;
         let played = match full_screen {
-            true => screen::run(&mut controller, &args.access).await,
+            true => screen::run(&mut controller, &credentials).await,
             false => plain::run(&mut controller).await,
         };
         let kept = controller.leave();

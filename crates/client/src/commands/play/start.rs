@@ -27,7 +27,6 @@ pub(super) fn choose(args: &Args) -> anyhow::Result<(Start, Files)> {
     let rules = start.setup.game.rules();
     for player in &mut start.players {
         player.check(rules).map_err(|fault| wrong_call(format!("{}: {fault}", player.label())))?;
-        args.access.grant(player)?;
     }
     if let Some(path) = &args.save {
         files.save_to(path, rules).map_err(wrong_call)?;

@@ -69,6 +69,11 @@ impl Access {
     /// Takes from `defaults` whatever has not been set.
     pub fn fill_from(&mut self, defaults: &Self) {
         self.token = self.token.take().or_else(|| defaults.token.clone());
+        self.trust_as(defaults);
+    }
+
+    /// Takes the authorities of `defaults` unless some have been set, and never its token.
+    pub(super) fn trust_as(&mut self, defaults: &Self) {
         if self.authorities.is_empty() {
             self.authorities.clone_from(&defaults.authorities);
         }

@@ -2,6 +2,7 @@
 //! sends one request at a time and no ID.
 
 mod access;
+mod credentials;
 mod endpoint;
 mod handshake;
 mod link;
@@ -13,6 +14,8 @@ use hexabang_protocol::{Analysis, Body, Choice, Command, ErrorCode, Fields, Open
 use tokio::time::timeout;
 
 pub use self::access::{Access, AccessError};
+pub use self::credentials::Credentials;
+pub(crate) use self::credentials::TOKEN_ADVICE;
 pub use self::endpoint::connect;
 pub(crate) use self::endpoint::{Endpoint, Stream};
 use self::handshake::{CONNECT_TIME, shake_hands};
@@ -184,7 +187,10 @@ fn refused(refusal: &Refusal) -> Setback {
     match refusal.code() {
         ErrorCode::Busy => Setback::Busy(fault(FaultKind::Disconnect)),
         ErrorCode::Internal => Setback::Final(fault(FaultKind::Disconnect)),
-        ErrorCode::Unauthorized | ErrorCode::BadGame => Setback::Final(fault(FaultKind::Unavailable)),
+        ErrorCode::Unauthorized => {
+            Fault::new(FaultKind::Unavailable, format!("answered: error {refusal}; {TOKEN_ADVICE}")).into()
+        }
+        ErrorCode::BadGame => Setback::Final(fault(FaultKind::Unavailable)),
         _ => Setback::Final(fault(FaultKind::IllegalMove)),
     }
 }
