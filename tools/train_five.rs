@@ -123,7 +123,7 @@ fn fit(args: &Args, round: u64, start: &[u8]) -> Result<Vec<u8>> {
 fn load(args: &Args, files: &[u64]) -> Result<Positions> {
     let read_games = |file| {
         let path = games_path(args, file);
-        let games = hexabang_records::read_text(&path)?;
+        let games = hexabang_records::read_text(&path, None)?;
         Positions::of_games(&games, args.lambda)
             .map_err(|line| anyhow!("{}: line {line} is not a game", path.display()))
     };

@@ -6,7 +6,7 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use hexabang_records::{self as records, Draft, Error, Format, Writer};
+use hexabang_records::{self as records, Draft, Encoding, Error, Format, Writer};
 use pyo3::{
     exceptions::{PyTypeError, PyValueError},
     prelude::*,
@@ -121,23 +121,33 @@ impl Reader {
     }
 }
 
-/// The records of a file in any format. `game` says which game is meant where the file does not.
+/// The records of a file in any format. `game` says which game is meant where the file does not, and `encoding`
+/// what its text is in, such as "gbk".
 #[pyfunction]
-#[pyo3(signature = (path, game = None))]
-pub(crate) fn load(path: PathBuf, game: Option<&str>) -> PyResult<Reader> {
-    unambiguous(records::Reader::open(path, game.map(parse_rules).transpose()?), game)
+#[pyo3(signature = (path, game = None, *, encoding = None))]
+pub(crate) fn load(path: PathBuf, game: Option<&str>, encoding: Option<&str>) -> PyResult<Reader> {
+    unambiguous(records::Reader::open(path, game.map(parse_rules).transpose()?), game, encoding)
 }
 
-/// As `load`, from the text or the bytes of a file.
+/// As `load`, from the text or the bytes of a file. Only bytes have an `encoding`.
 #[pyfunction]
-#[pyo3(signature = (text, game = None))]
-pub(crate) fn loads(text: &Bound<'_, PyAny>, game: Option<&str>) -> PyResult<Reader> {
-    let bytes: Vec<u8> = text.extract().map(String::into_bytes).or_else(|_| text.extract())?;
-    unambiguous(records::Reader::from_bytes(bytes, None, game.map(parse_rules).transpose()?), game)
+#[pyo3(signature = (text, game = None, *, encoding = None))]
+pub(crate) fn loads(text: &Bound<'_, PyAny>, game: Option<&str>, encoding: Option<&str>) -> PyResult<Reader> {
+    let (bytes, encoding): (Vec<u8>, _) = match text.extract::<String>() {
+        // A string has been decoded already, whatever a label in it says.
+        Ok(decoded) => (decoded.into_bytes(), Some("utf-8")),
+        Err(_) => (text.extract()?, encoding),
+    };
+    unambiguous(records::Reader::from_bytes(bytes, None, game.map(parse_rules).transpose()?), game, encoding)
 }
 
-fn unambiguous(reader: Result<records::Reader, Error>, game: Option<&str>) -> PyResult<Reader> {
-    let reader = reader.map_err(exception)?;
+fn unambiguous(
+    reader: Result<records::Reader, Error>,
+    game: Option<&str>,
+    encoding: Option<&str>,
+) -> PyResult<Reader> {
+    let encoding = encoding.map(str::parse::<Encoding>).transpose().map_err(raise::<PyValueError>)?;
+    let reader = reader.and_then(|reader| reader.with_encoding(encoding)).map_err(exception)?;
     let fitting = if game.is_some() { Vec::new() } else { reader.rules_that_fit().map_err(exception)? };
     match fitting[..] {
         [] => Ok(Reader(reader.into())),
@@ -190,6 +200,7 @@ fn exception(error: Error) -> PyErr {
     let cause = if let Error::InFile { error, .. } = &error { error } else { &error };
     match cause {
         Error::Io(refusal) => io::Error::new(refusal.kind(), error.to_string()).into(),
+        Error::Undecodable(_) => raise::<BadRecord>(error.to_string().replace("--encoding", "encoding=")),
         _ => raise::<BadRecord>(error),
     }
 }

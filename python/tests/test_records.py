@@ -42,3 +42,17 @@ def test_errors_are_pythons_own_where_it_has_them(tmp_path):
         hexabang.load(tmp_path / "none.sgf")
     with pytest.raises(ValueError, match="on the board is first"):
         Record(Game("connect4", "1212121"), result="draw")
+
+
+def test_an_encoding_is_named_and_never_guessed(tmp_path):
+    text = "(;GM[4]RU[Renju]PB[表];B[hh]C[可能];W[hg])"
+    path = tmp_path / "game.sgf"
+    path.write_text(text, encoding="shift_jis")
+    with pytest.raises(hexabang.BadRecord, match="line 1: the text is not UTF-8; .* encoding=, such as gbk"):
+        hexabang.load(path)
+    [record] = hexabang.load(path, encoding="shift_jis")
+    assert (record.first, record.game.moves) == ("表", ["h8", "h9"])
+    assert list(hexabang.loads(path.read_bytes(), encoding="shift_jis")) == [record]
+    assert list(hexabang.loads(text.replace("GM", "CA[Shift_JIS]GM"))) == [record]
+    with pytest.raises(ValueError, match="unknown encoding"):
+        hexabang.load(path, encoding="klingon")

@@ -44,8 +44,8 @@ impl Home {
 
     /// The moves of each game in a file.
     fn games(&self, name: &str) -> Vec<String> {
-        let records = hexabang_records::load(self.0.path().join(name), None).unwrap();
-        records.iter().map(|record| record.game.moves().iter().map(ToString::to_string).collect()).collect()
+        let records = hexabang_records::Reader::open(self.0.path().join(name), None).unwrap();
+        records.map(|record| record.unwrap().game.moves().iter().map(ToString::to_string).collect()).collect()
     }
 
     fn write(&self, name: &str, text: &str) {

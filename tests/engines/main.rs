@@ -4,6 +4,7 @@
 mod support;
 
 mod check;
+mod encodings;
 #[cfg(unix)]
 mod grade;
 mod managers;

@@ -141,3 +141,13 @@ mod limited {
         assert_eq!(listing(folder.path()), ["0.txt", "1.txt"]);
     }
 }
+
+#[test]
+fn a_file_that_does_not_name_its_game_is_all_read_as_the_note_says() {
+    // In plain Gomoku, six in a row would win the second game for black.
+    let overline = ";B[aa];W[ai];B[ba];W[ci];B[da];W[ei];B[ea];W[gi];B[fa];W[ii];B[ca]";
+    let games = format!("(;GM[4];B[hh])(;GM[4]RE[W+F]{overline})");
+    let finished = run_with_input(&["convert", "-", "-"], &games).exited(0);
+    assert_contains(&finished.stderr, "is read as gomoku-exact; --game can say renju");
+    assert_eq!(finished.stdout.matches(r#""game":"gomoku-exact:15x15""#).count(), 2);
+}

@@ -67,3 +67,26 @@ fn a_spreadsheets_own_columns_are_carried_along_and_its_names_stay_text() {
         0
     );
 }
+
+#[test]
+fn a_roster_in_a_code_page_needs_its_name_and_then_keeps_its_names() {
+    let course = Course::new("");
+    course.write("roster.csv", b"name;player\r\n\xd5\xc5\xce\xb0;ai,level=1\r\nAda;ai,level=2\r\n");
+    let refusal = course.run(QUICK).exited(1).stderr;
+    assert_contains(&refusal, "roster.csv: line 2: the text is not UTF-8; name its encoding with --encoding");
+    // The second run reads the tokens and the games that the first wrote, which are in UTF-8.
+    for _ in 0..2 {
+        let standings = course.run(&format!("{QUICK} --encoding gbk")).exited(0).json();
+        assert!(standings["players"].as_array().unwrap().iter().any(|player| player["name"] == "张伟"));
+        assert_eq!((course.games().len(), course.read("out/tokens.csv").lines().count()), (2, 3));
+    }
+}
+
+#[test]
+fn a_workbook_is_called_one() {
+    let course = Course::new("");
+    for start in [b"PK\x03\x04\xff", b"\xd0\xcf\x11\xe0\xa1"] {
+        course.write("roster.csv", start);
+        assert_contains(&course.run(QUICK).exited(1).stderr, "it is a workbook; save it as CSV");
+    }
+}

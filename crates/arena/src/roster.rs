@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use hexabang_engine::Rules;
 use hexabang_protocol::Token;
+use hexabang_records::Encoding;
 use hexabang_table::{Player, printable};
 
 use crate::Error;
@@ -57,9 +58,10 @@ impl Roster {
     pub const MAX_ENTRANTS: usize = 500;
 
     /// Reads a CSV file whose players are to play `rules`. The error names the line of the first mistake.
-    pub fn load(path: impl AsRef<Path>, rules: Rules) -> Result<Self> {
+    pub fn load(path: impl AsRef<Path>, encoding: Option<Encoding>, rules: Rules) -> Result<Self> {
         let path = path.as_ref();
-        Self::read(&Sheet::load(path, &[NAME, PLAYER])?, rules).map_err(|cause| Error::invalid(path, cause))
+        Self::read(&Sheet::load(path, encoding, &[NAME, PLAYER])?, rules)
+            .map_err(|cause| Error::invalid(path, cause))
     }
 
     fn read(sheet: &Sheet, rules: Rules) -> Result<Self, String> {

@@ -1,12 +1,19 @@
 //! CSV, as spreadsheets save it and open it.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
+
+use hexabang_records::{Encoding, decode};
 
 use crate::Error;
 use crate::error::Result;
 
 /// Ample for the longest roster, with notes beside it.
 pub(crate) const MAX_BYTES: u64 = 4 << 20;
+
+/// How `.xlsx` and `.ods` begin, and `.xls`.
+const WORKBOOK_MARKS: [&[u8]; 2] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"];
 
 /// Which of these a spreadsheet writes depends on its country.
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -59,18 +66,21 @@ impl Row {
 
 impl Sheet {
     /// Reads the table in a file, from the row that has all of the `required` headings.
-    pub(crate) fn load(path: &Path, required: &[&str]) -> Result<Self> {
-        if path.metadata().is_ok_and(|file| file.len() > MAX_BYTES) {
+    pub(crate) fn load(path: &Path, encoding: Option<Encoding>, required: &[&str]) -> Result<Self> {
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(Error::io(path))?;
+        if bytes.len() as u64 > MAX_BYTES {
             return Err(Error::invalid(path, format!("it is larger than {} MiB", MAX_BYTES >> 20)));
+        } else if WORKBOOK_MARKS.iter().any(|mark| bytes.starts_with(mark)) {
+            return Err(Error::invalid(path, "it is a workbook; save it as CSV"));
         }
-        let text = hexabang_records::read_text(path)?;
+        let text = decode(&bytes, encoding).map_err(|error| Error::invalid(path, error))?;
         Self::parse(&text, required).map_err(|cause| Error::invalid(path, cause))
     }
 
     pub(crate) fn parse(text: &str, required: &[&str]) -> Result<Self, String> {
-        if text.starts_with("PK\u{3}\u{4}") {
-            return Err("it is a workbook; save it as CSV".to_owned());
-        }
         let is_headings = |row: &Row| required.iter().all(|heading| row.has(heading));
         let headed = DELIMITERS.into_iter().find_map(|delimiter| {
             let mut rows = rows(text, delimiter);

@@ -31,24 +31,22 @@ pub(crate) struct Args {
     #[arg(long)]
     skip_bad: bool,
 
-    /// The file's text encoding, where it does not say, such as gbk or windows-1251
-    #[arg(long, value_name = "NAME")]
-    encoding: Option<String>,
+    #[command(flatten)]
+    encoding: crate::encoding::Args,
 }
 
 impl Args {
     pub(crate) fn games(&self) -> anyhow::Result<Games> {
         let is_stream = self.file == Path::new(STANDARD_STREAM);
-        let mut reader = match is_stream {
+        let reader = match is_stream {
             true => Reader::from_stream(io::stdin(), None, self.game).context("standard input")?,
             false => Reader::open(&self.file, self.game)?,
         };
-        if let Some(name) = &self.encoding {
-            reader =
-                reader.with_encoding(name).map_err(|error| wrong_call(format!("--encoding: {error}")))?;
-        }
-        let reader = Some(if self.skip_bad { reader.skipping_bad_games() } else { reader });
-        Ok(Games { reader, is_stream, given: self.game, wanted: self.number.map(usize::from), count: 0 })
+        let reader = reader.with_encoding(self.encoding.given)?;
+        let (reader, guess) =
+            in_likeliest_game(if self.skip_bad { reader.skipping_bad_games() } else { reader }, self.game);
+        let wanted = self.number.map(usize::from);
+        Ok(Games { reader: Some(reader), guess, is_stream, given: self.game, wanted, count: 0 })
     }
 }
 
@@ -58,6 +56,7 @@ impl Args {
 pub(crate) struct Games {
     /// Gone after the last game or an error.
     reader: Option<Reader>,
+    guess: Option<String>,
     is_stream: bool,
     given: Option<Rules>,
     wanted: Option<usize>,
@@ -112,14 +111,20 @@ impl Games {
         if reader.skipped() > 0 {
             errln!("note: {} of {} games were skipped", reader.skipped(), self.count + reader.skipped());
         }
-        if self.given.is_none()
-            && let Ok(fitting @ [_, _, ..]) = reader.rules_that_fit().as_deref()
-        {
-            let names: Vec<_> = fitting.iter().map(|rules| rules.variant().name()).collect();
-            let (taken, others) = (names[0], names[1..].join(", "));
-            errln!("note: the file does not name its game, and is read as {taken}; --game can say {others}");
-        }
+        self.guess.iter().for_each(|guess| errln!("note: {guess}"));
     }
+}
+
+/// Has `reader` take all of a file that does not name its game as the likeliest. Also returns what to tell
+/// the user, if other games fit too.
+pub(crate) fn in_likeliest_game(reader: Reader, given: Option<Rules>) -> (Reader, Option<String>) {
+    // A fault in the file is reported when its game is read.
+    let fitting = if given.is_none() { reader.rules_that_fit().unwrap_or_default() } else { Vec::new() };
+    let Some((taken, others)) = fitting.split_first() else { return (reader, None) };
+    let others: Vec<_> = others.iter().map(|rules| rules.variant().name()).collect();
+    let (taken, names) = (taken.variant(), others.join(", "));
+    let guess = format!("the file does not name its game, and is read as {taken}; --game can say {names}");
+    (reader.preferring(taken), (!others.is_empty()).then_some(guess))
 }
 
 fn no_such_game(number: usize, count: usize) -> anyhow::Error {

@@ -5,6 +5,7 @@ mod output;
 
 mod access;
 mod commands;
+mod encoding;
 mod exit;
 mod fault;
 mod game_file;

@@ -3,8 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::input::usual_names;
 use crate::text::one_line;
-use crate::{Format, MAX_FILE_BYTES};
+use crate::{Format, MAX_FILE_BYTES, Undecodable};
 
 /// Why records could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -65,8 +66,11 @@ pub enum Error {
         count: usize,
     },
     /// No text encoding has that name.
-    #[error("unknown encoding; try gbk, big5, shift_jis, euc-kr, windows-1251 or utf-8")]
+    #[error("unknown encoding; try {}", usual_names())]
     UnknownEncoding,
+    /// Some bytes are not text in the encoding that the file is read in.
+    #[error("{}; name its encoding with --encoding, such as {}", .0, usual_names())]
+    Undecodable(Undecodable),
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -85,6 +89,15 @@ impl From<usize> for Place {
 }
 
 impl Error {
+    /// Where the text does not fit its encoding, if that is the cause, for a caller with advice of its own.
+    pub fn undecodable(&self) -> Option<Undecodable> {
+        match self {
+            Self::Undecodable(misfit) => Some(*misfit),
+            Self::InFile { error, .. } => error.undecodable(),
+            _ => None,
+        }
+    }
+
     pub(crate) fn at(place: impl Into<Place>, cause: impl ToString) -> Self {
         let cause = one_line(&cause.to_string());
         match place.into() {

@@ -2,8 +2,7 @@
 //!
 //! A [`Record`] holds a [`Game`](hexabang_engine::Game), so its moves are always legal, and a [`Tree`]
 //! of variations and comments. [`Reader`] and [`Writer`] take one game at a time, whatever the size of
-//! the file. For a few games, [`read`] and [`write()`] work in memory, and [`load`] and [`save`] choose
-//! the [`Format`] by a file's extension.
+//! the file. For a few games, [`read`] and [`write()`] work in memory.
 //!
 //! ```
 //! use hexabang_records::{Format, read, write};
@@ -31,11 +30,11 @@ mod text;
 mod tree;
 mod writer;
 
-pub use disk::{Collection, Draft, load, read_text, save, write_atomically};
+pub use disk::{Collection, Draft, read_text, write_atomically};
 pub use error::Error;
 pub use format::Format;
 pub use formats::ggf;
-pub use input::decode;
+pub use input::{Encoding, Undecodable, decode, decode_stream};
 pub use loss::Loss;
 pub use reader::{Reader, read};
 pub use reason::{ParseReasonError, Reason};

@@ -72,6 +72,6 @@ fn read_acceptor(certificate: &Path, key: &Path) -> Result<TlsAcceptor, Error> {
 
 fn read_pem<T>(path: &Path, what: &str, parse: fn(&[u8]) -> Result<T, pem::Error>) -> Result<T, Error> {
     // The parser's own message may quote a line of the key.
-    parse(crate::text_file::read(path)?.as_bytes())
+    parse(crate::text_file::read_pem(path)?.as_bytes())
         .map_err(|_| Error::file(path, format!("holds no {what} in PEM form")))
 }

@@ -89,9 +89,15 @@ pub enum Command {
 
     /// Writes the game in the format with this extension.
     Save { extension: String },
-    /// Reads a position's text or a file, whose `name` only hints at its format. `index` and `game` answer a
-    /// [`Reply::Choose`].
-    Load { name: String, bytes: Vec<u8>, index: Option<usize>, game: Option<String> },
+    /// Reads a position's text or a file, whose `name` only hints at its format. `index`, `game` and
+    /// `encoding` answer a [`Reply::Choose`].
+    Load {
+        name: String,
+        bytes: Vec<u8>,
+        index: Option<usize>,
+        game: Option<String>,
+        encoding: Option<String>,
+    },
     /// Studies the position that a snapshot's `position_text` describes.
     Position { text: String },
 
@@ -188,4 +194,7 @@ pub struct LoadOption {
     pub index: Option<usize>,
     /// Under which rules.
     pub game: Option<String>,
+    /// In which text encoding, if that is the question. Later answers must repeat it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<String>,
 }

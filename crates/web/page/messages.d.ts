@@ -144,7 +144,7 @@ export type Advice = {
 
 export type Question = {
   question: string;
-  options: { label: string; index: number | null; game: string | null }[];
+  options: { label: string; index: number | null; game: string | null; encoding?: string }[];
 };
 
 export type Update =
@@ -182,7 +182,7 @@ export type Request =
   | { type: "position"; text: string }
   | { type: "test"; id: number; address: string }
   | { type: "save"; extension: string }
-  | { type: "load"; name: string; bytes: number[]; index: number | null; game: string | null }
+  | { type: "load"; name: string; bytes: number[]; index: number | null; game: string | null; encoding?: string }
   | { type: "invite"; setup: Setup; side: Side }
   | { type: "join"; key: string }
   | { type: "rename"; name: string }

@@ -88,7 +88,7 @@ impl Description {
 /// How a folder describes its openings, if it was begun for the same game. What is wrong with the folder shows
 /// when it is opened.
 pub(crate) fn stored_openings(folder: &Path, settings: &Settings) -> Option<Value> {
-    let read = |name| hexabang_records::read_text(folder.join(name)).ok();
+    let read = |name| hexabang_records::read_text(folder.join(name), None).ok();
     let text = read(MATCH_FILE).or_else(|| read(LEAGUE_FILE))?;
     let stored = serde_json::from_str::<Value>(&text).ok()?;
     stored.get("openings").filter(|_| stored["game"] == settings.rules.to_string()).cloned()

@@ -114,7 +114,7 @@ fn check_owner(folder: &Path, description: &Description) -> Result<()> {
         return foreign.map_or(Ok(()), |name| Err(Error::invalid(&folder.join(name), cause)));
     }
     let path = folder.join(file_name);
-    let differences = description.differences(&path, &hexabang_records::read_text(&path)?)?;
+    let differences = description.differences(&path, &hexabang_records::read_text(&path, None)?)?;
     if differences.is_empty() {
         Ok(())
     } else if has_contents(GAMES) {

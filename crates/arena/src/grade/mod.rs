@@ -8,7 +8,7 @@
 //!
 //! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! let settings = grade::Settings::new("connect4".parse()?);
-//! let roster = Roster::load("roster.csv", settings.rules)?;
+//! let roster = Roster::load("roster.csv", None, settings.rules)?;
 //! let rows = grade::grade(&roster, &settings, |_| {}).await;
 //! println!("{}", grade::table(&rows));
 //! # Ok(()) }

@@ -17,6 +17,7 @@ use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use hexabang_protocol::Token;
+use hexabang_records::Encoding;
 use hexabang_server::Tls;
 use hexabang_table::Access;
 use tokio::net::TcpListener;
@@ -47,7 +48,7 @@ pub(crate) use tokens::TokenHolders;
 /// let mut settings = Settings::new("connect4".parse()?, Vec::new());
 /// settings.games = Some(2);
 ///
-/// let mut league = League::open(&roster, &folder, settings)?;
+/// let mut league = League::open(&roster, None, &folder, settings)?;
 /// league.play(LeagueOptions::default()).await?;
 /// assert_eq!(league.standings().games, 2);
 /// # Ok(()) }
@@ -56,6 +57,7 @@ pub struct League {
     scheduler: Scheduler,
     folder: PathBuf,
     roster_file: RosterFile,
+    encoding: Option<Encoding>,
     roster: Roster,
     /// The index and the token of each of the roster's entrants.
     identities: Vec<(usize, Token)>,
@@ -91,7 +93,12 @@ impl League {
     /// Reads the roster, locks and reads the results folder, and draws the tokens that are missing.
     ///
     /// The settings must have a number of games for each pairing, and no players: those are the roster's.
-    pub fn open(roster: &Path, folder: &Path, mut settings: Settings) -> Result<Self> {
+    pub fn open(
+        roster: &Path,
+        encoding: Option<Encoding>,
+        folder: &Path,
+        mut settings: Settings,
+    ) -> Result<Self> {
         let is_plain = settings.schedule == Schedule::RoundRobin && settings.sprt.is_none();
         require(is_plain && settings.players.is_empty(), "a league is a round robin of its roster")?;
         settings.check_games()?;
@@ -99,7 +106,7 @@ impl League {
             settings.limits.time.get_or_insert(Self::DEFAULT_TIME);
         }
         let roster_file = RosterFile::new(roster);
-        let roster = load_roster(roster, &settings)?;
+        let roster = load_roster(roster, encoding, &settings)?;
 
         let locked = Folder::open(folder, Description::of_league(&settings))?;
         let mut scoreboard = Scoreboard::new(settings.games.unwrap_or_default());
@@ -112,6 +119,7 @@ impl League {
             scheduler,
             folder: folder.to_owned(),
             roster_file,
+            encoding,
             roster: roster.clone(),
             identities: Vec::new(),
             holders: TokenHolders::default(),
@@ -156,11 +164,11 @@ impl League {
 
     /// Reads the roster again. After an error nothing has changed.
     fn reload_roster(&mut self) -> Result<()> {
-        self.adopt(load_roster(&self.roster_file.path, &self.scheduler.settings)?)
+        self.adopt(load_roster(&self.roster_file.path, self.encoding, &self.scheduler.settings)?)
     }
 
     fn adopt(&mut self, roster: Roster) -> Result<()> {
-        let tokens = tokens::assign(&self.tokens_path(), &roster)?;
+        let tokens = tokens::assign(&self.tokens_path(), self.encoding, &roster)?;
         let mut scoreboard = self.scoreboard.lock();
         let indices: Vec<usize> = roster.entrants.iter().map(|one| scoreboard.enrol(&one.name)).collect();
         scoreboard.totals.roster.clone_from(&indices);
@@ -177,8 +185,8 @@ impl League {
     }
 }
 
-fn load_roster(path: &Path, settings: &Settings) -> Result<Roster> {
-    let roster = Roster::load(path, settings.rules)?;
+fn load_roster(path: &Path, encoding: Option<Encoding>, settings: &Settings) -> Result<Roster> {
+    let roster = Roster::load(path, encoding, settings.rules)?;
     match &roster.entrants[..] {
         [only] => Err(Error::invalid(path, format!("line {}: a league needs a second entrant", only.line))),
         _ => Ok(roster),

@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use hexabang_protocol::Token;
+use hexabang_records::Encoding;
 use ring::rand::{SecureRandom, SystemRandom};
 
 use crate::error::Result;
@@ -45,8 +46,9 @@ impl TokenHolders {
 
 /// The token of each of the roster's entrants. Those that it does not give come from the file at `path`, to
 /// which new ones are added. An entrant that is withdrawn keeps its token for when it comes back.
-pub(super) fn assign(path: &Path, roster: &Roster) -> Result<Vec<Token>> {
-    let mut drawn = read(path)?;
+pub(super) fn assign(path: &Path, encoding: Option<Encoding>, roster: &Roster) -> Result<Vec<Token>> {
+    // A spreadsheet may have saved the file as it saves the roster. What we write is ASCII or has a byte-order mark.
+    let mut drawn = read(path, encoding.filter(|encoding| encoding.is_ascii_compatible()))?;
     let mut rows = vec![HEADINGS.map(String::from).to_vec()];
     rows[0].extend(roster.other_columns.iter().map(|heading| spreadsheet::text(heading)));
     let mut tokens = Vec::new();
@@ -73,11 +75,11 @@ pub(super) fn assign(path: &Path, roster: &Roster) -> Result<Vec<Token>> {
 }
 
 /// The tokens by name, as the file spells it.
-fn read(path: &Path) -> Result<BTreeMap<String, Token>> {
+fn read(path: &Path, encoding: Option<Encoding>) -> Result<BTreeMap<String, Token>> {
     if !path.metadata().is_ok_and(|file| file.len() > 0) {
         return Ok(BTreeMap::new());
     }
-    let sheet = Sheet::load(path, &HEADINGS)?;
+    let sheet = Sheet::load(path, encoding, &HEADINGS)?;
     let [name, token] = HEADINGS.map(|heading| sheet.column(heading));
     let filled = sheet.rows.iter().filter(|row| !row.get(token).is_empty());
     filled

@@ -11,6 +11,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use hexabang_engine::{Game, Rules};
+use hexabang_records::Encoding;
 use serde_json::{Value, json};
 
 use crate::error::Result;
@@ -61,9 +62,9 @@ impl Openings {
 
     /// Reads a file with an opening on each line: a move list, an XOT line or Gomocup's offsets from the
     /// centre. A match that needs more goes round the list again.
-    pub fn load(path: impl AsRef<Path>, rules: Rules) -> Result<Self> {
+    pub fn load(path: impl AsRef<Path>, encoding: Option<Encoding>, rules: Rules) -> Result<Self> {
         let path = path.as_ref();
-        let list = List::parse(&hexabang_records::read_text(path)?, rules);
+        let list = List::parse(&hexabang_records::read_text(path, encoding)?, rules);
         Ok(Self(Source::Listed(list.map_err(|cause| Error::invalid(path, cause))?.into())))
     }
 

@@ -28,6 +28,9 @@ pub(crate) struct Args {
     /// A CSV file with the columns name and player
     roster: PathBuf,
 
+    #[command(flatten)]
+    encoding: crate::encoding::Args,
+
     /// The game, with an optional size
     #[arg(short, long, default_value = "hexabang")]
     game: Rules,
@@ -96,7 +99,7 @@ impl Args {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let mut roster = Roster::load(&args.roster, args.game)?;
+    let mut roster = Roster::load(&args.roster, args.encoding.given, args.game)?;
     let credentials = args.access.credentials([])?;
     for player in roster.entrants.iter_mut().filter_map(|entrant| entrant.player.as_mut()) {
         credentials.grant(player);

@@ -105,7 +105,8 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let certificate = args.network.tls_cert.as_deref().zip(args.network.tls_key.as_deref());
     options.tls = certificate.map(|(chain, key)| Tls::load(chain, key)).transpose()?;
 
-    let mut league = League::open(&args.roster, &args.out, settings).map_err(explain)?;
+    let mut league =
+        League::open(&args.roster, args.terms.encoding.given, &args.out, settings).map_err(explain)?;
     // Each entrant and each watcher takes a file, and some systems start with 256.
     let _ = rlimit::increase_nofile_limit(u64::MAX);
     let played = super::block_on(async {

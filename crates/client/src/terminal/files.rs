@@ -42,8 +42,10 @@ impl Files {
 
     /// Goes on with the files of a resumed game, or with `save` in place of the one that it was saved to.
     pub(crate) fn resumed(unfinished: Unfinished, save: Option<&Path>) -> anyhow::Result<Self> {
-        let rejoin =
-            |path| Collection::rejoin(path, &unfinished.saved.record().game, unfinished.save_index());
+        let encoding = unfinished.save_encoding().filter(|_| save.is_none());
+        let rejoin = |path| {
+            Collection::rejoin(path, encoding, &unfinished.saved.record().game, unfinished.save_index())
+        };
         let save = save.map(Path::to_owned).or_else(|| unfinished.save_path()).map(rejoin).transpose();
         let save = save.context("cannot go on saving; name another file with --save")?;
         Ok(Self { save, slot: unfinished.slot, ..Self::default() })
@@ -139,7 +141,7 @@ impl Files {
         self.exported = None;
         for (file, index) in [(&mut self.save, bookmark.save), (&mut self.loaded, bookmark.loaded)] {
             if let Some(file) = file {
-                *file = Collection::rejoin(file.path(), game, index)?;
+                *file = Collection::rejoin(file.path(), file.encoding(), game, index)?;
             }
         }
         std::mem::replace(&mut self.slot, bookmark.slot).clear()

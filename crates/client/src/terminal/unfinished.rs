@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use std::{env, fs, io, process};
 
 use anyhow::Context;
-use hexabang_records::Collection;
+use hexabang_records::{Collection, Encoding};
 use hexabang_session::Saved;
 use serde_json::{Value, json};
 
@@ -33,6 +33,10 @@ impl Unfinished {
         path_from_json(&self.saved.front_end["save"]["path"])
     }
 
+    pub(super) fn save_encoding(&self) -> Option<Encoding> {
+        self.saved.front_end["save"]["encoding"].as_str()?.parse().ok()
+    }
+
     pub(super) fn save_index(&self) -> Option<usize> {
         self.saved.front_end["save"]["index"].as_u64()?.try_into().ok()
     }
@@ -44,7 +48,10 @@ pub(super) struct Slot(Option<PathBuf>);
 
 impl Slot {
     pub(super) fn write(&mut self, mut saved: Saved, save: Option<&Collection>) -> anyhow::Result<()> {
-        let save = save.map(|file| json!({ "path": path_to_json(file.path()), "index": file.index() }));
+        let save = save.map(|file| {
+            let encoding = file.encoding().map(|encoding| encoding.to_string());
+            json!({ "path": path_to_json(file.path()), "index": file.index(), "encoding": encoding })
+        });
         saved.front_end = json!({ "save": save });
         let path = match &self.0 {
             Some(path) => path,

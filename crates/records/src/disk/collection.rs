@@ -12,7 +12,7 @@ use super::draft::begins_with;
 use crate::board::same_position;
 use crate::error::{Result, naming};
 use crate::writer::Progress;
-use crate::{Draft, Error, Format, Reader, Record, Writer};
+use crate::{Draft, Encoding, Error, Format, Reader, Record, Writer};
 
 /// A file in which one game is saved again and again, among others that stay as they are.
 ///
@@ -22,6 +22,7 @@ use crate::{Draft, Error, Format, Reader, Record, Writer};
 #[derive(Debug)]
 pub struct Collection {
     path: PathBuf,
+    encoding: Option<Encoding>,
     /// The file as it was found, until the first save has read the other games from it.
     found: Option<Reader>,
     /// Where the present game belongs: past the end until it has been written.
@@ -60,6 +61,7 @@ impl Collection {
         let path = path.as_ref().to_owned();
         Self {
             path,
+            encoding: None,
             found: None,
             index: 0,
             count: 0,
@@ -71,19 +73,30 @@ impl Collection {
     }
 
     /// Opens a file at the game with this `index`, from 0. `rules` are as for [`Reader::open`].
-    pub fn open(path: impl AsRef<Path>, rules: Option<Rules>, index: usize) -> Result<(Self, Record)> {
-        let collection = Self::read(path.as_ref(), rules, index)?;
+    pub fn open(
+        path: impl AsRef<Path>,
+        encoding: Option<Encoding>,
+        rules: Option<Rules>,
+        index: usize,
+    ) -> Result<(Self, Record)> {
+        let collection = Self::read(path.as_ref(), encoding, rules, index)?;
         let missing = Error::NoSuchGame { number: index.saturating_add(1), count: collection.count };
         let record = collection.present.clone().ok_or(missing)?;
         Ok((collection, record))
     }
 
     /// Finds `game` again where it was left. If something else is there by now, it goes to the end.
-    pub fn rejoin(path: impl AsRef<Path>, game: &Game, index: Option<usize>) -> Result<Self> {
+    pub fn rejoin(
+        path: impl AsRef<Path>,
+        encoding: Option<Encoding>,
+        game: &Game,
+        index: Option<usize>,
+    ) -> Result<Self> {
         if !fs::metadata(&path).is_ok_and(|file| file.len() > 0) {
             return Ok(Self::fresh(path));
         }
-        let mut collection = Self::read(path.as_ref(), Some(game.rules()), index.unwrap_or(usize::MAX))?;
+        let mut collection =
+            Self::read(path.as_ref(), encoding, Some(game.rules()), index.unwrap_or(usize::MAX))?;
         let is_the_game =
             |found: &Record| found.game.moves() == game.moves() && same_position(&found.game, game);
         if !collection.present.as_ref().is_some_and(is_the_game) {
@@ -92,9 +105,9 @@ impl Collection {
         Ok(collection)
     }
 
-    fn read(path: &Path, rules: Option<Rules>, index: usize) -> Result<Self> {
-        let reader = Reader::open(path, rules)?;
-        let mut collection = Self { found: Some(reader.again(rules)), index, ..Self::fresh(path) };
+    fn read(path: &Path, encoding: Option<Encoding>, rules: Option<Rules>, index: usize) -> Result<Self> {
+        let reader = Reader::open(path, rules)?.with_encoding(encoding)?;
+        let mut collection = Self { found: Some(reader.again(rules)), encoding, index, ..Self::fresh(path) };
         for record in reader {
             collection.present = collection.present.or(Some(record?).filter(|_| collection.count == index));
             collection.count += 1;
@@ -105,6 +118,11 @@ impl Collection {
     /// The file.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// The encoding that was named for the file, until a save has made it UTF-8.
+    pub fn encoding(&self) -> Option<Encoding> {
+        self.encoding
     }
 
     /// The place of the present game, from 0.
@@ -192,7 +210,7 @@ impl Collection {
         } else if let Some(copy) = writer.into_inner().commit_keeping_copy()? {
             self.copy = Some(copy);
         }
-        self.expendable = stamp(&self.path);
+        (self.expendable, self.encoding) = (stamp(&self.path), None);
         Ok(())
     }
 }

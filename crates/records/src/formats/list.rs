@@ -2,10 +2,12 @@
 
 use hexabang_engine::{Game, Move, Rules, Variant};
 
+use super::detect::UNKNOWN_KIND;
 use super::{Found, Parser};
 use crate::error::Result;
 use crate::input::{Line, Lines};
 use crate::reader::Context;
+use crate::text::quote;
 use crate::{Error, Record, replay};
 
 /// Stands for a game without moves, since a blank line is nothing.
@@ -41,14 +43,11 @@ impl Games {
     }
 
     fn new_game(&self, line: &Line, context: &mut Context) -> Result<Game> {
-        const UNKNOWN: &str =
-            "a move list does not say which game it is; name it, for example with `--game gomoku`";
         if self.stated.is_none() {
             context.choices.get_or_insert_with(|| choices(&line.text));
         }
         let named = self.stated.or(context.given);
-        let rules =
-            named.or_else(|| guess_rules(&line.text)).ok_or_else(|| Error::at(line.number, UNKNOWN))?;
+        let rules = named.or_else(|| guess_rules(&line.text)).ok_or_else(|| why_no_rules(line))?;
         play(Game::new(rules), line, context).map_err(|error| match (named, error) {
             (None, Error::Invalid { line, cause }) => {
                 Error::at(line, format!("{cause}; if that is not the game, name it"))
@@ -73,6 +72,18 @@ fn play(mut game: Game, Line { number, text }: &Line, context: &mut Context) -> 
     match replay::play_list(&mut game, text, *number, context)? {
         Ok(()) => Ok(game),
         Err(error) => Err(Error::at(*number, format!("in {}, {error}", game.rules()))),
+    }
+}
+
+fn why_no_rules(line: &Line) -> Error {
+    const UNNAMED: &str =
+        "a move list does not say which game it is; name it, for example with `--game gomoku`";
+    let starts_with_cell = matches!(line.text.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', b'0'..=b'9', ..]);
+    match starts_with_cell {
+        true => Error::at(line.number, UNNAMED),
+        false => {
+            Error::at(line.number, format!("{UNKNOWN_KIND}: it has {} in place of moves", quote(&line.text)))
+        }
     }
 }
 

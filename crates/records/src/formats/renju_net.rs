@@ -3,7 +3,6 @@
 
 use std::collections::HashMap;
 
-use encoding_rs::{Encoding, UTF_8};
 use hexabang_engine::{Game, Move, OpeningRule, Outcome, Side, Variant};
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
@@ -16,7 +15,7 @@ use crate::record::key;
 use crate::replay::{Replay, refusal};
 use crate::rule_names::{self, FIVE_IN_A_ROW};
 use crate::text::quote;
-use crate::{Error, NodeId, Record};
+use crate::{Encoding, Error, NodeId, Record};
 
 const ROOT: &str = "database";
 const PASS: &str = "--";
@@ -30,13 +29,10 @@ pub(super) fn is_start(text: &str) -> bool {
     text.starts_with("<?xml") || text.contains("<database")
 }
 
-/// XML is in UTF-8 unless its first line says otherwise. The published file has had stray bytes.
-pub(super) fn declared_encoding(text: &str) -> &'static Encoding {
-    let Ok(Event::Decl(declaration)) = quick_xml::Reader::from_str(text.trim_start()).read_event() else {
-        return UTF_8;
-    };
-    let declared = declaration.encoding().and_then(|label| Encoding::for_label(&label.ok()?));
-    declared.filter(|encoding| encoding.is_ascii_compatible()).unwrap_or(UTF_8)
+/// The encoding that the declaration at the start of `text` names.
+pub(super) fn label(text: &str) -> Option<Encoding> {
+    let Ok(Event::Decl(declaration)) = quick_xml::Reader::from_str(text).read_event() else { return None };
+    Encoding::of_label(&declaration.encoding()?.ok()?)
 }
 
 pub(super) struct Games {
@@ -115,6 +111,10 @@ impl Games {
     fn next_item(&mut self) -> Result<Option<Item>> {
         let (line, mut buffer) = (self.xml.get_ref().line(), Vec::new());
         let event = self.xml.read_event_into(&mut buffer);
+        if let Err(quick_xml::Error::Io(_)) = event {
+            // Asked directly, the text gives its own error, with the right line.
+            self.xml.get_mut().upcoming()?;
+        }
         let lossy = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         Ok(Some(match event.map_err(|error| Error::at(line, error))? {
             Event::Start(_) if self.depth == MAX_DEPTH => {

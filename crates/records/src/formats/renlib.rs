@@ -4,8 +4,7 @@
 
 use std::io::{BufReader, Bytes, Read};
 
-use encoding_rs::{Encoding, WINDOWS_1252};
-use hexabang_engine::{Cell, Game, Move, Variant};
+use hexabang_engine::{Cell, Game, Move, Rules, Variant};
 
 use super::{Found, Input, Parser};
 use crate::board::as_drawn;
@@ -13,7 +12,7 @@ use crate::error::{Place, Result};
 use crate::input::Source;
 use crate::reader::Context;
 use crate::replay::{TreeBuilder, check_last_position, cut_variation, refusal};
-use crate::{Error, MAX_GAME_BYTES, MAX_NESTING, Record};
+use crate::{Encoding, Error, MAX_GAME_BYTES, MAX_NESTING, Record};
 
 const MAGIC: &[u8] = b"\xffRenLib\xff";
 const HEADER_BYTES: usize = 20;
@@ -30,6 +29,8 @@ const IS_LEAF: u8 = 0x40;
 const HAS_OLD_COMMENT: u8 = 0x20;
 const IS_MARKED: u8 = 0x10;
 const HAS_COMMENT: u8 = 0x08;
+/// The node puts no stone on its cell: it only labels an empty point of its parent's position.
+const IS_NO_MOVE: u8 = 0x02;
 const HAS_MORE_FLAGS: u8 = 0x01;
 
 /// Among the further flags: a label that is drawn on the cell.
@@ -49,14 +50,29 @@ pub(super) struct Library {
     source: Source,
     bytes: Bytes<BufReader<Source>>,
     offset: u64,
-    encoding: Option<&'static Encoding>,
+    /// RenLib writes in the code page of its author's Windows, and does not say which that is.
+    encoding: Encoding,
 }
 
 struct Node {
     place: Place,
     cell: u8,
     flags: u8,
-    comment: String,
+    /// Its label and its comment.
+    text: String,
+}
+
+impl Node {
+    fn to_move(&self, rules: Rules) -> Move {
+        let drawn = Cell::new(i32::from(self.cell % 16) - 1, i32::from(self.cell / 16));
+        if self.cell == NO_CELL { Move::Pass } else { Move::Place(as_drawn(rules, drawn)) }
+    }
+
+    /// What it says of its position. The text of an empty point has the point in front, as in `i9: A`.
+    fn comment(&self, rules: Rules) -> String {
+        let is_about_a_point = self.flags & IS_NO_MOVE != 0 && self.cell != NO_CELL && !self.text.is_empty();
+        if is_about_a_point { format!("{}: {}", self.to_move(rules), self.text) } else { self.text.clone() }
+    }
 }
 
 impl Parser for Library {
@@ -76,7 +92,12 @@ impl Parser for Library {
 impl Library {
     pub(super) fn new(input: &Input) -> Self {
         let bytes = BufReader::new(input.source.clone()).bytes();
-        Self { source: input.source.clone(), bytes, offset: 0, encoding: input.given_encoding }
+        Self {
+            source: input.source.clone(),
+            bytes,
+            offset: 0,
+            encoding: input.given_encoding.unwrap_or(Encoding::UTF_8),
+        }
     }
 
     fn read_header(&mut self) -> Result<()> {
@@ -112,11 +133,12 @@ impl Library {
             let is_root = std::mem::take(&mut is_first) && node.cell == NO_CELL;
             if let Some(depth) = parent {
                 builder.back_to(depth);
-                let is_kept = is_root || play(&mut builder, &node, context)?;
+                let is_kept = is_root || node.flags & IS_NO_MOVE != 0 || play(&mut builder, &node, context)?;
                 parent = is_kept.then(|| builder.depth());
             }
             if parent.is_some() {
-                builder.comment(&node.comment).map_err(|error| Error::at(node.place, error))?;
+                let comment = node.comment(builder.game().rules());
+                builder.comment(&comment).map_err(|error| Error::at(node.place, error))?;
             }
             let is_leaf = node.flags & IS_LEAF != 0;
             // A single position is saved without a mark at its end.
@@ -145,40 +167,30 @@ impl Library {
         let has_label = flags & HAS_MORE_FLAGS != 0 && self.pair()?[1] & HAS_LABEL != 0;
         let comment = match (flags & HAS_OLD_COMMENT, flags & HAS_COMMENT) {
             (0, 0) => String::new(),
-            (0, _) => self.text(|byte| byte == 0, context)?,
-            _ => self.text(|byte| !byte.is_ascii(), context)?,
+            (0, _) => self.text(|byte| byte == 0)?,
+            _ => self.text(|byte| !byte.is_ascii())?,
         };
-        let label = if has_label { self.text(|byte| byte == 0, context)? } else { String::new() };
+        let label = if has_label { self.text(|byte| byte == 0)? } else { String::new() };
         let parts = [&*label].into_iter().chain(comment.split(END_OF_HEADING)).map(str::trim);
-        let comment = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n");
-        Ok(Node { place, cell, flags, comment })
+        let text = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n");
+        Ok(Node { place, cell, flags, text })
     }
 
     /// Text ends with a zero, or in old libraries with a letter whose top bit is set. It fills whole pairs.
-    fn text(&mut self, is_last: fn(u8) -> bool, context: &mut Context) -> Result<String> {
-        let mut bytes = Vec::new();
+    fn text(&mut self, is_last: fn(u8) -> bool) -> Result<String> {
+        let (start, mut bytes) = (self.offset, Vec::new());
         loop {
             let pair = self.pair()?;
             if let Some(end) = pair.into_iter().position(is_last) {
                 bytes.extend(&pair[..end]);
                 bytes.extend(Some(pair[end] & 0x7f).filter(|&letter| letter != 0));
-                return Ok(self.decode(&bytes, context));
+                return self.encoding.decode_field(&bytes, start);
             }
             bytes.extend(pair);
             if bytes.len() > MAX_GAME_BYTES {
                 return Err(Error::at(Place::Byte(self.offset), "this comment never ends"));
             }
         }
-    }
-
-    /// RenLib writes in the code page of its author's Windows, and does not say which that is.
-    fn decode(&self, bytes: &[u8], context: &mut Context) -> String {
-        if self.encoding.is_none() && !bytes.is_ascii() {
-            context.omit(
-                "the comments are read as windows-1252; if they look wrong, say `--encoding gbk` or another",
-            );
-        }
-        self.encoding.unwrap_or(WINDOWS_1252).decode_without_bom_handling(bytes).0.into_owned()
     }
 
     fn pair(&mut self) -> Result<[u8; 2]> {
@@ -193,9 +205,7 @@ impl Library {
 
 /// Returns whether the move is legal. Authors also place stones to point at cells, and to show fouls.
 fn play(builder: &mut TreeBuilder, node: &Node, context: &mut Context) -> Result<bool> {
-    let drawn = Cell::new(i32::from(node.cell % 16) - 1, i32::from(node.cell / 16));
-    let mv =
-        if node.cell == NO_CELL { Move::Pass } else { Move::Place(as_drawn(builder.game().rules(), drawn)) };
+    let mv = node.to_move(builder.game().rules());
     let played = builder.play(mv, node.place, context)?;
     if let Err(why) = played {
         context.omit(cut_variation(&refusal(builder.game(), &mv.to_string(), why, node.place)));

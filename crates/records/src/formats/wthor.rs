@@ -15,7 +15,7 @@ use crate::input::Source;
 use crate::reader::Context;
 use crate::record::{key, outcome_of_lead};
 use crate::replay::{Replay, refusal};
-use crate::{Error, Record};
+use crate::{Encoding, Error, Record};
 
 pub(super) const HEADER_BYTES: usize = 16;
 const GAME_BYTES: usize = 68;
@@ -104,17 +104,14 @@ impl Games {
         };
         let bytes =
             naming(&path, || Ok(Source::open(&path)?.next_bytes(HEADER_BYTES + (width << u16::BITS))?))?;
-        let name = |field: &[u8]| {
+        // The format defines its names as Latin-1, which Windows-1252 extends.
+        let encoding = self.input.given_encoding.unwrap_or(Encoding(WINDOWS_1252));
+        let name = |(index, field): (usize, &[u8])| {
             let text = field.split(|&byte| byte == 0).next().unwrap_or_default();
-            self.input
-                .given_encoding
-                .unwrap_or(WINDOWS_1252)
-                .decode_without_bom_handling(text)
-                .0
-                .trim()
-                .to_owned()
+            Ok(encoding.decode_field(text, (HEADER_BYTES + index * width) as u64)?.trim().to_owned())
         };
-        Ok(bytes.get(HEADER_BYTES..).unwrap_or_default().chunks_exact(width).map(name).collect())
+        let fields = bytes.get(HEADER_BYTES..).unwrap_or_default().chunks_exact(width);
+        naming(&path, || fields.enumerate().map(name).collect())
     }
 
     fn record(&self, bytes: &[u8; GAME_BYTES], start: u64, context: &mut Context) -> Result<Record> {

@@ -5,11 +5,12 @@ mod lines;
 mod source;
 mod text;
 
-pub(crate) use encoding::Decoding;
-pub use encoding::decode;
+pub(crate) use encoding::usual_names;
+pub use encoding::{Encoding, Undecodable};
 pub(crate) use lines::{Line, Lines};
 pub(crate) use source::Source;
-pub(crate) use text::Text;
+pub(crate) use text::{Text, beginning};
+pub use text::{decode, decode_stream};
 
 /// How many bytes are read at once.
 const CHUNK_BYTES: usize = 64 << 10;

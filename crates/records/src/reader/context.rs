@@ -18,6 +18,8 @@ const MAX_OMISSIONS: usize = 20;
 pub(crate) struct Context {
     /// Which game is meant where the file does not say.
     pub(crate) given: Option<Rules>,
+    /// Which of the possible games is tried first where none is given.
+    pub(crate) preferred: Option<Variant>,
     /// What the first game that did not name its rules could be, likeliest first.
     pub(crate) choices: Option<Vec<Rules>>,
     /// Whether a stated result has been at odds with the board.
@@ -31,6 +33,7 @@ impl Context {
     pub(crate) fn new(given: Option<Rules>, file_bytes: u64) -> Self {
         Self {
             given,
+            preferred: None,
             choices: None,
             is_contradicted: false,
             work_left: BASE_WORK + WORK_PER_BYTE * file_bytes,
@@ -55,7 +58,9 @@ impl Context {
     /// The games that one without stated rules is tried as: the given one if it is `possible`, or else all.
     pub(crate) fn candidates(&mut self, possible: &[Variant]) -> Vec<Variant> {
         self.choices.get_or_insert_with(|| possible.iter().map(|&variant| variant.into()).collect());
-        self.given_among(possible).map_or_else(|| possible.into(), |given| vec![given])
+        let mut variants = self.given_among(possible).map_or_else(|| possible.into(), |given| vec![given]);
+        variants.sort_by_key(|&variant| Some(variant) != self.preferred);
+        variants
     }
 
     pub(crate) fn given_among(&self, possible: &[Variant]) -> Option<Variant> {

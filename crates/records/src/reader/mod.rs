@@ -7,13 +7,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub(crate) use context::Context;
-use encoding_rs::Encoding;
-use hexabang_engine::Rules;
+use hexabang_engine::{Rules, Variant};
 
 use crate::error::{Result, naming};
 use crate::formats::{self, Input, Parser};
 use crate::input::Source;
-use crate::{Error, Format, MAX_ARCHIVE_GAMES, MAX_FILE_BYTES, MAX_GAMES, Record};
+use crate::{Encoding, Error, Format, MAX_ARCHIVE_GAMES, MAX_FILE_BYTES, MAX_GAMES, Record};
 
 /// How many games [`Reader::rules_that_fit`] goes by.
 const SAMPLED_GAMES: usize = 100;
@@ -35,7 +34,6 @@ const SAMPLED_GAMES: usize = 100;
 /// ```
 pub struct Reader {
     input: Input,
-    format: Format,
     /// Gone once the file has ended or failed.
     parser: Option<Box<dyn Parser>>,
     context: Context,
@@ -51,12 +49,8 @@ impl Reader {
     /// `rules` says which game is meant where the file does not: in a bare move list, or among the kinds
     /// of five in a row.
     pub fn open(path: impl AsRef<Path>, rules: Option<Rules>) -> Result<Self> {
-        let limit = Format::from_path(&path).map_or(MAX_FILE_BYTES as u64, Format::max_file_bytes);
-        Self::open_within(path.as_ref(), limit, rules)
-    }
-
-    pub(crate) fn open_within(path: &Path, limit: u64, rules: Option<Rules>) -> Result<Self> {
-        let named = Format::from_path(path).ok();
+        let (path, named) = (path.as_ref(), Format::from_path(&path).ok());
+        let limit = named.map_or(MAX_FILE_BYTES as u64, Format::max_file_bytes);
         naming(path, || Self::detect(Source::open_within(path, limit)?, Some(path.into()), named, rules))
     }
 
@@ -81,21 +75,14 @@ impl Reader {
         named: Option<Format>,
         rules: Option<Rules>,
     ) -> Result<Self> {
-        let (input, format) = Input::examine(source, path, named)?;
-        Ok(Self::new(input, format, rules))
+        Ok(Self::new(Input::examine(source, path, named, None)?, rules))
     }
 
-    fn new(input: Input, format: Format, rules: Option<Rules>) -> Self {
-        let parser = Some(formats::parser(format, &input));
-        let mut context = Context::new(rules, input.source.length());
-        if let Some(caveat) = input.caveat(format) {
-            context.omit(caveat);
-        }
+    fn new(input: Input, rules: Option<Rules>) -> Self {
         Self {
+            parser: Some(formats::parser(&input)),
+            context: Context::new(rules, input.source.length()),
             input,
-            format,
-            parser,
-            context,
             skips_bad_games: false,
             count: 0,
             skipped: 0,
@@ -103,10 +90,12 @@ impl Reader {
         }
     }
 
-    /// Starts again, and takes the text to be in the encoding with this name, such as `gbk`.
-    pub fn with_encoding(mut self, name: &str) -> Result<Self> {
-        let encoding = Encoding::for_label_no_replacement(name.as_bytes()).ok_or(Error::UnknownEncoding)?;
-        self.input.set_encoding(encoding)?;
+    /// Starts again with the text in `encoding`, if one is named. It outranks the file's own label, but not
+    /// a byte-order mark. Text with none of the three is UTF-8.
+    pub fn with_encoding(mut self, encoding: Option<Encoding>) -> Result<Self> {
+        if let Some(encoding) = encoding {
+            self.input = self.input.in_encoding(encoding)?;
+        }
         Ok(self.restarted())
     }
 
@@ -117,10 +106,17 @@ impl Reader {
         Self { skips_bad_games: true, ..self }
     }
 
+    /// Tries `variant` first on each game that does not name its rules, so that a whole file is read alike.
+    #[must_use]
+    pub fn preferring(mut self, variant: Variant) -> Self {
+        self.context.preferred = Some(variant);
+        self
+    }
+
     /// A reader of the same bytes from their start, with other `rules` for games that do not name theirs.
     #[must_use]
     pub fn again(&self, rules: Option<Rules>) -> Self {
-        Self { skips_bad_games: self.skips_bad_games, ..Self::new(self.input.clone(), self.format, rules) }
+        Self { skips_bad_games: self.skips_bad_games, ..Self::new(self.input.clone(), rules) }
     }
 
     pub(crate) fn restarted(&self) -> Self {
@@ -129,7 +125,7 @@ impl Reader {
 
     /// The format that the file is read in.
     pub fn format(&self) -> Format {
-        self.format
+        self.input.format
     }
 
     /// How many bad games have been skipped so far.
@@ -180,6 +176,9 @@ impl Reader {
     fn next_game(&mut self) -> Result<Option<Record>> {
         let limit =
             if self.input.source.length() > MAX_FILE_BYTES as u64 { MAX_ARCHIVE_GAMES } else { MAX_GAMES };
+        if self.count == 0 && self.parser.is_some() {
+            self.input.check_kind(self.context.given.is_some())?;
+        }
         while let Some(parser) = &mut self.parser {
             let Some((place, game)) = parser.next_game(&mut self.context)? else {
                 return if self.count == self.skipped { Err(Error::NoGame) } else { Ok(None) };
@@ -222,7 +221,7 @@ impl Iterator for Reader {
 impl fmt::Debug for Reader {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Reader")
-            .field("format", &self.format)
+            .field("format", &self.format())
             .field("count", &self.count)
             .finish_non_exhaustive()
     }

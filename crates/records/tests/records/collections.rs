@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::PathBuf;
 
-use hexabang_records::{Collection, Format, Record, load};
+use hexabang_records::{Collection, Format, Record};
 use tempfile::TempDir;
 
-use crate::{game, listing, read_one, written};
+use crate::{game, listing, load, read_one, written};
 
 const MIXED: &str = "f5\n# renju:15x15\nh8\na1\n# othello:8x8\nd3\n";
 
@@ -31,26 +31,26 @@ fn a_file_that_is_replaced_is_copied_once() {
     assert_eq!(listing(folder.path()), ["c.old1.txt", "c.txt"]);
     assert_eq!(fs::read_to_string(collection.take_copy().unwrap()).unwrap(), MIXED);
     assert_eq!(collection.take_copy(), None);
-    assert_eq!(load(&path, None).unwrap(), [record("connect4", "4")]);
+    assert_eq!(load(&path).unwrap(), [record("connect4", "4")]);
 }
 
 #[test]
 fn the_other_games_stay_around_the_present_one_without_a_copy() {
     for index in 0..4 {
         let (folder, path) = file("c.txt", MIXED);
-        let mut expected = load(&path, None).unwrap();
-        let (mut collection, found) = Collection::open(&path, None, index).unwrap();
+        let mut expected = load(&path).unwrap();
+        let (mut collection, found) = Collection::open(&path, None, None, index).unwrap();
         assert_eq!((&found, collection.count()), (&expected[index], 4));
 
         expected[index] = record("connect4", "4");
         collection.write(&expected[index]).unwrap();
-        assert_eq!(load(&path, None).unwrap(), expected);
+        assert_eq!(load(&path).unwrap(), expected);
 
         for next in [record("othello", "c4"), record("renju", "h8")] {
             collection.next_game();
             collection.write(&next).unwrap();
             expected.push(next);
-            assert_eq!(load(&path, None).unwrap(), expected);
+            assert_eq!(load(&path).unwrap(), expected);
         }
         assert_eq!(listing(folder.path()), ["c.txt"]);
     }
@@ -59,7 +59,7 @@ fn the_other_games_stay_around_the_present_one_without_a_copy() {
 #[test]
 fn what_no_record_holds_is_kept_in_a_copy() {
     let (_folder, path) = file("c.sgf", "(;GM[4]PC[Tallinn];B[hh])");
-    let (mut collection, _) = Collection::open(&path, None, 0).unwrap();
+    let (mut collection, _) = Collection::open(&path, None, None, 0).unwrap();
     collection.write(&record("gomoku", "h8 h9")).unwrap();
     assert!(fs::read_to_string(collection.take_copy().unwrap()).unwrap().contains("Tallinn"));
 }
@@ -69,7 +69,7 @@ fn a_study_is_copied_only_if_a_part_of_it_would_go() {
     let study = written(&read_one("(;GM[4];B[hh](;W[ih])(;W[ig]C[why?]))"), Format::Sgf);
     for keeps_the_tree in [true, false] {
         let (_folder, path) = file("c.sgf", &study);
-        let (mut collection, mut found) = Collection::open(&path, None, 0).unwrap();
+        let (mut collection, mut found) = Collection::open(&path, None, None, 0).unwrap();
         found.game.play_list("a1").unwrap();
         collection.write(&if keeps_the_tree { found } else { Record::new(found.game, "", "") }).unwrap();
         assert_eq!(collection.take_copy().is_none(), keeps_the_tree);
@@ -90,9 +90,9 @@ fn what_another_program_wrote_meanwhile_is_kept_in_a_copy() {
 #[test]
 fn a_game_is_found_again_or_goes_to_the_end() {
     let (_folder, path) = file("c.txt", MIXED);
-    let place = |moves, index| Collection::rejoin(&path, &game("renju", moves), index).unwrap().index();
+    let place = |moves, index| Collection::rejoin(&path, None, &game("renju", moves), index).unwrap().index();
     assert_eq!([place("h8", Some(1)), place("h8", Some(2)), place("h8", None)], [1, 4, 4]);
-    let missing = Collection::open(&path, None, 4).unwrap_err();
+    let missing = Collection::open(&path, None, None, 4).unwrap_err();
     assert_eq!(missing.to_string(), "there is no game 5: the file holds 4");
 }
 

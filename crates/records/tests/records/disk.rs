@@ -3,9 +3,9 @@
 use std::fs;
 use std::io::{Read, Write};
 
-use hexabang_records::{Draft, Record, load, save};
+use hexabang_records::{Draft, Record};
 
-use crate::{game, listing};
+use crate::{game, listing, load, save};
 
 fn records(moves: &str) -> Vec<Record> {
     vec![Record::new(game("hexabang", moves), "Ann", "Bo")]
@@ -17,7 +17,7 @@ fn the_extension_chooses_the_format_in_either_case() {
     let path = folder.path().join("GAME.SGF");
     save(&path, &records("h8")).unwrap();
     assert!(fs::read_to_string(&path).unwrap().contains(";W[hh]"));
-    assert_eq!(load(&path, None).unwrap(), records("h8"));
+    assert_eq!(load(&path).unwrap(), records("h8"));
 }
 
 #[test]
@@ -32,15 +32,6 @@ fn a_save_never_writes_into_the_old_file() {
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
-#[test]
-fn a_refused_save_names_the_file_and_leaves_it_alone() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("game.psq");
-    fs::write(&path, "precious").unwrap();
-    assert!(save(&path, &records("h8")).unwrap_err().to_string().contains("game.psq: "));
-    assert_eq!(fs::read_to_string(&path).unwrap(), "precious");
-}
-
 #[cfg(unix)]
 #[test]
 fn a_save_keeps_a_link_and_the_permissions() {
@@ -52,7 +43,7 @@ fn a_save_keeps_a_link_and_the_permissions() {
     fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
     symlink(&real, &link).unwrap();
     save(&link, &records("h8")).unwrap();
-    assert_eq!(load(&real, None).unwrap(), records("h8"));
+    assert_eq!(load(&real).unwrap(), records("h8"));
     assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o640);
 }
 
@@ -68,7 +59,7 @@ fn a_save_follows_dangling_links_and_refuses_a_loop() {
         symlink(target, at(link)).unwrap();
     }
     save(at("a.sgf"), &records("h8")).unwrap();
-    assert_eq!(load(at("inner/real.sgf"), None).unwrap(), records("h8"));
+    assert_eq!(load(at("inner/real.sgf")).unwrap(), records("h8"));
     assert!(save(at("loop.sgf"), &records("h8")).unwrap_err().to_string().contains("symbolic links"));
     assert!(["a.sgf", "inner/b.sgf", "loop.sgf"].into_iter().all(|link| at(link).is_symlink()));
 }

@@ -1,7 +1,7 @@
 //! What a file can make a reader do is bounded. Memory is measured on the program, in its own tests.
 
 use hexabang_engine::{Game, Side};
-use hexabang_records::{Format, MAX_FILE_BYTES, MAX_GAMES, Reader, Record, Tree, load};
+use hexabang_records::{Format, MAX_FILE_BYTES, MAX_GAMES, Reader, Record, Tree};
 
 use crate::{read_all, refusal, written};
 
@@ -89,7 +89,6 @@ fn only_an_archive_that_is_read_game_by_game_may_be_larger() {
     let large = MAX_FILE_BYTES as u64 + 1;
     for name in ["a.ggf", "games.jsonl"] {
         assert!(Reader::open(sized(name, large), None).unwrap().next().unwrap().is_ok());
-        assert!(load(sized(name, large), None).unwrap_err().to_string().contains("64 MiB"));
         assert!(Reader::open(sized(name, (1 << 30) + 1), None).unwrap_err().to_string().contains("1024 MiB"));
     }
     assert!(Reader::open(sized("a.sgf", large), None).unwrap_err().to_string().contains("64 MiB"));

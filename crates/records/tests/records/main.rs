@@ -3,6 +3,7 @@
 mod bad_files;
 mod collections;
 mod disk;
+mod encodings;
 mod large_files;
 mod other_programs;
 mod published_collections;
@@ -14,7 +15,7 @@ use std::fs;
 use std::path::Path;
 
 use hexabang_engine::{Game, Outcome, Side};
-use hexabang_records::{Format, Reader, Record, read, write};
+use hexabang_records::{Error, Format, Reader, Record, read, write, write_atomically};
 
 fn game(rules: &str, moves: &str) -> Game {
     let mut game = Game::new(rules.parse().unwrap());
@@ -49,6 +50,15 @@ fn omissions(bytes: impl AsRef<[u8]>) -> Vec<String> {
 #[track_caller]
 fn written(record: &Record, format: Format) -> String {
     write(std::slice::from_ref(record), format).unwrap()
+}
+
+fn load(path: impl AsRef<Path>) -> Result<Vec<Record>, Error> {
+    Reader::open(path, None)?.collect()
+}
+
+fn save(path: impl AsRef<Path>, records: &[Record]) -> Result<(), Error> {
+    let text = write(records, Format::from_path(&path)?)?;
+    Ok(write_atomically(path, text.as_bytes())?)
 }
 
 /// The names in a folder, sorted.

@@ -1,9 +1,9 @@
 //! Files as other programs write them and as people save them.
 
 use hexabang_engine::{Cell, Outcome, Side, Variant};
-use hexabang_records::{Format, Reader, Reason, Record, read};
+use hexabang_records::{Format, Reason, Record, read};
 
-use crate::{BLACK_WINS, WHITE_WINS, game, omissions, read_all, read_one, refusal, written};
+use crate::{BLACK_WINS, WHITE_WINS, game, read_all, read_one, refusal, written};
 
 const PSQ: &str = "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,1,15\npbrain-one.exe\npbrain-two.exe\n-1\n";
 const SGF: &str = "(;GM[4]SZ[15]PB[one]\n;B[hh];W[ia])\n";
@@ -32,28 +32,6 @@ fn the_way_a_file_was_saved_makes_no_difference() {
         let joined = read_all(format!("\u{feff}{text}").repeat(3));
         assert_eq!(joined.into_iter().map(|record| record.game).collect::<Vec<_>>(), vec![expected; 3]);
     }
-}
-
-#[test]
-fn text_that_may_be_misread_is_never_read_in_silence() {
-    let game = |properties: &[u8]| [b"(;GM[4]RU[renju]", properties, b")"].concat();
-    for (file, name, cause) in [
-        (game(b"PB[Jos\xe9]"), "José", Some("the text is not UTF-8, and is read as windows-1252")),
-        (
-            game(b"CA[gb2312]PB[\xce\xe5\xff]"),
-            "五\u{fffd}",
-            Some("some bytes are not GBK, and are read as \u{fffd}"),
-        ),
-        (game(b"CA[gb2312]PB[\xce\xe5]"), "五", None),
-        (game(b"CA[ISO-8859-1]PB[Jos\xe9]"), "José", None),
-        (game("PB[五]".as_bytes()), "五", None),
-    ] {
-        assert_eq!(read_one(&file).first, name);
-        assert_eq!(omissions(&file).first().and_then(|note| note.split(';').next()), cause);
-    }
-    let unstated = Reader::from_bytes(game(b"PB[\xce\xe5]"), None, None).unwrap();
-    let mut reader = unstated.with_encoding("gbk").unwrap();
-    assert_eq!((&*reader.next().unwrap().unwrap().first, reader.omissions().len()), ("五", 0));
 }
 
 #[test]
@@ -89,13 +67,6 @@ fn play_that_goes_on_after_an_overline_shows_the_exact_rule() {
 fn the_main_line_is_the_first_variation_at_every_fork() {
     let sgf = "mail (header)\n(;GM[1]SZ[15]C[a \\] (;B[aa\\])];B[hh](;W[ih](;B[ii])(;B[jj]))(;W[ig];B[aa]);)";
     assert_eq!(read_one(sgf).game, game("gomoku", "h8 i8 i7"));
-}
-
-#[test]
-fn legacy_encodings_keep_names_whole() {
-    // The second byte of this character is a backslash.
-    assert_eq!(read_one(b"(;GM[4]CA[Shift_JIS]PB[\x95\x5c];B[hh])").first, "表");
-    assert_eq!(read_one(b"[Black \"Andr\xe9\"]\n1. F5").first, "André");
 }
 
 #[test]

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use hexabang_engine::{OpeningRule, Outcome, Side, Variant};
 use hexabang_records::ggf::{self, TimedGame};
-use hexabang_records::{Format, Reader, Reason, load, read};
+use hexabang_records::{Format, Reader, Reason, read};
 
 use crate::variations::{comment, lines};
-use crate::{BLACK_WINS, WHITE_WINS, game, omissions, read_all, read_one, refusal, written};
+use crate::{BLACK_WINS, WHITE_WINS, game, load, omissions, read_all, read_one, refusal, written};
 
 const GGF: &str = "(;GM[Othello]PB[a]PW[b]BO[8 ---------------------------O*------*O--------------------------- *]B[F5]W[F6];)";
 
@@ -97,7 +97,7 @@ fn wthor_takes_its_names_from_the_files_beside_it() {
     fs::write(folder.path().join("wthor.jou"), names(20, &[b"Player \xc9", b"Player B"])).unwrap();
     fs::write(folder.path().join("WTHOR.TRN"), names(26, &[b"Open"])).unwrap();
     fs::write(folder.path().join("WTH_2001.WTB"), &bytes).unwrap();
-    let records = load(folder.path().join("WTH_2001.WTB"), None).unwrap();
+    let records = load(folder.path().join("WTH_2001.WTB")).unwrap();
     let tags =
         "[Event \"Open\"]\n[Date \"2001\"]\n[Black \"Player B\"]\n[White \"Player É\"]\n[Result \"20-44\"]\n";
     assert_eq!(written(&records[0], Format::Pgn), format!("{tags}1. F5 D6\n"));
@@ -134,16 +134,15 @@ fn renju_net_games_have_their_rules_players_and_tournaments() {
 }
 
 #[test]
-fn xml_is_in_the_encoding_that_it_declares_and_a_stray_byte_spoils_nothing_else() {
+fn xml_is_in_the_encoding_that_it_declares() {
     let file = |declaration: &str, name: &[u8]| {
         let game = b"\"/><game black=\"1\"><move>h8</move></game></database>";
         [declaration.as_bytes(), b"<database><player id=\"1\" name=\"", name, game].concat()
     };
     let declared = file("<?xml version=\"1.0\" encoding=\"windows-1251\"?>", b"\xdf\xed");
     assert_eq!((&*read_one(&declared).first, omissions(&declared).len()), ("Ян", 0));
-    let damaged = file("<?xml version=\"1.0\"?>", b"Jos\xc3\xa9 \xff");
-    assert_eq!(read_one(&damaged).first, "José \u{fffd}");
-    assert!(omissions(&damaged)[0].starts_with("some bytes are not UTF-8"));
+    let damaged = file("<?xml version=\"1.0\"?>\n", b"Jos\xc3\xa9\n\xff");
+    assert!(refusal(damaged, None).starts_with("line 3: the text is not UTF-8; name its encoding"));
 }
 
 #[test]
@@ -204,10 +203,25 @@ fn a_renlib_library_becomes_a_tree() {
 }
 
 #[test]
+fn a_label_on_an_empty_point_is_no_move() {
+    let library = renlib(b"\x78\x00\x69\xc3\x00\x01A\0\x68\x00\x5a\x40");
+    let tree = read_one(library).tree();
+    assert_eq!((lines(&tree), comment(&tree, "h8")), (vec!["h8 h9 j10".to_owned()], "i9: A"));
+
+    // As the last child, as the only one, and with moves below it.
+    for nodes in [&b"\x78\x00\x68\xc0\x69\x42"[..], b"\x78\x00\x68\x00\x69\x42", b"\x78\x00\x69\x02\x68\x40"]
+    {
+        assert_eq!(lines(&read_one(renlib(nodes)).tree()), ["h8 h9"]);
+        assert!(omissions(renlib(nodes)).is_empty());
+    }
+}
+
+#[test]
 fn a_library_does_not_name_its_encoding() {
     let library = renlib(b"\x78\x48\xce\xe5\0\0");
-    assert!(omissions(&library)[0].contains("--encoding"));
-    let mut reader = Reader::from_bytes(library, None, None).unwrap().with_encoding("gbk").unwrap();
+    assert!(refusal(&library, None).starts_with("byte 22: the text is not UTF-8; name its encoding"));
+    let mut reader =
+        Reader::from_bytes(library, None, None).unwrap().with_encoding("gbk".parse().ok()).unwrap();
     assert_eq!(comment(&reader.next().unwrap().unwrap().tree(), "h8"), "五");
 }
 

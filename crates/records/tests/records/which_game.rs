@@ -98,3 +98,38 @@ fn a_name_is_known_only_if_all_of_its_words_are() {
         assert!(refusal(file(name), None).contains(&format!("the rules `{name}` are not known")), "{name}");
     }
 }
+
+#[test]
+fn a_file_of_unknown_kind_is_refused() {
+    let (yixin_game, yixin_position) = (&b"15\n15\n3\n7 7\n6 6\n5 6\n"[..], b"\x03p~b");
+    for file in [yixin_game, yixin_position, b"15\r\n15\r\n1\r\n7 7", b"\x89PNG\x01\x02", b"Dear Kim,\nf5"] {
+        for format in [None, Some(Format::MoveList)] {
+            assert!(refusal(file, format).starts_with("line 1: this is not a game record"), "{file:?}");
+        }
+    }
+    assert!(read(yixin_game, None, Some(Variant::ConnectFour.into())).is_err());
+    assert!(
+        Reader::from_bytes(yixin_game, None, Some(Variant::Gomoku.into())).unwrap().rules_that_fit().is_err()
+    );
+}
+
+#[test]
+fn rows_of_numbers_are_games_only_if_the_user_says_so() {
+    for table in ["7,7\n6,6\n", "7,7,1\n6,6,2\n", "4453 2\n44 1\n"] {
+        assert!(refusal(table, None).contains("say `--game connect4`"), "{table}");
+        assert_eq!(read(table.as_bytes(), Some(Format::MoveList), None).unwrap().len(), 2);
+        assert_eq!(read(table.as_bytes(), None, Some(Variant::ConnectFour.into())).unwrap().len(), 2);
+    }
+    for (list, games) in [("4 4", 1), ("4453\n44\n", 2), ("4 4 5 3\n4 4\n", 2), ("# connect4\n4 4\n4 5\n", 2)]
+    {
+        assert_eq!(read(list.as_bytes(), None, None).unwrap().len(), games, "{list}");
+    }
+}
+
+#[test]
+fn playoks_gomoku_is_not_othello_even_if_its_moves_would_do() {
+    for moves in ["1. h8 a1 2. i8 white 3. -- a3 1-0", "1. f5 d6 1-0", "1-0"] {
+        let pgn = format!("[Site \"PlayOK\"]\n[GameType \"61,15\"]\n\n{moves}\n");
+        assert!(refusal(pgn, None).starts_with("line 1: this is PlayOK's Gomoku"), "{moves}");
+    }
+}

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use hexabang_protocol::Token;
+use hexabang_records::Encoding;
 use subtle::{Choice, ConstantTimeEq};
 
 use super::slots::Share;
@@ -40,14 +41,16 @@ type Accounts = HashMap<Digest, Arc<Account>>;
 #[derive(Clone)]
 pub struct Tokens {
     path: PathBuf,
+    encoding: Option<Encoding>,
     limits: Limits,
     accounts: Arc<RwLock<Accounts>>,
 }
 
 impl Tokens {
     /// Reads a file with at least one token, for a server with these limits.
-    pub fn load(path: &Path, limits: &Limits) -> Result<Self, Error> {
-        let tokens = Self { path: path.to_owned(), limits: limits.workable(), accounts: Arc::default() };
+    pub fn load(path: &Path, encoding: Option<Encoding>, limits: &Limits) -> Result<Self, Error> {
+        let tokens =
+            Self { path: path.to_owned(), encoding, limits: limits.workable(), accounts: Arc::default() };
         match tokens.reload()? {
             0 => Err(Error::file(path, "holds no token, so nobody could use the server")),
             _ => Ok(tokens),
@@ -57,8 +60,8 @@ impl Tokens {
     /// Reads the file again and returns the number of tokens. One that has gone is refused from its next
     /// request on. After an error the old tokens stay in force.
     pub fn reload(&self) -> Result<usize, Error> {
-        let lines =
-            parse(&text_file::read(&self.path)?).map_err(|problem| Error::file(&self.path, problem))?;
+        let lines = parse(&text_file::read(&self.path, self.encoding)?)
+            .map_err(|problem| Error::file(&self.path, problem))?;
         let count = lines.len();
         let accounts =
             lines.into_iter().map(|(digest, line)| (digest, self.open(digest, line, count))).collect();
@@ -145,7 +148,7 @@ mod tests {
     fn load(text: &[u8]) -> Result<Tokens, Error> {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, text).unwrap();
-        Tokens::load(file.path(), &Limits { max_searches: 12, ..Limits::default() })
+        Tokens::load(file.path(), None, &Limits { max_searches: 12, ..Limits::default() })
     }
 
     fn find(tokens: &Tokens, token: &str) -> Option<(String, usize)> {

@@ -66,7 +66,11 @@ impl Session {
             Command::Adjust { side, by } => self.adjust(side.0, by)?,
 
             Command::Save { extension } => return self.save(&extension),
-            Command::Load { name, bytes, index, game } => return self.load(&name, bytes, index, game),
+            Command::Load { name, bytes, index, game, encoding } => {
+                return self
+                    .load(&name, bytes, index, game, encoding)
+                    .or_else(super::files::ask_for_encoding);
+            }
             Command::Position { text } => return self.open_position(&text),
 
             Command::Look { ply } => self.look(ply),

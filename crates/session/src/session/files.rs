@@ -1,7 +1,7 @@
 //! The game as a record, and records as games. Only bytes pass through here, never a path.
 
 use hexabang_engine::{Outcome, Rules, Side};
-use hexabang_records::{Format, Reader, Record, Tree};
+use hexabang_records::{Encoding, Format, Reader, Record, Tree};
 use hexabang_table::Player;
 use hexabang_view::{colour, printable};
 
@@ -59,15 +59,19 @@ impl Session {
         bytes: Vec<u8>,
         index: Option<usize>,
         game: Option<String>,
+        encoding: Option<String>,
     ) -> Result<Reply, Error> {
         let bounds = self.resources.bounds();
         within("a file's size in bytes", bytes.len(), 0..=bounds.file_bytes)?;
-        let text = hexabang_records::decode(&bytes);
-        if position_text::is_position(&text) {
+        let encoding = encoding.map(|name| name.parse()).transpose()?;
+        if let Ok(text) = hexabang_records::decode(&bytes, encoding)
+            && position_text::is_position(&text)
+        {
             return self.open_position(&text);
         }
         // The present rules only suggest a size. They never decide which game a file holds.
         let reader = Reader::from_bytes(bytes, Format::from_path(name).ok(), Some(self.game.rules()))?;
+        let reader = reader.with_encoding(encoding)?;
         let rules = match &game {
             Some(chosen) => Some(chosen.parse()?),
             None => match reader.rules_that_fit()?[..] {
@@ -154,6 +158,19 @@ fn likeness(record: &Record, players: [&Player; 2]) -> usize {
     Side::BOTH.into_iter().map(points).sum()
 }
 
+/// Turns text that does not fit its encoding into a question. Any other error stays one.
+pub(super) fn ask_for_encoding(error: Error) -> Result<Reply, Error> {
+    let misfit = if let Error::Record(cause) = &error { cause.undecodable() } else { None };
+    let question = format!("At {}. Which encoding is it in?", misfit.ok_or(error)?);
+    let option = |(name, users): (&str, &str)| LoadOption {
+        label: format!("{users} ({name})"),
+        index: None,
+        game: None,
+        encoding: Some(name.to_owned()),
+    };
+    Ok(Reply::Choose { question, options: Encoding::USUAL.map(option).into() })
+}
+
 fn ask_for_rules(fitting: &[Rules], present: Rules) -> Reply {
     let mut fitting = fitting.to_vec();
     fitting.sort_by_key(|&rules| rules != present);
@@ -161,6 +178,7 @@ fn ask_for_rules(fitting: &[Rules], present: Rules) -> Reply {
         label: format!("{}, {}", rules.variant().title(), rules.size()),
         index: None,
         game: Some(rules.to_string()),
+        encoding: None,
     };
     Reply::Choose {
         question: "The moves fit more than one game. Which is it?".to_owned(),
@@ -175,6 +193,7 @@ fn ask_for_game(mut reader: Reader, game: Option<String>) -> Result<Reply, Error
             label: title(index + 1, &record?),
             index: Some(index),
             game: game.clone(),
+            encoding: None,
         });
     }
     let question = match reader.next() {

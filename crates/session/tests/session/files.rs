@@ -167,3 +167,16 @@ fn a_tree_that_a_browser_could_not_keep_is_refused() {
     saved["tree"]["record"] = json!(" ".repeat(1_000_000));
     assert!(board.refusal(json!({"type": "restore", "saved": saved})).contains("too large"));
 }
+
+#[test]
+fn text_that_does_not_fit_asks_for_its_encoding() {
+    let mut board = Board::blank();
+    let bytes = b"(;GM[4]RU[Renju];B[hh]C[\x89\xc2\x94\\];W[hg])".to_vec();
+    let mut load = json!({"type": "load", "name": "game.sgf", "bytes": bytes});
+    let asked = board.send(load.clone());
+    assert_eq!(asked["question"], "At line 1: the text is not UTF-8. Which encoding is it in?");
+    assert_eq!(asked["options"][2]["label"], "Japanese (shift_jis)");
+    load["encoding"] = asked["options"][2]["encoding"].clone();
+    board.send(load);
+    assert!(board.save("sgf")["text"].as_str().unwrap().contains("B[hh]C[可能];W[hg]"));
+}

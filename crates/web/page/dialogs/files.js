@@ -12,7 +12,7 @@ const choices = find("#question", HTMLElement);
 
 export class FilesDialog {
   #maxBytes = 0;
-  /** What was sent last, in case the program asks about it. @type {{ name: string, bytes: number[] }} */
+  /** What was sent last, in case the program asks about it. @type {{ name: string, bytes: number[], encoding?: string }} */
   #file = { name: "", bytes: [] };
   #send;
 
@@ -53,7 +53,8 @@ export class FilesDialog {
 
   /** @param {string} text a record, a move list or a position */
   paste(text) {
-    return this.#load("", new Blob([text]));
+    // The browser has decoded it, so a label in it no longer holds.
+    return this.#load("", new Blob([text]), "utf-8");
   }
 
   /** @param {{ name: string, text: string }} file */
@@ -63,11 +64,14 @@ export class FilesDialog {
     URL.revokeObjectURL(href);
   }
 
-  /** @param {Question} question which of a file's games is wanted, or which rules it follows */
+  /** @param {Question} question which of a file's games is wanted, or which rules or encoding it follows */
   ask({ question, options }) {
-    const items = options.map(({ label, index, game }) => {
+    const items = options.map(({ label, index, game, encoding }) => {
       const button = html("button", { type: "button" }, label);
-      button.addEventListener("click", () => this.#send({ type: "load", ...this.#file, index, game }));
+      button.addEventListener("click", () => {
+        this.#file.encoding = encoding ?? this.#file.encoding;
+        this.#send({ type: "load", ...this.#file, index, game });
+      });
       return html("li", {}, button);
     });
     find("ol", HTMLElement, choices).replaceChildren(...items);
@@ -80,13 +84,14 @@ export class FilesDialog {
   /**
    * @param {string} name
    * @param {Blob} content
+   * @param {string} [encoding]
    */
-  async #load(name, content) {
+  async #load(name, content, encoding) {
     choices.hidden = true;
     const tooLarge = content.size > this.#maxBytes;
     if (tooLarge) return refuse(`That is too large: the page takes up to ${this.#maxBytes / 1000} kB.`);
     write(find(".problem", HTMLElement, dialog), "");
-    this.#file = { name, bytes: [...new Uint8Array(await content.arrayBuffer())] };
+    this.#file = { name, bytes: [...new Uint8Array(await content.arrayBuffer())], encoding };
     this.#send({ type: "load", ...this.#file, index: null, game: null });
   }
 }

@@ -19,6 +19,9 @@ pub(crate) struct Terms {
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
 
+    #[command(flatten)]
+    pub(crate) encoding: crate::encoding::Args,
+
     /// The length of the generated openings; 0 for the starting position
     #[arg(long, value_name = "N", conflicts_with = "openings", value_parser = clap::value_parser!(u8).range(..=40))]
     opening_plies: Option<u8>,
@@ -91,7 +94,7 @@ impl Terms {
 
     fn openings(&self, settings: &Settings, folder: Option<&Path>) -> Result<Openings> {
         if let Some(path) = &self.openings {
-            return Ok(Openings::load(path, self.game)?);
+            return Ok(Openings::load(path, self.encoding.given, self.game)?);
         }
         let plies = self.opening_rule.map_or(self.opening_plies.map(usize::from), |_| Some(0));
         Ok(match (self.opening_style, plies) {

@@ -61,13 +61,16 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", requires = "load")]
     number: Option<NonZeroUsize>,
 
+    #[command(flatten)]
+    encoding: crate::encoding::Args,
+
     /// Write the game to this file after every move, in the format that its extension names. A file that
     /// is there already is first copied to NAME.old1.EXT
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
 
     /// Go on with your latest unfinished game; --first and --second replace its players
-    #[arg(long, conflicts_with_all = ["game", "moves", "load"])]
+    #[arg(long, conflicts_with_all = ["game", "moves", "load", "encoding"])]
     resume: bool,
 
     /// The least time between two moves when no human plays

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, bail};
 use hexabang_engine::{Game, Opening, Rules};
-use hexabang_records::{Collection, Error, Reader};
+use hexabang_records::{Collection, Encoding, Error, Reader};
 use hexabang_session::{Start, default_opponent, seated_as_in};
 use hexabang_table::{Player, PlayerKind};
 
@@ -61,12 +61,13 @@ fn resume(args: &Args) -> anyhow::Result<(Start, Files)> {
 
 /// The names in a record are only names: a file never chooses whom to connect to or what to run.
 fn load(path: &Path, players: [Player; 2], args: &Args) -> anyhow::Result<(Start, Files)> {
-    let rules = args.game.map_or_else(|| rules_of(path), |given| Ok(Some(given)))?;
-    let (file, record) = match Collection::open(path, rules, args.number.map_or(0, |number| number.get() - 1))
-    {
-        Err(missing @ Error::NoSuchGame { .. }) => return Err(wrong_call(missing)),
-        opened => opened?,
-    };
+    let encoding = args.encoding.given;
+    let rules = args.game.map_or_else(|| rules_of(path, encoding), |given| Ok(Some(given)))?;
+    let (file, record) =
+        match Collection::open(path, encoding, rules, args.number.map_or(0, |number| number.get() - 1)) {
+            Err(missing @ Error::NoSuchGame { .. }) => return Err(wrong_call(missing)),
+            opened => opened?,
+        };
     game_file::check_rules(args.game, &record)?;
     if args.number.is_none() && file.count() > 1 {
         errln!(
@@ -82,8 +83,8 @@ fn load(path: &Path, players: [Player; 2], args: &Args) -> anyhow::Result<(Start
 }
 
 /// Which game a file holds that does not say. If several fit, a person is asked and a script is told.
-fn rules_of(path: &Path) -> anyhow::Result<Option<Rules>> {
-    let fitting = Reader::open(path, None)?.rules_that_fit()?;
+fn rules_of(path: &Path, encoding: Option<Encoding>) -> anyhow::Result<Option<Rules>> {
+    let fitting = Reader::open(path, None)?.with_encoding(encoding)?.rules_that_fit()?;
     if fitting.len() > 1 {
         errln!("{} does not say which game it holds, and its moves fit more than one:", path.display());
         (1..).zip(&fitting).for_each(|(number, rules)| errln!("{number:4}. {rules}"));

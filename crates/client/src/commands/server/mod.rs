@@ -70,6 +70,9 @@ struct AccessArgs {
     #[arg(long, env = "HEXABANG_TOKENS", value_name = "FILE")]
     tokens: Option<PathBuf>,
 
+    #[command(flatten)]
+    encoding: crate::encoding::Args,
+
     /// Speak TLS, with the certificate chain in this PEM file
     #[arg(long, env = "HEXABANG_TLS_CERT", value_name = "FILE", requires = "tls_key")]
     tls_cert: Option<PathBuf>,
@@ -132,8 +135,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         // Each search is a whole process with memory of its own.
         config.limits.max_searches = std::thread::available_parallelism().map_or(1, usize::from);
     }
-    let AccessArgs { tokens, tls_cert, tls_key } = &args.access;
-    config.tokens = tokens.as_ref().map(|path| Tokens::load(path, &config.limits)).transpose()?;
+    let AccessArgs { tokens, encoding, tls_cert, tls_key } = &args.access;
+    config.tokens =
+        tokens.as_ref().map(|path| Tokens::load(path, encoding.given, &config.limits)).transpose()?;
     config.tls =
         tls_cert.as_ref().zip(tls_key.as_ref()).map(|(cert, key)| Tls::load(cert, key)).transpose()?;
 

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use anyhow::Context;
 use hexabang_engine::Rules;
-use hexabang_records::{Format, Reader};
+use hexabang_records::{Encoding, Format, Reader};
 
 use super::problem::{self, Problem};
 use crate::exit::wrong_call;
+use crate::game_file::{STANDARD_STREAM, in_likeliest_game};
 
 const LONGEST_LINE: u64 = 1 << 20;
 
@@ -36,34 +37,27 @@ impl Input {
     }
 }
 
-pub(super) fn open(path: &Path, rules: Option<Rules>) -> anyhow::Result<Input> {
+pub(super) fn open(path: &Path, rules: Option<Rules>, encoding: Option<Encoding>) -> anyhow::Result<Input> {
     if Format::from_path(path).is_ok_and(|format| format != Format::MoveList) {
-        return records(path, rules);
+        return Ok(records(Reader::open(path, rules)?.with_encoding(encoding)?, rules));
     }
-    let text = if path == Path::new("-") {
-        let mut input = io::stdin().lock();
-        let is_utf16 = input.fill_buf().context("cannot read standard input")?.contains(&0);
-        if !is_utf16 {
-            return Ok(of_lines(lines_as_they_come(input), rules, None));
-        }
-        let mut bytes = Vec::new();
-        let most = hexabang_records::MAX_FILE_BYTES as u64;
-        input.take(most + 1).read_to_end(&mut bytes).context("cannot read standard input")?;
-        anyhow::ensure!(bytes.len() as u64 <= most, "standard input is longer than {} MiB", most >> 20);
-        hexabang_records::decode(&bytes)
-    } else {
-        hexabang_records::read_text(path)?
-    };
+    if path == Path::new(STANDARD_STREAM) {
+        let text = hexabang_records::decode_stream(io::stdin().lock(), encoding);
+        return Ok(of_lines(lines_as_they_come(text), rules, None));
+    }
+    let text = hexabang_records::read_text(path, encoding)?;
     let count = text.lines().filter_map(problem::content).count() as u64;
     Ok(of_lines(io::Cursor::new(text).lines(), rules, Some(count)))
 }
 
 /// The last position of each game.
-fn records(path: &Path, rules: Option<Rules>) -> anyhow::Result<Input> {
-    let items = Reader::open(path, rules)?.zip(1..).map(move |(record, number)| {
+fn records(reader: Reader, rules: Option<Rules>) -> Input {
+    let (reader, guess) = in_likeliest_game(reader, rules);
+    guess.iter().for_each(|guess| errln!("note: {guess}"));
+    let items = reader.zip(1..).map(move |(record, number)| {
         Ok(Item { place: format!("game {number}"), problem: Problem::of_record(record?, rules) })
     });
-    Ok(Input { items: Box::new(items), count: None })
+    Input { items: Box::new(items), count: None }
 }
 
 fn of_lines(
@@ -91,24 +85,21 @@ fn of_lines(
 
 /// A line of our JSON, or an SGF game on one line.
 fn record_line(line: &str, rules: Option<Rules>) -> anyhow::Result<Problem> {
-    let mut records = hexabang_records::read(line.as_bytes(), None, rules)?;
+    // The line has been decoded already, whatever its label says.
+    let reader = Reader::from_bytes(line, None, rules)?.with_encoding(Some(Encoding::UTF_8))?;
+    let mut records = reader.collect::<Result<Vec<_>, _>>()?;
     let record = records.pop().filter(|_| records.is_empty()).context("a line holds one game")?;
     Problem::of_record(record, rules)
 }
 
 /// So that a person or a program can wait for each answer before asking the next question.
 fn lines_as_they_come(mut input: impl BufRead) -> impl Iterator<Item = io::Result<String>> {
-    let chunks = std::iter::from_fn(move || {
+    std::iter::from_fn(move || {
         let mut bytes = Vec::new();
         match input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes) {
             Ok(0) => None,
             Ok(length) if length as u64 == LONGEST_LINE => Some(Err(io::Error::other("a line is too long"))),
-            read => Some(read.map(|_| hexabang_records::decode(&bytes))),
+            read => Some(read.and_then(|_| String::from_utf8(bytes).map_err(io::Error::other))),
         }
-    });
-    // Where lines end in a bare carriage return, one chunk holds them all.
-    chunks.flat_map(|chunk| match chunk {
-        Ok(text) => text.lines().map(|line| Ok(line.to_owned())).collect(),
-        Err(error) => vec![Err(error)],
     })
 }

@@ -44,6 +44,8 @@ pub(crate) struct Args {
     /// The game, as NAME or NAME:WIDTHxHEIGHT; records name their own
     #[arg(long)]
     game: Option<Rules>,
+    #[command(flatten)]
+    encoding: crate::encoding::Args,
     /// Give the value of each of the N best moves, or of all
     #[arg(long, value_name = "N|all", default_value = "1", value_parser = line_count)]
     lines: usize,
@@ -92,7 +94,7 @@ fn line_count(text: &str) -> Result<usize, &'static str> {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let mut input = input::open(&args.file, args.game)?;
+    let mut input = input::open(&args.file, args.game, args.encoding.given)?;
     if args.proof.is_some() {
         input = input.only_item()?;
     }

@@ -17,7 +17,10 @@ use crate::replay::{self, Replay, refusal};
 use crate::text::quote;
 use crate::{Error, Reason, Record};
 
-const TAGS: [&str; 8] = ["game", "fen", "black", "white", "result", "termination", "event", "date"];
+const TAGS: [&str; 9] =
+    ["game", "gametype", "fen", "black", "white", "result", "termination", "event", "date"];
+/// In PlayOK's `GameType`, before the board's size.
+const PLAYOK_GOMOKU: &str = "61";
 const PASSES: [&str; 5] = ["pass", "pa", "ps", "--", "@@"];
 
 pub(crate) struct Games {
@@ -157,6 +160,9 @@ impl Entry {
     }
 
     fn start(&self, line: usize, context: &Context) -> Result<Game> {
+        if self.tag("gametype").is_some_and(|kind| kind.split(',').next() == Some(PLAYOK_GOMOKU)) {
+            return Err(Error::at(line, "this is PlayOK's Gomoku, which cannot be read; PGN is for Othello"));
+        }
         let is_othello = |rules: &Rules| rules.variant() == Variant::Othello;
         let rules = match self.tag("game").and_then(|name| name.parse().ok()) {
             Some(rules) if !is_othello(&rules) => {

@@ -3,12 +3,14 @@
 //! SGF has numbers for Othello (`GM[2]`) and five in a row (`GM[4]`) only. Every line game is written
 //! as the latter, with our name for it in `RU`.
 
+mod charset;
 mod point;
 mod read;
 mod rules;
 mod syntax;
 mod write;
 
+pub(super) use charset::label;
 use hexabang_engine::{Side, Variant};
 pub(crate) use read::Games;
 pub(crate) use write::write;

@@ -2,23 +2,36 @@
 
 use hexabang_engine::{Game, Move, Outcome, Side, Variant};
 
+use super::charset::LabelCheck;
 use super::syntax::{COMMENT, GameTree, Property, Token, next_tree};
 use super::{LEVEL_DISCS, NOTES, REASON, colour, point, rules, side_of};
 use crate::error::Result;
-use crate::formats::{Found, Parser};
+use crate::formats::{Found, Input, Parser};
 use crate::input::Text;
 use crate::reader::Context;
 use crate::replay::{Replay, TreeBuilder, cut_variation, mover, refusal};
-use crate::{Error, Reason, Record, Tree};
+use crate::{Encoding, Error, Reason, Record, Tree};
 
 const SETUP: [&str; 3] = ["AB", "AW", "AE"];
 const LATE_SETUP: &str = "stones are set up in the middle of the game";
 
-pub(crate) struct Games(pub(crate) Text);
+pub(crate) struct Games {
+    text: Text,
+    /// The encoding in use, if only the first game's label, or its lack of one, speaks for it.
+    presumed: Option<Encoding>,
+}
+
+impl Games {
+    pub(crate) fn new(input: &Input) -> Self {
+        let presumed = input.given_encoding.is_none().then(|| input.label.unwrap_or(Encoding::UTF_8));
+        Self { text: input.text(), presumed }
+    }
+}
 
 impl Parser for Games {
     fn next_game(&mut self, context: &mut Context) -> Result<Option<Found>> {
-        Ok(next_tree(&mut self.0, context)?.map(|tree| (tree.line.into(), record(&tree, context))))
+        let tree = next_tree(&mut self.text, LabelCheck::new(self.presumed), context)?;
+        Ok(tree.map(|tree| (tree.line.into(), record(&tree, context))))
     }
 }
 

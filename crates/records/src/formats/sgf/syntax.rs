@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::charset::LabelCheck;
 use super::{NOTES, REASON};
 use crate::error::Result;
 use crate::input::Text;
@@ -56,9 +57,14 @@ impl GameTree {
 }
 
 /// Reads the next tree of a collection, without recursion.
-pub(super) fn next_tree(text: &mut Text, context: &mut Context) -> Result<Option<GameTree>> {
+pub(super) fn next_tree(
+    text: &mut Text,
+    label: LabelCheck,
+    context: &mut Context,
+) -> Result<Option<GameTree>> {
     let Some(line) = text.find_opening()? else { return Ok(None) };
-    let mut scanner = Scanner { text, tokens: Vec::new(), comments: Vec::new(), dropped: BTreeSet::new() };
+    let mut scanner =
+        Scanner { text, label, tokens: Vec::new(), comments: Vec::new(), dropped: BTreeSet::new() };
     scanner.scan(line)?;
     for name in scanner.dropped {
         context.omit(format!("SGF's property {} is not kept", quote(&name)));
@@ -68,6 +74,7 @@ pub(super) fn next_tree(text: &mut Text, context: &mut Context) -> Result<Option
 
 struct Scanner<'a> {
     text: &'a mut Text,
+    label: LabelCheck,
     tokens: Vec<Token>,
     /// Those of the node being read, whose move may still be to come.
     comments: Vec<Token>,
@@ -117,6 +124,7 @@ impl Scanner<'_> {
         let wanted = WANTED.into_iter().chain(NOTES.map(|(_, name)| name)).find(|&wanted| wanted == name);
         while self.text.peek_past_space()? == Some('[') {
             let (line, value) = (self.text.line(), self.value()?);
+            self.label.see(&name, &value, line)?;
             match wanted {
                 Some(name) => {
                     let value = if name == COMMENT { value } else { value.replace(['\n', '\t'], " ") };

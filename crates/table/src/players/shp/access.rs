@@ -102,5 +102,10 @@ fn read(path: &Path) -> Result<String, AccessError> {
     File::open(path)
         .and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes))
         .map_err(|error| AccessError::Unreadable(path.to_owned(), error))?;
-    Ok(hexabang_records::decode(&bytes))
+    hexabang_records::decode(&bytes, None).map_err(|error| {
+        // Tokens and PEM are ASCII, so there is no encoding to name.
+        let cause =
+            error.undecodable().map_or(error.to_string(), |misfit| format!("{misfit}; save it as UTF-8"));
+        AccessError::Unreadable(path.to_owned(), io::Error::other(cause))
+    })
 }
