@@ -110,7 +110,8 @@ impl League {
     /// The status and the body of an HTTP request such as `GET /`.
     fn request(&self, request: &str, headers: &str) -> (u16, String) {
         let (mut stream, mut response) = (TcpStream::connect(self.page).unwrap(), String::new());
-        write!(stream, "{request} HTTP/1.1\r\nHost: league\r\nConnection: close\r\n{headers}\r\n").unwrap();
+        write!(stream, "{request} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n{headers}\r\n")
+            .unwrap();
         stream.read_to_string(&mut response).unwrap();
         (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.to_owned())
     }

@@ -6,6 +6,8 @@ use crate::harness::{Client, Host, LONG, assert_starts, eventually, field};
 #[cfg(unix)]
 use crate::support::{self, SERVER};
 
+const FULL: &str = "error busy the server is full; try again later";
+
 #[test]
 fn long_lines_share_a_budget_and_short_ones_need_none() {
     let host = Host::start(&["--memory", "64", "--io-timeout", "10m"]);
@@ -29,6 +31,8 @@ fn long_lines_share_a_budget_and_short_ones_need_none() {
     host.wait_for("searches", 1);
     assert!(host.memory_used("games") > 0);
     assert_starts(&client.ask("move game=hexabang moves=h8 depth=1"), "ok move=");
+    #[cfg(target_os = "linux")]
+    assert_eq!(Client::connect_from_elsewhere(host.address).ask(&long), "7 ok");
     drop(hoarders);
     eventually(|| host.memory_used("buffers") == 0);
     assert_eq!(client.ask(&long), "7 ok");
@@ -47,13 +51,19 @@ fn a_timed_search_fits_its_table_to_the_budget_and_a_repeatable_one_cannot() {
 }
 
 #[test]
-fn a_client_past_the_budget_for_clients_is_told_so() {
+fn a_host_that_fills_the_budget_for_clients_is_told_so_and_gives_way_to_another() {
     let host = Host::start(&["--memory", "64"]);
     let room = host.metric("memory_limit_bytes{budget=\"clients\"}") / 8192;
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
     let mut clients: Vec<_> = (0..room).map(|_| host.connect()).collect();
-    assert_eq!(host.connect().rest(), ["error busy no memory is free for another client"]);
+    assert_eq!(host.connect().rest(), [FULL]);
     assert_eq!(clients[0].ask("ping"), "ok");
+    #[cfg(target_os = "linux")]
+    {
+        assert_eq!(Client::connect_from_elsewhere(host.address).ask("ping"), "ok");
+        assert_eq!(clients.remove(0).rest(), [""; 0]);
+        assert_eq!(clients[0].ask("ping"), "ok");
+    }
     drop(clients);
     host.wait_until_idle();
 }
@@ -80,8 +90,10 @@ fn an_address_can_be_limited_over_both_ports_together() {
     let host = Host::start(&["--max-per-address", "2"]);
     let (mut first, second) = (host.connect(), Client::dial(host.http));
     host.wait_for("clients", 2);
-    assert_eq!(host.connect().rest(), ["error busy this address has too many connections"]);
-    assert_starts(&Client::dial(host.http).read_to_end(), "HTTP/1.1 503");
+    assert_starts(&host.connect().rest()[0], "error busy too many connections are open from your address");
+    let mut third = Client::dial(host.http);
+    third.send("GET /v1/about HTTP/1.1\r\n\r");
+    assert_starts(&third.read_to_end(), "HTTP/1.1 503");
     assert_eq!(field(&first.ask("about"), "max-per-address").unwrap(), "2");
     drop(second);
     host.wait_for("clients", 1);
@@ -118,17 +130,38 @@ fn the_server_raises_its_own_file_limit() {
     assert_eq!(host.metric("clients"), clients.len() as u64);
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
-fn running_out_of_descriptors_only_delays_new_clients() {
-    let mut host = with_file_limit("-n 32");
-    let mut first = host.connect();
-    let mut crowd: Vec<_> = (0..40).map(|_| Client::dial(host.address)).collect();
-    host.process.stderr.wait_for("cannot accept new clients for now");
-    assert_starts(&first.ask("move game=gomoku time=5"), "ok move=");
+fn a_host_that_takes_all_descriptors_gives_way_and_some_stay_free_for_files() {
+    let host = with_file_limit("-n 128");
+    let mut crowd: Vec<_> = (0..64).map(|_| host.connect()).collect();
+    assert_eq!(host.connect().rest(), [FULL]);
+    assert_starts(&crowd[0].ask("move game=gomoku time=5"), "ok move=");
+    assert_eq!(Client::connect_from_elsewhere(host.address).ask("ping"), "ok");
+    assert_eq!(crowd.remove(0).rest(), [""; 0]);
+}
 
-    let mut last = crowd.pop().unwrap();
-    drop(crowd);
-    assert_starts(&last.line(), "SHP 1");
-    assert_eq!(last.ask("ping"), "ok");
+#[cfg(target_os = "linux")]
+#[test]
+fn a_host_that_fills_the_queue_or_the_tables_gives_way() {
+    let host = Host::start(&["--max-searches", "1", "--max-queue", "2"]);
+    let _running = host.asked(LONG);
+    host.wait_for("searches", 1);
+    let mut oldest = host.asked(LONG);
+    host.wait_for("queue", 1);
+    let _newest = host.asked(LONG);
+    host.wait_for("queue", 2);
+    assert_starts(&Client::connect_from_elsewhere(host.address).ask(crate::harness::BRIEF), "ok move=");
+    assert_starts(&oldest.answer(), "error busy");
+
+    const DEEP: &str = "move game=hexabang:20x20 moves=j10,k10 depth=90";
+    let host = Host::start(&["--max-searches", "4", "--memory", "256"]);
+    let mut oldest = host.asked(DEEP);
+    host.wait_for("searches", 1);
+    let _newest = host.asked(DEEP);
+    host.wait_for("searches", 2);
+    let mut other = Client::connect_from_elsewhere(host.address);
+    other.send(DEEP);
+    assert_starts(&oldest.answer(), "error busy");
+    assert_starts(&other.ask("stop"), "ok move=");
 }

@@ -20,7 +20,21 @@ pub(crate) struct Client(BufReader<TcpStream>);
 impl Client {
     /// Connects, and leaves the greeting unread.
     pub(crate) fn dial(address: SocketAddr) -> Self {
-        let stream = TcpStream::connect(address).unwrap();
+        Self::over(TcpStream::connect(address).unwrap())
+    }
+
+    /// Connects from a second address. Linux has all of 127.0.0.0/8 on loopback.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn connect_from_elsewhere(address: SocketAddr) -> Self {
+        let socket = socket2::Socket::new(socket2::Domain::IPV4, socket2::Type::STREAM, None).unwrap();
+        socket.bind(&SocketAddr::from(([127, 0, 0, 2], 0)).into()).unwrap();
+        socket.connect(&address.into()).unwrap();
+        let mut client = Self::over(socket.into());
+        assert_starts(&client.line(), "SHP 1 ");
+        client
+    }
+
+    fn over(stream: TcpStream) -> Self {
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.set_nodelay(true).unwrap();
         Self(BufReader::new(stream))

@@ -12,6 +12,5 @@ mod fairness;
 mod harness;
 mod hosting;
 mod http;
-mod in_process;
 mod large_positions;
 mod operation;

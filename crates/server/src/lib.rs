@@ -15,43 +15,29 @@
 //! # Ok(()) }
 //! ```
 
-mod accept;
-mod addresses;
 mod backend;
-mod error;
 mod http;
 mod limits;
-mod listen;
 mod service;
 mod shp;
-mod text_file;
-mod tls;
 
+use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
+use hexabang_net::{BoxFuture, Budget, Incoming, Port, Standing};
+pub use hexabang_net::{Error, Origin, Tls, listen};
 use tokio::net::TcpListener;
-use tokio::task::JoinSet;
 use tokio_util::sync::DropGuard;
 use tokio_util::task::TaskTracker;
+use tracing::Instrument;
 
-use accept::{Acceptor, Protocol};
-use addresses::Addresses;
 use backend::Foreign;
 pub use backend::{AsyncBackend, Backend, ChoiceFuture};
-pub use error::Error;
-pub use http::{Origin, ParseOriginError};
 pub use limits::Limits;
-pub use listen::listen;
+use limits::Memory;
+use service::Counted;
 pub use service::{Service, Tokens};
-pub use tls::Tls;
-
-/// For the browser board, which accepts connections in the same way. Not part of the stable interface.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::accept::Incoming;
-    pub use crate::addresses::{Addresses, Admission};
-}
 
 const NAME: &str = "hexabang";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -87,7 +73,7 @@ pub struct Config {
 /// Dropping the future shuts the server down too, without waiting.
 pub async fn run(listeners: Vec<TcpListener>, config: Config, shutdown: impl Future<Output = ()>) {
     let tasks = TaskTracker::new();
-    let (running, _monitors) = start(listeners, config, &tasks);
+    let (running, _monitor) = start(listeners, config, &tasks);
     shutdown.await;
     drop(running);
     tasks.close();
@@ -96,24 +82,55 @@ pub async fn run(listeners: Vec<TcpListener>, config: Config, shutdown: impl Fut
     }
 }
 
-/// Spawns the acceptors on `tasks`, to run until the guard is dropped, and returns the monitors.
+/// Opens the ports. The first guard keeps those for clients open, and the second the one for metrics.
 ///
 /// A future is compiled in the crate that spawns or polls it. As a plain function, this keeps the whole server
 /// here, optimised as this crate is, and not in each caller of [`run`].
-fn start(listeners: Vec<TcpListener>, config: Config, tasks: &TaskTracker) -> (DropGuard, JoinSet<()>) {
+fn start(listeners: Vec<TcpListener>, config: Config, tasks: &TaskTracker) -> (DropGuard, DropGuard) {
     let Config { limits, tokens, tls, metrics, backend, async_backend, http, cors } = config;
     let foreign = async_backend.map(Foreign::Async).or(backend.map(Foreign::Blocking));
-    let service = Service::with(&limits, tokens, foreign);
-    let monitors = metrics.into_iter().map(|listener| http::monitor(listener, service.clone())).collect();
+    let service = Service::with(&limits, Memory::SERVER, tokens, foreign);
+    let port = Port {
+        tls,
+        timeout: service.limits().io_timeout,
+        connections: Budget::new(usize::MAX),
+        per_address: limits.max_per_address.map_or(usize::MAX, usize::from),
+        memory: service.memory().clients.clone(),
+        standing: Standing::InUse,
+        shutdown: service.shutdown().clone(),
+        tasks: tasks.clone(),
+        ..Port::default()
+    };
+    let (api, for_shp) = (http::server(service.clone(), cors), service.clone());
+    serve(port.clone(), http, &service, move |incoming| api.clone().converse(incoming));
+    let port = Port { connection_bytes: shp::CONNECTION_BYTES, ..port };
+    serve(port, listeners, &service, move |incoming| Box::pin(shp::accept(incoming, for_shp.clone())));
+    (service.shutdown().clone().drop_guard(), http::monitor(metrics, service))
+}
 
-    let addresses = Addresses::new(limits.max_per_address);
-    let api = http::Api::new(service.clone(), cors, tls.is_some());
-    for (listeners, protocol) in [(listeners, Protocol::Shp), (http, Protocol::Http(api))] {
-        let (service, tls, addresses) = (service.clone(), tls.clone(), addresses.clone());
-        let acceptor = Arc::new(Acceptor { protocol, service, tls, addresses, tasks: tasks.clone() });
-        for listener in listeners {
-            tasks.spawn(Arc::clone(&acceptor).run(listener));
-        }
-    }
-    (service.shutdown().clone().drop_guard(), monitors)
+/// Counts and logs the connections that `converse` answers.
+fn serve(
+    port: Port,
+    listeners: Vec<TcpListener>,
+    service: &Service,
+    converse: impl Fn(Incoming) -> BoxFuture<io::Result<()>> + Send + Sync + 'static,
+) {
+    let service = service.clone();
+    let handler = move |incoming: Incoming| -> BoxFuture<_> {
+        let (metrics, peer) = (service.metrics(), incoming.peer.clone());
+        let span =
+            tracing::info_span!("connection", number = metrics.connections.inc() + 1, peer = %peer.address);
+        peer.refusal.inspect(|why| service.note_refusal(&service::busy(why)));
+        let counted = peer.refusal.is_none().then(|| Counted::new(&metrics.clients));
+        let conversation = converse(incoming);
+        let logged = async move {
+            let _counted = counted;
+            tracing::debug!("connected");
+            let error = conversation.await.err().map(|error| error.to_string());
+            tracing::debug!(error, "disconnected");
+            Ok(())
+        };
+        Box::pin(logged.instrument(span))
+    };
+    port.serve(listeners, Arc::new(handler));
 }

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::service::Budget;
+use hexabang_net::{Budget, Port};
 
 pub(crate) const MIB: usize = 1024 * 1024;
 
@@ -65,7 +65,7 @@ impl Default for Limits {
             max_searches: 4 * cores(),
             max_queue: 256,
             memory: 1024,
-            io_timeout: Duration::from_secs(30),
+            io_timeout: Port::TIMEOUT,
             max_per_address: None,
         }
     }
@@ -95,19 +95,15 @@ pub(crate) struct Memory {
 }
 
 impl Memory {
-    pub(crate) fn new(limits: &Limits) -> Self {
-        let [clients, buffers, games, tables, short_tables] = Self::capacities(limits).map(Budget::new);
-        Self { clients, buffers, games, tables, short_tables }
-    }
+    /// The 32nds of the memory that each budget gets, in the order of the fields.
+    pub(crate) const SERVER: [usize; 5] = [6, 2, 1, 21, 2];
+    /// The browser board also pays for its visitors' boards and messages from `clients`.
+    pub(crate) const BOARD: [usize; 5] = [15, 1, 1, 14, 1];
 
-    pub(crate) fn table_capacity(limits: &Limits) -> usize {
-        let [_, _, _, tables, _] = Self::capacities(limits);
-        tables
-    }
-
-    fn capacities(limits: &Limits) -> [usize; 5] {
+    pub(crate) fn new(limits: &Limits, parts: [usize; 5]) -> Self {
         let part = (limits.memory.saturating_mul(MIB) - PROGRAM_BYTES) / 32;
-        [6, 2, 1, 21, 2].map(|parts| parts * part)
+        let [clients, buffers, games, tables, short_tables] = parts.map(|parts| Budget::new(parts * part));
+        Self { clients, buffers, games, tables, short_tables }
     }
 
     pub(crate) fn parts(&self) -> [(&'static str, &Budget); 5] {

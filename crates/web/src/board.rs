@@ -5,90 +5,60 @@
 
 use std::sync::Arc;
 
-use axum::Extension;
-use axum::extract::State;
-use axum::extract::ws::WebSocketUpgrade;
-use axum::response::Response;
+use hexabang_net::http::{self, Response};
 use hexabang_session::{Command, Handle, Reply, Sender, Session, SharedGame, form};
 use hexabang_table::{Access, greet};
-use hexabang_view::SideIndex;
-use serde::Deserialize;
+use hexabang_view::{SideIndex, capitalised};
 use tokio::task::{JoinSet, spawn_blocking};
 
-use crate::accept::Peer;
+use crate::caller::Caller;
 use crate::catalogue;
-use crate::guard::Caller;
+use crate::message::{Errand, Request, read};
 use crate::site::Site;
-use crate::wire::{self, Gone, Notice, Wire};
+use crate::wire::{self, Gone, Notice, Terms, Wire};
 
 /// Room for the largest file, at four characters a byte, and for the largest game that a page stores.
 const OWNERS_MESSAGE_BYTES: usize = 4 << 20;
 const VISITORS_MESSAGE_BYTES: usize = 768 << 10;
 /// Connection tests under way at once.
 const MOST_TESTS: usize = 8;
-/// So that one tab cannot take every shared game.
-const MOST_INVITATIONS: usize = 20;
+/// A session, with its tree, its undo and its review, takes up to this many times the length of its state.
+const BOARD_WEIGHT: usize = 24;
 
-/// What a tab asks of the program rather than of its session.
-#[derive(Deserialize)]
-#[serde(tag = "type", rename_all = "kebab-case")]
-enum Errand {
-    /// Asks a generator for its greeting.
-    Test {
-        id: u32,
-        address: String,
-    },
-    Invite {
-        setup: form::Setup,
-        side: SideIndex,
-    },
+pub(crate) fn upgrade(request: &http::Request, site: Arc<Site>, caller: Caller) -> Response {
+    let message_bytes = if caller.is_owner { OWNERS_MESSAGE_BYTES } else { VISITORS_MESSAGE_BYTES };
+    let terms = Terms { is_limited: !caller.is_owner, message_bytes, weight: BOARD_WEIGHT };
+    wire::upgrade(request, site, caller, terms, |wire, site, caller| Box::pin(open(wire, site, caller)))
 }
 
-enum Request {
-    Command(Command),
-    Errand(Errand),
-}
-
-pub(crate) async fn upgrade(
-    State(site): State<Arc<Site>>,
-    Extension(Caller { is_owner, .. }): Extension<Caller>,
-    Extension(peer): Extension<Peer>,
-    upgrade: WebSocketUpgrade,
-) -> Response {
-    let message_bytes = if is_owner { OWNERS_MESSAGE_BYTES } else { VISITORS_MESSAGE_BYTES };
-    wire::limit(upgrade, message_bytes).on_upgrade(move |socket| async move {
-        let place =
-            site.public.as_ref().filter(|_| !is_owner).map(|public| public.boards.admit(peer.address));
-        let mut wire = Wire::new(socket, peer, !is_owner);
-        if let Some(Err(why)) = place {
-            wire.close(why).await;
-            return;
-        }
-        let session = Handle::spawn(Session::blank(site.resources(is_owner)));
-        let tab = Tab { wire, session, site: site.clone(), is_owner, tests: JoinSet::new(), invitations: 0 };
-        site.shutdown.run_until_cancelled(tab.converse()).await;
-    })
+async fn open(mut wire: Wire, site: Arc<Site>, caller: Caller) -> Result<(), Gone> {
+    let _seat = match site.seat(&caller) {
+        Ok(seat) => seat,
+        Err(why) => return Err(wire.close(capitalised(&format!("{why}."))).await),
+    };
+    let session = Handle::spawn(Session::blank(site.resources(&caller)));
+    Tab { wire, session, site, caller, tests: JoinSet::new() }.converse().await
 }
 
 struct Tab {
     wire: Wire,
     session: Handle,
     site: Arc<Site>,
-    is_owner: bool,
+    caller: Caller,
     tests: JoinSet<Notice>,
-    invitations: usize,
 }
 
 impl Tab {
     /// Returns when the page has gone. That drops the session, which stops its searches.
     async fn converse(mut self) -> Result<(), Gone> {
         let mut watcher = self.session.watch().map_err(|_| Gone)?;
-        self.wire.send(catalogue::welcome(&self.site, self.is_owner)).await?;
+        self.wire.send(catalogue::welcome(&self.site, &self.caller)).await?;
         loop {
             tokio::select! {
                 text = self.wire.receive() => {
-                    let text = text?;
-                    match spawn_blocking(move || read(&text)).await.map_err(|_| Gone)? {
+                    let http::Text { text, lease } = text?;
+                    let (request, _paid) = spawn_blocking(move || (read(&text), lease)).await.map_err(|_| Gone)?;
+                    match request {
                         Ok(Request::Command(command)) => self.obey(command).await?,
                         Ok(Request::Errand(errand)) => self.run(errand).await?,
                         Err(error) => self.wire.refuse(error).await?,
@@ -110,7 +80,9 @@ impl Tab {
 
     async fn run(&mut self, errand: Errand) -> Result<(), Gone> {
         let refusal = match errand {
-            Errand::Test { .. } if !self.is_owner => "only the board's owner can name an address".to_owned(),
+            Errand::Test { .. } if !self.caller.is_owner => {
+                "only the board's owner can name an address".to_owned()
+            }
             Errand::Test { .. } if self.tests.len() >= MOST_TESTS => {
                 "too many connection tests are under way".to_owned()
             }
@@ -129,23 +101,8 @@ impl Tab {
     async fn invite(&mut self, setup: &form::Setup, side: SideIndex) -> Result<String, String> {
         let public =
             self.site.public.as_ref().ok_or("inviting a friend takes `hexabang web --listen 0.0.0.0`")?;
-        if self.invitations == MOST_INVITATIONS {
-            return Err("this tab has made too many invitations".to_owned());
-        }
         let game = SharedGame::new(setup, side.0).map_err(|error| error.to_string())?;
-        self.invitations += 1;
-        public.games.add(game).await
-    }
-}
-
-fn read(text: &str) -> serde_json::Result<Request> {
-    #[derive(Deserialize)]
-    struct Header {
-        r#type: String,
-    }
-    match serde_json::from_str::<Header>(text)?.r#type.as_str() {
-        "test" | "invite" => serde_json::from_str(text).map(Request::Errand),
-        _ => serde_json::from_str(text).map(Request::Command),
+        public.games.add(game, &self.caller).await
     }
 }
 

@@ -7,11 +7,12 @@ use hexabang_session::{DEFAULT_LEVEL, MAX_COMMENT};
 use hexabang_view::{GameInfo, capitalised};
 use serde_json::{Value, json};
 
+use crate::caller::Caller;
 use crate::site::Site;
 
 /// The first message on every socket.
-pub(crate) fn welcome(site: &Site, is_owner: bool) -> Value {
-    let resources = site.resources(is_owner);
+pub(crate) fn welcome(site: &Site, caller: &Caller) -> Value {
+    let resources = site.resources(caller);
     json!({
         "type": "welcome",
         "games": GameInfo::all(),
@@ -25,7 +26,7 @@ pub(crate) fn welcome(site: &Site, is_owner: bool) -> Value {
         "maxComment": MAX_COMMENT,
         "maxFileBytes": resources.bounds().file_bytes,
         "generatorPort": site.config.generator_port,
-        "visitor": !is_owner,
+        "visitor": !caller.is_owner,
         "canInvite": site.public.is_some(),
         "generators": resources.hosted_names().collect::<Value>(),
         "expiry": site.public.as_ref().map(|public| in_words(public.games.expiry)),

@@ -7,8 +7,8 @@ use std::str::FromStr;
 use std::time::Duration;
 use std::{fmt, io};
 
-use axum::http::Uri;
-use hexabang_server::{Limits, Tls};
+use hexabang_net::{Origin, Tls};
+use hexabang_server::Limits;
 use hexabang_table::Player;
 
 /// How the board is offered to other machines.
@@ -29,7 +29,7 @@ pub struct Hosting {
     pub limits: VisitorLimits,
 }
 
-/// Beyond these a visitor is refused, and told why.
+/// When one of these is reached, the address that holds most gives way, or else the newcomer is told why not.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct VisitorLimits {
@@ -43,7 +43,7 @@ pub struct VisitorLimits {
     pub per_address: NonZeroUsize,
     /// How long a shared game is kept after its last change. By default 7 days.
     pub expiry: Duration,
-    /// The budgets for searches. By default 30 s each and 512 MiB in all.
+    /// The time for a search, and the memory for all that visitors hold. By default 30 s and 512 MiB.
     pub searches: Limits,
 }
 
@@ -53,7 +53,7 @@ pub struct VisitorLimits {
 pub enum HostingError {
     /// A port cannot be opened.
     #[error(transparent)]
-    Listen(#[from] hexabang_server::Error),
+    Listen(#[from] hexabang_net::Error),
     /// The folder cannot be used.
     #[error("cannot keep shared games in {}: {source}", .path.display())]
     Folder {
@@ -69,11 +69,7 @@ pub enum HostingError {
 
 /// The root of a site, such as `https://games.example.org`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PublicUrl {
-    /// As a browser sends it in `Origin`.
-    pub(crate) origin: String,
-    pub(crate) host: String,
-}
+pub struct PublicUrl(pub(crate) Origin);
 
 /// The text is not a [`PublicUrl`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -109,20 +105,14 @@ impl FromStr for PublicUrl {
     type Err = ParsePublicUrlError;
 
     fn from_str(text: &str) -> Result<Self, ParsePublicUrlError> {
-        let origin: hexabang_server::Origin = text.parse().map_err(|_| ParsePublicUrlError)?;
-        let uri: Uri = origin.to_string().parse().map_err(|_| ParsePublicUrlError)?;
-        match (uri.scheme_str(), uri.host()) {
-            (Some("http" | "https"), Some(host)) => {
-                Ok(Self { origin: origin.to_string(), host: host.to_owned() })
-            }
-            _ => Err(ParsePublicUrlError),
-        }
+        let is_web = |origin: &Origin| origin.has_scheme("http") || origin.has_scheme("https");
+        text.parse().ok().filter(is_web).map(Self).ok_or(ParsePublicUrlError)
     }
 }
 
 impl fmt::Display for PublicUrl {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}/", self.origin)
+        write!(out, "{}/", self.0)
     }
 }
 

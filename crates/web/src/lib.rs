@@ -13,14 +13,13 @@
 //! # }
 //! ```
 
-mod accept;
 mod assets;
 mod board;
+mod caller;
 mod catalogue;
-mod guard;
 mod hosting;
+mod message;
 mod qr;
-mod secret;
 mod shared;
 mod site;
 mod wire;
@@ -29,10 +28,8 @@ use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 
-use axum::routing::get;
-use axum::{Router, middleware};
+use hexabang_net::http::{Guard, Server};
 use tokio::net::TcpListener;
-use tokio::task::JoinSet;
 
 pub use hosting::{Hosting, HostingError, ParsePublicUrlError, PublicUrl, VisitorLimits};
 pub use qr::qr_code_text;
@@ -60,22 +57,18 @@ pub struct Listener {
     public: Option<Public>,
 }
 
-// The released type was both. Until `run` takes it, nothing changes it that a panic could leave half done.
-impl std::panic::UnwindSafe for Listener {}
-impl std::panic::RefUnwindSafe for Listener {}
-
 impl Listener {
     /// Listens on `port`, or on any free one for 0. It is on loopback, because whoever reaches this page can
     /// use this machine's processor and have it connect to other machines.
     pub async fn bind(port: u16) -> io::Result<Self> {
-        let socket = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;
-        Ok(Self { url: format!("http://{}/", socket.local_addr()?), sockets: vec![socket], public: None })
+        let sockets = hexabang_net::listen(&[Ipv4Addr::LOCALHOST.into()], port).map_err(io::Error::other)?;
+        Ok(Self { url: format!("http://{}/", sockets[0].local_addr()?), sockets, public: None })
     }
 
     /// Listens for visitors, and takes up the shared games that were under way. Only a browser that has
     /// opened [`Listener::url`] is the owner, wherever a connection comes from.
     pub async fn host(port: u16, hosting: Hosting) -> Result<Self, HostingError> {
-        let sockets = hexabang_server::listen(&hosting.addresses_with_loopback(), port)?;
+        let sockets = hexabang_net::listen(&hosting.addresses_with_loopback(), port)?;
         let addresses: Vec<SocketAddr> = sockets.iter().flat_map(TcpListener::local_addr).collect();
         let public = Public::new(hosting, &addresses)?;
         Ok(Self { sockets, url: public.owners_url(), public: Some(public) })
@@ -94,19 +87,10 @@ impl Listener {
     /// Serves the page until this future is dropped.
     pub async fn run(self, config: Config) -> io::Result<()> {
         let site = Arc::new(Site::new(config, self.public));
-        let _running = site.shutdown.clone().drop_guard();
-        serve(self.sockets, &site).join_all().await;
-        Ok(())
+        let _running = site.port.shutdown.clone().drop_guard();
+        let url = site.public.as_ref().and_then(|public| Some(public.public_url.clone()?.0));
+        let (guard, port) = (Guard::App { is_public: site.public.is_some(), url }, site.port.clone());
+        Server::new(guard, site).serve(port, self.sockets);
+        std::future::pending().await
     }
-}
-
-/// A plain function, so that the tasks are compiled in this crate and not in the caller of [`Listener::run`].
-fn serve(sockets: Vec<TcpListener>, site: &Arc<Site>) -> JoinSet<()> {
-    let routes = Router::new()
-        .route("/socket", get(board::upgrade))
-        .route("/shared", get(shared::upgrade))
-        .fallback(get(assets::serve))
-        .layer(middleware::from_fn_with_state(site.clone(), guard::admit))
-        .with_state(site.clone());
-    sockets.into_iter().map(|socket| accept::run(socket, routes.clone(), site.clone())).collect()
 }

@@ -1,23 +1,30 @@
-//! A WebSocket that carries JSON, and holds a visitor to a pace.
+//! A WebSocket that carries JSON, and holds a visitor to a pace and to the memory budget.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::ws::{Message, Utf8Bytes, WebSocket, WebSocketUpgrade};
+use hexabang_net::http::{self, Request, Response, Text, WebSocket};
+use hexabang_net::{BoxFuture, Budget, Lease, Standing};
 use serde::Serialize;
-use tokio::time::{Instant, sleep_until, timeout};
+use tokio::time::{Instant, sleep_until};
 
-use crate::accept::Peer;
+use crate::caller::Caller;
+use crate::message;
+use crate::site::Site;
 
 const MESSAGES_A_SECOND: u32 = 30;
 /// A visitor may be this far ahead of the pace.
 const BURST: Duration = Duration::from_secs(2);
 /// A long message counts once more for each this many bytes.
 const BYTES_A_MESSAGE: usize = 16 * 1024;
-/// A sleeping phone closes nothing, so silence is met with a ping, and longer silence ends the connection.
+/// Silence is met with a ping, or a proxy would cut the connection. A sleeping phone closes nothing, so a
+/// visitor's longer silence ends it.
 const PING_AFTER: Duration = Duration::from_secs(15);
 const LONGEST_SILENCE: Duration = Duration::from_secs(45);
 /// An error may quote what it was sent.
 const LONGEST_REFUSAL: usize = 400;
+/// What an open socket may use without asking: its task, and a short message each way.
+const SOCKET_BYTES: usize = 16 * 1024;
 
 /// The connection has ended.
 #[derive(Debug)]
@@ -32,7 +39,7 @@ pub(crate) enum Notice {
     },
     /// The last message, after which the page should not call again by itself.
     Closed {
-        text: &'static str,
+        text: String,
     },
     Tested {
         id: u32,
@@ -67,61 +74,87 @@ impl Link {
     }
 }
 
-pub(crate) fn limit(upgrade: WebSocketUpgrade, message_bytes: usize) -> WebSocketUpgrade {
-    // The usual buffers would be most of the memory that a shared game takes.
-    let small = upgrade.read_buffer_size(4096).write_buffer_size(0);
-    small.max_message_size(message_bytes).max_frame_size(message_bytes)
+/// What a socket of one kind may cost.
+pub(crate) struct Terms {
+    /// Whether it is held to the pace and to the memory budget.
+    pub(crate) is_limited: bool,
+    /// The longest message that it reads.
+    pub(crate) message_bytes: usize,
+    /// The memory behind each byte of its longest message to the page, which describes all that it holds.
+    pub(crate) weight: usize,
+}
+
+type Talk = fn(Wire, Arc<Site>, Caller) -> BoxFuture<Result<(), Gone>>;
+
+/// Answers a request for a socket, which `talk` then has until it is done or the board shuts down.
+pub(crate) fn upgrade(
+    request: &Request,
+    site: Arc<Site>,
+    caller: Caller,
+    terms: Terms,
+    talk: Talk,
+) -> Response {
+    let memory = if terms.is_limited { site.port.memory.clone() } else { Budget::new(usize::MAX) };
+    let [input, held] = [(); 2].map(|()| memory.open(&caller.holder, Standing::InUse));
+    http::upgrade(request, terms.message_bytes, input, move |socket| {
+        if caller.is_owner {
+            caller.peer.exempt()
+        } else {
+            caller.peer.settle(&caller.holder, SOCKET_BYTES)
+        }
+        let (now, shutdown) = (Instant::now(), site.port.shutdown.clone());
+        let wire = Wire { socket, terms, held, due: now, resumes: now, heard: now, pinged: now };
+        Box::pin(async move { _ = shutdown.run_until_cancelled(talk(wire, site, caller)).await })
+    })
 }
 
 pub(crate) struct Wire {
     socket: WebSocket,
-    is_paced: bool,
+    terms: Terms,
+    /// Pays for what is behind the socket; see [`Terms::weight`].
+    held: Lease,
     /// When the messages so far would have been due, at the pace.
     due: Instant,
     /// Nothing is read until then.
     resumes: Instant,
     heard: Instant,
     pinged: Instant,
-    _peer: Peer,
 }
 
 impl Wire {
-    pub(crate) fn new(socket: WebSocket, peer: Peer, is_paced: bool) -> Self {
-        let now = Instant::now();
-        Self { socket, is_paced, due: now, resumes: now, heard: now, pinged: now, _peer: peer }
-    }
-
-    /// The next text. Cancel-safe.
-    pub(crate) async fn receive(&mut self) -> Result<Utf8Bytes, Gone> {
+    /// The next message, with a lease that covers parsing it. Cancel-safe.
+    pub(crate) async fn receive(&mut self) -> Result<Text, Gone> {
         loop {
             if self.resumes > Instant::now() {
                 sleep_until(self.resumes).await;
             }
-            let message = tokio::select! {
+            let mut message = tokio::select! {
                 biased;
-                message = self.socket.recv() => message.ok_or(Gone)?.map_err(|_| Gone)?,
-                () = sleep_until(self.heard.max(self.pinged) + PING_AFTER), if self.is_paced => {
+                message = self.socket.receive() => message.map_err(|_| Gone)?,
+                () = sleep_until(self.heard.max(self.pinged) + PING_AFTER) => {
                     self.ping().await?;
                     continue;
                 }
             };
             self.heard = Instant::now();
-            if self.is_paced && !self.keeps_pace(&message) {
-                self.resumes = self.heard + BURST / 2;
-                self.refuse(format!("too many messages: at most {MESSAGES_A_SECOND} a second are read"))
-                    .await?;
-            } else if let Message::Text(text) = message {
-                return Ok(text);
+            match (self.charge(message.as_mut()), message) {
+                (Err(why), unread) => {
+                    drop(unread);
+                    self.refuse(why).await?;
+                }
+                (Ok(()), Some(message)) => return Ok(message),
+                (Ok(()), None) => {}
             }
         }
     }
 
     pub(crate) async fn send(&mut self, message: impl Serialize) -> Result<(), Gone> {
-        self.send_text(serde_json::to_string(&message).map_err(|_| Gone)?.into()).await
+        self.send_text(&serde_json::to_string(&message).map_err(|_| Gone)?).await
     }
 
-    pub(crate) async fn send_text(&mut self, text: Utf8Bytes) -> Result<(), Gone> {
-        self.write(Message::Text(text)).await
+    pub(crate) async fn send_text(&mut self, text: &str) -> Result<(), Gone> {
+        self.held.grow_to(self.terms.weight * text.len()).then_some(()).ok_or(Gone)?;
+        self.socket.send(text).await.map_err(|_| Gone)
     }
 
     pub(crate) async fn refuse(&mut self, why: impl ToString) -> Result<(), Gone> {
@@ -129,36 +162,38 @@ impl Wire {
     }
 
     /// Says why the connection ends.
-    pub(crate) async fn close(&mut self, text: &'static str) -> Gone {
-        if self.send(Notice::Closed { text }).await.is_ok() && self.write(Message::Close(None)).await.is_ok()
-        {
-            // Hanging up on unread input could destroy the last message on its way.
-            _ = timeout(BURST, async { while let Some(Ok(_)) = self.socket.recv().await {} }).await;
+    pub(crate) async fn close(&mut self, why: impl ToString) -> Gone {
+        if self.send(Notice::Closed { text: why.to_string() }).await.is_ok() {
+            _ = self.socket.close().await;
         }
         Gone
     }
 
     async fn ping(&mut self) -> Result<(), Gone> {
-        if self.heard.elapsed() >= LONGEST_SILENCE {
+        if self.terms.is_limited && self.heard.elapsed() >= LONGEST_SILENCE {
             return Err(Gone);
         }
         self.pinged = Instant::now();
-        self.write(Message::Ping(Default::default())).await
+        self.socket.ping().await.map_err(|_| Gone)
     }
 
-    async fn write(&mut self, message: Message) -> Result<(), Gone> {
-        let patience = if self.is_paced { LONGEST_SILENCE } else { Duration::MAX };
-        timeout(patience, self.socket.send(message)).await.map_err(|_| Gone)?.map_err(|_| Gone)
-    }
-
-    fn keeps_pace(&mut self, message: &Message) -> bool {
-        let count = 1 + message.clone().into_data().len() / BYTES_A_MESSAGE;
-        let cost = Duration::from_secs(count as u64) / MESSAGES_A_SECOND;
-        let due = self.due.max(self.heard) + cost;
-        let is_in_time = due <= self.heard + BURST;
-        if is_in_time {
-            self.due = due;
+    /// Counts a frame against the pace, and the message that it completes against the memory budget.
+    fn charge(&mut self, message: Option<&mut Text>) -> Result<(), String> {
+        if !self.terms.is_limited {
+            return Ok(());
         }
-        is_in_time
+        let count = 1 + message.as_ref().map_or(0, |message| message.text.len()) / BYTES_A_MESSAGE;
+        let due = self.due.max(self.heard) + Duration::from_secs(count as u64) / MESSAGES_A_SECOND;
+        if due > self.heard + BURST {
+            self.resumes = self.heard + BURST / 2;
+            return Err(format!("too many messages: at most {MESSAGES_A_SECOND} a second are read"));
+        }
+        self.due = due;
+        let Some(Text { text, lease }) = message else { return Ok(()) };
+        match message::cost(text) {
+            cost if cost > message::MOST_COST => Err("the message has too many values".to_owned()),
+            cost if lease.grow_to(cost.saturating_sub(SOCKET_BYTES / 2)) => Ok(()),
+            _ => Err("no memory is free for so long a message; try again".to_owned()),
+        }
     }
 }

@@ -199,3 +199,53 @@ fn every_example_in_the_docs_is_true() {
         assert_eq!(outline(&answer), outline(&serde_json::from_str(shown).unwrap()), "{command}");
     }
 }
+
+#[test]
+fn head_is_get_without_the_body() {
+    let host = Host::start(&[]);
+    for path in ["/v1/about", "/v1/openapi.json"] {
+        let [get, head] = ["GET", "HEAD"].map(|method| call(&host, &format!("{method} {path}"), &[], ""));
+        assert_eq!((head.status, &*head.body), (200, ""));
+        assert_eq!(head.header("content-length"), Some(&*get.body.len().to_string()));
+    }
+    assert_eq!(call(&host, "POST /v1/about", &[], "").header("allow"), Some("GET, HEAD"));
+    assert_eq!(call(&host, "HEAD /v1/move", &[], "").status, 405);
+}
+
+#[test]
+fn events_are_sent_only_if_they_are_liked_as_much_as_json() {
+    let host = Host::start(&[]);
+    for (accept, expected) in [
+        ("text/event-stream;q=0", "application/json"),
+        ("text/event-stream; Q=0.000, */*", "application/json"),
+        ("text/event-stream;q=0.5, application/json", "application/json"),
+        ("*/*", "application/json"),
+        ("application/json, Text/Event-Stream", "text/event-stream"),
+        ("text/event-stream;q=0.5, application/json;q=0.1, */*", "text/event-stream"),
+    ] {
+        let response =
+            call(&host, "POST /v1/legal", &[&format!("Accept: {accept}")], r#"{"game":"othello"}"#);
+        assert_eq!(response.header("content-type"), Some(expected), "{accept}");
+    }
+}
+
+#[test]
+fn every_integer_in_the_description_is_an_int64_with_bounds_that_fit() {
+    fn integers(schema: &Value) -> Vec<&Value> {
+        match schema {
+            Value::Object(_) if schema["type"] == "integer" => vec![schema],
+            Value::Object(members) => members.values().flat_map(integers).collect(),
+            Value::Array(items) => items.iter().flat_map(integers).collect(),
+            _ => Vec::new(),
+        }
+    }
+    let description = call(&Host::start(&[]), "GET /v1/openapi.json", &[], "").json();
+    let integers = integers(&description);
+    assert!(integers.len() > 20);
+    for integer in integers {
+        assert!(
+            integer["format"] == "int64" && integer.get("maximum").is_none_or(Value::is_i64),
+            "{integer}"
+        );
+    }
+}

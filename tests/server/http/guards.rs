@@ -87,3 +87,30 @@ fn curl_is_answered_over_tls() {
         Process::start(Command::new("curl").args(arguments)).finish().exited(0).json()["move"].is_string()
     );
 }
+
+#[test]
+fn a_page_may_send_any_header_and_can_read_that_its_connection_is_refused() {
+    let host = Host::start(&["--cors", "*", "--max-per-address", "1"]);
+    let _only = host.connect();
+    let page = ["Origin: https://club.example", "Access-Control-Request-Headers: x-requested-with"];
+    let preflight = call(&host, "OPTIONS /v1/move", &page, "");
+    assert_eq!(
+        (preflight.status, preflight.header("access-control-allow-headers")),
+        (204, Some("x-requested-with"))
+    );
+    let refusal = call(&host, "POST /v1/move", &page[..1], MOVE);
+    assert_eq!((&*refusal.error(), refusal.header("retry-after")), ("503 busy", Some("1")));
+    assert_eq!(refusal.header("access-control-allow-origin"), Some("https://club.example"));
+}
+
+#[test]
+fn behind_a_proxy_that_keeps_the_host_the_refusal_names_a_remedy_that_works() {
+    let ask = |host: &Host| call(host, "POST /v1/move", &["Host: moves.example"], MOVE);
+    let host = Host::start(&[]);
+    assert_contains(&ask(&host).body, "--cors https://HOST");
+    assert_eq!(ask(&Host::start(&["--cors", "https://moves.example"])).status, 200);
+
+    let mut scraper = Client::dial(host.monitor);
+    scraper.write(request("GET /metrics", &["Host: rebound.example", "Connection: close"], ""));
+    assert_contains(&scraper.read_to_end(), "have it send Host: localhost");
+}

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use hexabang_engine::Rules;
+use hexabang_net::Incoming;
 use hexabang_protocol::{ErrorCode, Greeting, Refusal};
-use hexabang_server::Tls;
-use tokio::net::TcpStream;
 use tokio::sync::{Notify, mpsc};
 
 use super::Connection;
@@ -26,7 +25,6 @@ const GREETING_TIME: Duration = Duration::from_secs(30);
 pub(crate) struct Admission {
     pub(crate) rules: Rules,
     pub(crate) holders: TokenHolders,
-    pub(crate) tls: Option<Tls>,
     pub(crate) arrivals: mpsc::Sender<Arrival>,
     /// Told whenever a connection has become idle.
     pub(crate) became_idle: Arc<Notify>,
@@ -41,12 +39,17 @@ pub(crate) struct Arrival {
 
 impl Admission {
     /// Sees a new connection through the handshake, and hands it on.
-    pub(crate) async fn admit(self: Arc<Self>, stream: TcpStream) -> io::Result<()> {
-        let (mut wire, line) = within(PATIENCE, self.first_line(stream)).await?;
+    pub(crate) async fn admit(self: Arc<Self>, incoming: Incoming) -> io::Result<()> {
+        let peer = incoming.peer.clone();
+        if let Some(why) = peer.refusal {
+            return Err(io::Error::other(why));
+        }
+        let (mut wire, line) = within(PATIENCE, Self::first_line(incoming)).await?;
         let (join, entrant, name) = match self.identify(&line).await {
             Ok(identified) => identified,
             Err(refusal) => return wire.write(&format!("error {refusal}")).await,
         };
+        peer.exempt();
         wire.write(&Welcome { name, rules: self.rules }.line()).await?;
         let greeting = match Greeting::parse(within(GREETING_TIME, wire.read()).await?.as_bytes()) {
             Ok(greeting) => greeting,
@@ -59,11 +62,8 @@ impl Admission {
         Ok(())
     }
 
-    async fn first_line(&self, stream: TcpStream) -> io::Result<(Wire, String)> {
-        let mut wire = match &self.tls {
-            Some(tls) => Wire::new(tls.accept(stream).await?, STRANGER_ALLOWANCE),
-            None => Wire::new(stream, STRANGER_ALLOWANCE),
-        };
+    async fn first_line(incoming: Incoming) -> io::Result<(Wire, String)> {
+        let mut wire = Wire::new(incoming.open().await?, STRANGER_ALLOWANCE);
         let greeting = Greeting::new(&format!("{LEAGUE_NAME}{}", env!("CARGO_PKG_VERSION")));
         wire.write(&greeting.to_string()).await?;
         let line = wire.read().await?;

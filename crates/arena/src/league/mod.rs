@@ -3,7 +3,6 @@
 mod attendance;
 mod attendee;
 mod page;
-mod ports;
 mod roster_file;
 mod run;
 mod scoreboard;
@@ -16,9 +15,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
+use hexabang_net::{Digest, Tls};
 use hexabang_protocol::Token;
 use hexabang_records::Encoding;
-use hexabang_server::Tls;
 use hexabang_table::Access;
 use tokio::net::TcpListener;
 
@@ -177,7 +176,7 @@ impl League {
         let holder = |(entrant, (index, token)): (&Entrant, &(usize, Token))| {
             let holder =
                 Holder { entrant: *index, name: entrant.name.clone(), dials_in: entrant.player.is_none() };
-            (token.reveal().to_owned(), holder)
+            (Digest::of(token.reveal()), holder)
         };
         self.holders.replace(roster.entrants.iter().zip(&self.identities).map(holder).collect());
         self.roster = roster;

@@ -6,17 +6,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use hexabang_engine::Side;
+use hexabang_net::Port;
 use hexabang_table::{Player, Referee};
 use rustc_hash::FxHashMap;
 use tokio::sync::{Notify, mpsc, oneshot};
-use tokio::task::JoinSet;
 use tokio::time::{Instant, MissedTickBehavior};
 
 use super::attendance::Attendance;
 use super::attendee::{Attendee, Reach};
-use super::page::Page;
 use super::scoreboard::{LiveGame, Presence, Shared};
-use super::{League, LeagueOptions, ports};
+use super::{League, LeagueOptions, page};
 use crate::dial_in::Admission;
 use crate::error::Result;
 use crate::game::{Conduct, Unavailable};
@@ -62,23 +61,17 @@ struct Started {
 pub(super) async fn run(league: &mut League, options: LeagueOptions) -> Result<()> {
     let LeagueOptions { concurrency, wait, stay, access, entrant_ports, page_ports, tls } = options;
     let ((sender, mut arrivals), became_idle) = (mpsc::channel(64), Arc::new(Notify::new()));
-    let page = Page::new(league, tls.clone());
     let admission = Arc::new(Admission {
         rules: league.scheduler.settings.rules,
         holders: league.holders.clone(),
-        tls,
         arrivals: sender,
         became_idle: became_idle.clone(),
     });
-    let mut servers = JoinSet::new();
-    for listener in entrant_ports {
-        let admission = admission.clone();
-        servers.spawn(ports::serve(listener, move |stream| admission.clone().admit(stream)));
-    }
-    for listener in page_ports {
-        let page = page.clone();
-        servers.spawn(ports::serve(listener, move |stream| page.clone().serve(stream)));
-    }
+    let entrance = Port { tls: tls.clone(), ..Port::default() };
+    let shutdown = entrance.shutdown.clone();
+    let _open = shutdown.clone().drop_guard();
+    entrance.serve(entrant_ports, Arc::new(move |incoming| Box::pin(admission.clone().admit(incoming))));
+    page::server(league).serve(Port { tls, is_tls_optional: true, shutdown, ..Port::default() }, page_ports);
 
     let wait = wait.map(|wait| wait.max(SHORTEST_WAIT));
     let mut run = Run::new(league, Attendance::new(access, wait), concurrency, wait);

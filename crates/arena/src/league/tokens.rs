@@ -6,9 +6,9 @@ use std::io;
 use std::path::Path;
 use std::sync::{Arc, PoisonError, RwLock};
 
+use hexabang_net::{Digest, Secret};
 use hexabang_protocol::Token;
 use hexabang_records::Encoding;
-use ring::rand::{SecureRandom, SystemRandom};
 
 use crate::error::Result;
 use crate::spreadsheet::{self, Sheet};
@@ -18,7 +18,6 @@ const HEADINGS: [&str; 2] = ["name", "token"];
 
 /// Sixteen letters, four bits each. Without digits, no spreadsheet takes a token for a number.
 const LETTERS: &[u8; 16] = b"bcdfghjkmnpqrstv";
-const TOKEN_LETTERS: usize = 32;
 
 /// Whose a token is.
 #[derive(Clone)]
@@ -29,17 +28,15 @@ pub(crate) struct Holder {
 }
 
 /// The tokens that are valid. Clones share them.
-///
-/// A guess is compared with a token only if their keyed hashes agree, so its timing tells nothing.
 #[derive(Clone, Default)]
-pub(crate) struct TokenHolders(Arc<RwLock<HashMap<String, Holder>>>);
+pub(crate) struct TokenHolders(Arc<RwLock<HashMap<Digest, Holder>>>);
 
 impl TokenHolders {
     pub(crate) fn get(&self, token: &str) -> Option<Holder> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner).get(token).cloned()
+        self.0.read().unwrap_or_else(PoisonError::into_inner).get(&Digest::of(token)).cloned()
     }
 
-    pub(super) fn replace(&self, holders: HashMap<String, Holder>) {
+    pub(super) fn replace(&self, holders: HashMap<Digest, Holder>) {
         *self.0.write().unwrap_or_else(PoisonError::into_inner) = holders;
     }
 }
@@ -104,10 +101,7 @@ fn write(path: &Path, text: &str) -> Result<()> {
 }
 
 fn draw() -> io::Result<Token> {
-    let mut bytes = [0; TOKEN_LETTERS];
-    SystemRandom::new()
-        .fill(&mut bytes)
-        .map_err(|_| io::Error::other("the system gave no random numbers"))?;
-    let letters: String = bytes.iter().map(|&byte| char::from(LETTERS[usize::from(byte % 16)])).collect();
+    let letter = |digit: char| Some(char::from(LETTERS[digit.to_digit(16)? as usize]));
+    let letters: String = Secret::draw()?.reveal().chars().filter_map(letter).collect();
     Token::new(&letters).map_err(io::Error::other)
 }

@@ -52,12 +52,21 @@ impl Draft {
         Ok(Self { output: BufWriter::new(file), path, rename: Some((name, target)) })
     }
 
+    /// On Unix, lets only its owner read the file. Call it before writing a secret.
+    pub fn make_private(&mut self) -> io::Result<()> {
+        #[cfg(unix)]
+        self.output.get_ref().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+        Ok(())
+    }
+
     /// Puts the draft in the file's place.
     pub fn commit(mut self) -> io::Result<()> {
         self.output.flush()?;
         if let Some((name, target)) = self.rename {
             self.output.get_ref().sync_all()?;
-            name.persist(target)?;
+            name.persist(&target)?;
+            // The new name is on the disk only once its folder is. Not every system can sync a folder.
+            let _ = File::open(folder_of(&target)).and_then(|folder| folder.sync_all());
         }
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! The OpenAPI description, made from the verbs and the tables of keys.
 
 use hexabang_engine::{Strategy, Variant};
+use hexabang_net::http::{Method, StatusCode};
 use hexabang_protocol::{ErrorCode, Verb};
-use hyper::{Method, StatusCode};
 use serde_json::{Map, Value, json};
 
 use super::keys::{self, Key, Kind, Shape};
@@ -120,12 +120,20 @@ fn properties(keys: impl Iterator<Item = Key>) -> Map<String, Value> {
 
 fn schema(kind: Kind) -> Value {
     let words = |words: &[&str]| json!({"type": "string", "enum": words});
-    let range = |least: u64, most: u64| json!({"type": "integer", "minimum": least, "maximum": most});
+    let range = |least: u64, most: u64| {
+        let mut range = schema(Kind::Integer);
+        range["minimum"] = least.into();
+        // A bound that an int64 cannot hold would not compile in a generated client.
+        if i64::try_from(most).is_ok() {
+            range["maximum"] = most.into();
+        }
+        range
+    };
     match kind {
         Kind::Text => json!({"type": "string"}),
         Kind::Words(choices) => words(choices),
         Kind::List => json!({"type": "array", "items": {"type": "string"}}),
-        Kind::Integer => json!({"type": "integer"}),
+        Kind::Integer => json!({"type": "integer", "format": "int64"}),
         Kind::Range(least, most) => range(least, most),
         Kind::RangeOr(least, most, word) => json!({"oneOf": [range(least, most), words(&[word])]}),
         Kind::Game => {

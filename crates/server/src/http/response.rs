@@ -1,33 +1,22 @@
 //! Answers and refusals as HTTP responses, whole or as a stream of events.
 
-use bytes::Bytes;
+use std::sync::Arc;
+
+use hexabang_net::http::header::{self, HeaderName};
+use hexabang_net::http::{Body, Bytes, Leased, Method, Response, StatusCode, typed, with_headers};
+use hexabang_net::{Lease, Peer, Standing};
 use hexabang_protocol::{ErrorCode, Refusal, Verb};
-use hyper::header::{self, HeaderName, HeaderValue};
-use hyper::{Method, StatusCode};
 use tokio::sync::mpsc;
 use tokio::time::Instant;
 use tokio_util::task::AbortOnDropHandle;
 use tracing::Instrument;
 
-use super::body::{self, Body};
 use super::json;
-use crate::service::{Answer, Begun, Running, Service, Update};
+use crate::service::{Answer, Begun, Running, Service, Update, no_room_for_reply};
 
 pub(super) const JSON: &str = "application/json";
 pub(super) const EVENT_STREAM: &str = "text/event-stream";
 const RETRY_SECONDS: &str = "1";
-
-pub(super) type Response = hyper::Response<Body>;
-
-pub(super) fn typed(media_type: &'static str, body: Body) -> Response {
-    let mut response = Response::new(body);
-    response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static(media_type));
-    response
-}
-
-pub(super) fn json(text: Bytes) -> Response {
-    typed(JSON, Body::Whole(Some(text)))
-}
 
 /// The status that goes with each of SHP's errors.
 pub(super) fn status(code: ErrorCode) -> StatusCode {
@@ -48,7 +37,7 @@ pub(super) struct Failure {
 }
 
 impl Failure {
-    fn new(status: StatusCode, code: &str, message: &str) -> Self {
+    pub(super) fn new(status: StatusCode, code: &str, message: &str) -> Self {
         Self {
             status,
             text: serde_json::json!({"error": code, "message": message}).to_string(),
@@ -62,14 +51,10 @@ impl Failure {
     }
 
     pub(super) fn wrong_method(allowed: Method) -> Self {
-        let allowed = if allowed == Method::POST { "POST" } else { "GET" };
+        let allowed = if allowed == Method::POST { "POST" } else { "GET, HEAD" };
         let message = format!("this route takes {allowed}");
         let failure = Self::new(StatusCode::METHOD_NOT_ALLOWED, ErrorCode::Syntax.name(), &message);
         Self { header: Some((header::ALLOW, allowed)), ..failure }
-    }
-
-    pub(super) fn forbidden(why: &str) -> Self {
-        Self::new(StatusCode::FORBIDDEN, "forbidden", why)
     }
 
     pub(super) fn too_slow() -> Self {
@@ -78,20 +63,9 @@ impl Failure {
     }
 
     pub(super) fn into_response(self) -> Response {
-        let mut response = json(self.text.into());
+        let mut response = with_headers(typed(JSON, self.text), self.header.as_slice());
         *response.status_mut() = self.status;
         response
-            .headers_mut()
-            .extend(self.header.map(|(name, value)| (name, HeaderValue::from_static(value))));
-        response
-    }
-
-    /// The whole response as text, for a connection that hyper never gets.
-    pub(super) fn to_last_words(&self) -> String {
-        let Self { status, text, header } = self;
-        let header = header.as_ref().map(|(name, value)| format!("{name}: {value}\r\n")).unwrap_or_default();
-        let framing = format!("content-type: {JSON}\r\ncontent-length: {}\r\nconnection: close", text.len());
-        format!("HTTP/1.1 {status}\r\n{header}{framing}\r\n\r\n{text}")
     }
 }
 
@@ -109,11 +83,17 @@ impl From<Refusal> for Failure {
 /// Turns what the service makes of one request into its response.
 pub(super) struct Replier {
     pub(super) service: Service,
+    pub(super) peer: Arc<Peer>,
     pub(super) verb: Verb,
     pub(super) started: Instant,
 }
 
 impl Replier {
+    /// Pays for a long body, in either direction.
+    pub(super) fn buffer(&self) -> Lease {
+        self.service.memory().buffers.open(&self.peer.holder, Standing::InUse)
+    }
+
     pub(super) fn refuse(&self, refusal: Refusal) -> Failure {
         self.service.note_refusal(&refusal);
         self.service.note_request(Some(self.verb), self.started);
@@ -130,13 +110,13 @@ impl Replier {
                 }
             },
         };
-        self.conclude(result, |text| text).map(json)
+        self.conclude(result, |text| text).map(|text| typed(JSON, text))
     }
 
     /// Sends progress as `info` events, then an `ok` or an `error` event. A refusal that comes before any
     /// progress still gets its status.
     pub(super) async fn stream(self, begun: Begun) -> Result<Response, Failure> {
-        let whole = |result| Ok(Body::Whole(Some(self.conclude(result, |text| event("ok", &text))?)));
+        let whole = |result| self.conclude(result, |text| event("ok", &text)).map(Body::from);
         let body: Result<Body, Failure> = match begun {
             Begun::Answered(answer) => whole(Ok(answer)),
             Begun::Running(mut running) => match running.next(true).await {
@@ -144,21 +124,14 @@ impl Replier {
                 first => {
                     let (sender, pieces) = mpsc::channel(1);
                     let feeder = tokio::spawn(self.feed(first, running, sender).in_current_span());
-                    Ok(Body::Stream { pieces, _feeder: AbortOnDropHandle::new(feeder) })
+                    Ok(Body::stream(pieces, AbortOnDropHandle::new(feeder)))
                 }
             },
         };
-        let mut response = typed(EVENT_STREAM, body?);
-        response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("no-cache"));
-        Ok(response)
+        Ok(with_headers(typed(EVENT_STREAM, body?), &[(header::CACHE_CONTROL, "no-cache")]))
     }
 
-    async fn feed(
-        self,
-        mut update: Update<Answer>,
-        mut running: Running<Answer>,
-        sender: mpsc::Sender<Bytes>,
-    ) {
+    async fn feed(self, mut update: Update, mut running: Running, sender: mpsc::Sender<Bytes>) {
         let result = loop {
             let line = match update {
                 Update::Progress(line) | Update::Alive(line) => line,
@@ -182,8 +155,8 @@ impl Replier {
         result: Result<Answer, Refusal>,
         frame: fn(Vec<u8>) -> Vec<u8>,
     ) -> Result<Bytes, Failure> {
-        let text =
-            result.and_then(|answer| body::lease(frame(json::answer(self.verb, answer)), &self.service));
+        let text = result.map(|answer| frame(json::answer(self.verb, answer)));
+        let text = text.and_then(|text| Leased::reply(text, self.buffer()).ok_or_else(no_room_for_reply));
         let text = text.map_err(|refusal| self.refuse(refusal))?;
         self.service.note_request(Some(self.verb), self.started);
         Ok(text)

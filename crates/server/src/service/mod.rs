@@ -3,7 +3,6 @@
 //! An adapter turns what it reads into a [`Query`](hexabang_protocol::Query), hands that to
 //! [`Service::begin`], and writes out what comes back. It holds no limit of its own but those of its wire.
 
-mod budget;
 mod describe;
 mod halt;
 mod metrics;
@@ -15,43 +14,25 @@ mod slots;
 mod tokens;
 
 use std::fmt;
-use std::pin::pin;
 use std::sync::Arc;
 
-use hexabang_engine::{Game, OpeningRule, SearchOptions};
-use hexabang_protocol::{Analysis, Choice, Cut, ErrorCode, Fields, OpeningAnswer, Refusal, Token, Verb};
+use hexabang_net::{Budget, Digest};
+use hexabang_protocol::{ErrorCode, Fields, Refusal, Token, Verb};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-pub(crate) use budget::{Budget, Lease};
 pub(crate) use metrics::Counted;
 use metrics::Metrics;
 pub(crate) use request::Begun;
-use request::Request;
 pub(crate) use running::{Running, Update};
-use search::{Finding, Goal, Search};
 use slots::Share;
+pub(crate) use tokens::Account;
 pub use tokens::Tokens;
-pub(crate) use tokens::{Account, Digest};
 
 use crate::backend::Foreign;
 use crate::limits::{Limits, Memory};
 
-/// Searches within one set of [`Limits`], for callers in this process. Clones share the limits.
-///
-/// ```
-/// use hexabang_engine::{Game, SearchOptions};
-/// use hexabang_server::{Limits, Service};
-///
-/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
-/// let service = Service::new(Limits::default());
-/// let (game, mut options) = (Game::new("othello".parse()?), SearchOptions::default());
-/// options.depth = Some(4);
-/// let never = std::future::pending();
-/// let choice = service.search(game.clone(), options, never, |line| println!("{:?}", line.score)).await?;
-/// assert!(game.check(choice.best).is_ok());
-/// # Ok(()) }
-/// ```
+/// Searches within one set of [`Limits`]. Clones share the limits.
 #[derive(Clone)]
 pub struct Service(Arc<State>);
 
@@ -82,75 +63,22 @@ impl From<Fields> for Answer {
 }
 
 impl Service {
-    /// A service that plays with the built-in engine.
-    pub fn new(limits: Limits) -> Self {
-        Self::with(&limits, None, None)
+    /// The built-in engine for the visitors of a browser board, who reach it through [`connect`](Self::connect).
+    /// The budget is the part of [`Limits::memory`] that is left for all else that they hold.
+    pub fn for_visitors(limits: &Limits) -> (Self, Arc<Budget>) {
+        let service = Self::with(limits, Memory::BOARD, None, None);
+        let rest = service.memory().clients.clone();
+        (service, rest)
     }
 
-    /// Chooses a move. When `stop` completes it answers with its best so far, and dropping the future
-    /// cancels it. Past the queue or a memory budget the refusal is [`ErrorCode::Busy`].
-    pub async fn search(
-        &self,
-        game: Game,
-        options: SearchOptions,
-        stop: impl Future<Output = ()>,
-        progress: impl FnMut(Analysis),
-    ) -> Result<Choice, Refusal> {
-        self.find(Goal::Move, game, options, stop, progress).await?.into_choice()
-    }
-
-    /// Proves the result, on the terms of [`search`](Self::search).
-    pub async fn solve(
-        &self,
-        game: Game,
-        options: SearchOptions,
-        stop: impl Future<Output = ()>,
-        progress: impl FnMut(Analysis),
-    ) -> Result<Choice, Refusal> {
-        self.find(Goal::Solve, game, options, stop, progress).await?.into_choice()
-    }
-
-    /// Makes the decision that `rule` calls for, on the terms of [`search`](Self::search).
-    pub async fn open(
-        &self,
-        game: Game,
-        rule: OpeningRule,
-        options: SearchOptions,
-        stop: impl Future<Output = ()>,
-    ) -> Result<OpeningAnswer, Refusal> {
-        self.find(Goal::Open(rule), game, options, stop, drop).await?.into_opening()
-    }
-
-    async fn find(
-        &self,
-        goal: Goal,
-        game: Game,
-        options: SearchOptions,
-        stop: impl Future<Output = ()>,
-        mut progress: impl FnMut(Analysis),
-    ) -> Result<Finding, Refusal> {
-        let request = Request::new(self, None, Instant::now());
-        let mut search = Search::new(request.clone(), goal, game, options)?;
-        search.pay_to_wait()?;
-        let mut running = Running::spawn(request, |progress| schedule::run(Arc::new(search), progress));
-        let mut stop = pin!(stop);
-        loop {
-            tokio::select! {
-                () = &mut stop, if !running.is_halted() => running.halt(Cut::Stop),
-                update = running.next(true) => match update {
-                    Update::Progress(analysis) => progress(analysis),
-                    Update::Alive(_) => {}
-                    Update::Done(result) => return result,
-                },
-            }
-        }
-    }
-}
-
-impl Service {
-    pub(crate) fn with(limits: &Limits, tokens: Option<Tokens>, foreign: Option<Foreign>) -> Self {
+    pub(crate) fn with(
+        limits: &Limits,
+        parts: [usize; 5],
+        tokens: Option<Tokens>,
+        foreign: Option<Foreign>,
+    ) -> Self {
         let limits = limits.workable();
-        let (memory, slots) = (Memory::new(&limits), Share::whole(&limits));
+        let (memory, slots) = (Memory::new(&limits, parts), Share::whole(&limits));
         let (metrics, shutdown) = (Metrics::new(), CancellationToken::new());
         Self(Arc::new(State { limits, tokens, foreign, memory, slots, metrics, shutdown }))
     }

@@ -3,10 +3,12 @@
 //! An I/O thread serves many clients, so it takes on only what is over in about a
 //! millisecond. Any other position is read on one of a few worker threads.
 
+use std::net::IpAddr;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use hexabang_engine::Rules;
+use hexabang_net::Holder;
 use hexabang_protocol::{Command, ErrorCode, Legal, Query, Refusal, Stones};
 use tokio::time::{Instant, timeout};
 
@@ -26,7 +28,7 @@ const LIGHT_FOUL_MOVES: usize = 48;
 /// How far a request got without waiting.
 pub(crate) enum Begun {
     Answered(Answer),
-    Running(Running<Answer>),
+    Running(Running),
 }
 
 impl Service {
@@ -35,17 +37,24 @@ impl Service {
     pub(crate) fn begin(
         &self,
         query: Query,
+        address: IpAddr,
         account: Option<Arc<Account>>,
         started: Instant,
     ) -> Result<Begun, Refusal> {
-        let request = Request::new(self, account, started);
+        let request = Request {
+            service: self.clone(),
+            account,
+            holder: Holder::new(address),
+            started,
+            halt: Arc::default(),
+        };
         if is_light(&query) {
             return Ok(match guarded(|| request.prepare(&query, Thread::Io))? {
                 Step::Answer(answer) => Begun::Answered(answer),
                 step => Begun::Running(Running::spawn(request, |progress| step.finish(progress))),
             });
         }
-        let text = self.memory().buffers.lease(query.bytes().saturating_sub(LIGHT_BYTES));
+        let text = self.memory().buffers.lease(&request.holder, query.bytes().saturating_sub(LIGHT_BYTES));
         let (text, reader) = (text.ok_or_else(no_room_for_request)?, request.clone());
         let prepare = move || {
             let _held = text;
@@ -84,6 +93,8 @@ fn has_few_stones(query: &Query) -> bool {
 pub(super) struct Request {
     pub(super) service: Service,
     account: Option<Arc<Account>>,
+    /// If it loses a lease to another address, it is answered `busy`.
+    pub(super) holder: Holder,
     pub(super) started: Instant,
     pub(super) halt: Arc<Halt>,
 }
@@ -104,12 +115,12 @@ impl Step {
 }
 
 impl Request {
-    pub(super) fn new(service: &Service, account: Option<Arc<Account>>, started: Instant) -> Self {
-        Self { service: service.clone(), account, started, halt: Arc::default() }
-    }
-
     pub(super) fn claim(&self) -> Claim<'_> {
-        Claim { token: self.account.as_ref().map(|account| &*account.share), server: &self.service.0.slots }
+        Claim {
+            token: self.account.as_ref().map(|account| &*account.share),
+            server: &self.service.0.slots,
+            holder: &self.holder,
+        }
     }
 
     /// Runs `work` on a worker thread. A thread cannot be aborted, so it owns its slot until it has ended.

@@ -9,8 +9,8 @@ use tokio::time::{Instant, Sleep, sleep, sleep_until};
 use tokio_util::task::AbortOnDropHandle;
 use tracing::Instrument;
 
-use super::failed;
 use super::request::Request;
+use super::{Answer, busy, failed};
 
 /// The longest silence. SHP allows a second, and a client that has gone shows only at the second line
 /// after it left.
@@ -32,25 +32,25 @@ impl Progress {
     }
 }
 
-pub(crate) enum Update<T> {
+pub(crate) enum Update {
     Progress(Analysis),
     /// Nothing new, but the time that has passed.
     Alive(Analysis),
-    Done(Result<T, Refusal>),
+    Done(Result<Answer, Refusal>),
 }
 
 /// It runs in a task of its own, so a caller that is slow to listen holds up no slot. Dropping it ends it.
-pub(crate) struct Running<T> {
+pub(crate) struct Running {
     request: Request,
-    task: AbortOnDropHandle<Result<T, Refusal>>,
+    task: AbortOnDropHandle<Result<Answer, Refusal>>,
     progress: mpsc::Receiver<Analysis>,
     heartbeat: Pin<Box<Sleep>>,
 }
 
-impl<T: Send + 'static> Running<T> {
+impl Running {
     pub(super) fn spawn<F>(request: Request, work: impl FnOnce(Progress) -> F) -> Self
     where
-        F: Future<Output = Result<T, Refusal>> + Send + 'static,
+        F: Future<Output = Result<Answer, Refusal>> + Send + 'static,
     {
         let (sender, progress) = mpsc::channel(MOST_PROGRESS);
         let task = tokio::spawn(within_limits(request.clone(), work(Progress(sender))).in_current_span());
@@ -58,7 +58,7 @@ impl<T: Send + 'static> Running<T> {
     }
 
     /// Waits for news, or only for the end. Cancel-safe, and not to be called after [`Update::Done`].
-    pub(crate) async fn next(&mut self, wants_progress: bool) -> Update<T> {
+    pub(crate) async fn next(&mut self, wants_progress: bool) -> Update {
         tokio::select! {
             biased;
             Some(line) = self.progress.recv(), if wants_progress => Update::Progress(line),
@@ -76,34 +76,35 @@ impl<T: Send + 'static> Running<T> {
     pub(crate) fn unread(&mut self) -> impl Iterator<Item = Analysis> {
         std::iter::from_fn(|| self.progress.try_recv().ok())
     }
-}
 
-impl<T> Running<T> {
     /// Has it answer with its best so far.
     pub(crate) fn halt(&self, cut: Cut) {
         self.request.halt.raise(cut);
     }
-
-    pub(crate) fn is_halted(&self) -> bool {
-        self.request.halt.is_raised()
-    }
 }
 
-impl<T> Drop for Running<T> {
+impl Drop for Running {
     fn drop(&mut self) {
         self.halt(Cut::Stop);
     }
 }
 
 /// Halts `work` when the server, and not the client, wants it to end.
-async fn within_limits<T>(request: Request, work: impl Future<Output = T>) -> T {
-    let Request { service, started, halt, .. } = &request;
+async fn within_limits(
+    request: Request,
+    work: impl Future<Output = Result<Answer, Refusal>>,
+) -> Result<Answer, Refusal> {
+    let Request { service, started, halt, holder, .. } = &request;
     let limit = service.shutdown().run_until_cancelled(sleep_until(*started + service.limits().max_time));
     let mut work = pin!(work);
     tokio::select! {
         biased;
         timed_out = limit => halt.raise(timed_out.map_or(Cut::Shutdown, |()| Cut::MaxTime)),
         result = &mut work => return result,
+        () = holder.evicted.cancelled() => {
+            halt.raise(Cut::Stop);
+            return Err(busy("the server is full, and this address holds most of it"));
+        }
     }
     work.await
 }

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use hexabang_engine::{SearchOptions, Searcher};
+use hexabang_net::{Lease, Standing};
 use hexabang_protocol::{Choice, Refusal};
 use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep_until};
@@ -63,8 +64,13 @@ fn run_here(search: &Search, options: &SearchOptions, thread: Thread) -> Result<
     if Searcher::setup_cost(&search.game) > most_setup {
         return Ok(None);
     }
-    let lease = search.request.service.memory().short_tables.lease(search.bytes_to_run(options));
-    lease.map(|_held| search.run(options, cutoff, &mut drop)).transpose()
+    short_table(search, options).map(|_held| search.run(options, cutoff, &mut drop)).transpose()
+}
+
+/// Memory for a run that is over so soon that nobody would gain by taking it away.
+fn short_table(search: &Search, options: &SearchOptions) -> Option<Lease> {
+    let mut lease = search.request.service.memory().short_tables.open(&search.request.holder, Standing::Kept);
+    lease.resize(search.bytes_to_run(options)).then_some(lease)
 }
 
 /// Takes `search` through the slots.
@@ -152,7 +158,7 @@ impl Scheduled<'_> {
                 (excess > 0).then(|| self.search.table_bytes(&options).saturating_sub(excess));
         }
         let bytes = self.search.bytes_to_run(&options);
-        let Some(lease) = tables.lease(bytes) else {
+        let Some(lease) = tables.lease(&self.request.holder, bytes) else {
             let (needed, all) = (bytes.div_ceil(MIB), tables.capacity() / MIB);
             return Err(busy(format!(
                 "this search needs {needed} MiB, and less is free of the {all} for tables"
@@ -168,7 +174,7 @@ impl Scheduled<'_> {
     async fn run_short(&self, slot: Permit) -> Result<Option<Attempt>, Refusal> {
         let mut options = self.search.options_now();
         options.threads = 1;
-        match self.request.service.memory().short_tables.lease(self.search.bytes_to_run(&options)) {
+        match short_table(self.search, &options) {
             Some(lease) => self.on_own_thread(options, SHORT_RUN, (slot, lease)).await.map(Some),
             None => Ok(None),
         }

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use hexabang_engine::{Game, Line, OpeningRule, SearchOptions, Searcher};
+use hexabang_net::Lease;
 use hexabang_protocol::{Analysis, Choice, ErrorCode, OpeningAnswer, Refusal};
 
 use super::request::{Request, guarded};
-use super::{Answer, Lease, busy, failed};
+use super::{Answer, busy, failed};
 use crate::backend::Foreign;
 
 /// What a waiting request holds: its task and channel, the board and history of its game, and its progress.
@@ -47,14 +48,6 @@ impl Finding {
         let (Self::Move(Choice { analysis, .. }) | Self::Opening(OpeningAnswer { analysis, .. })) = self;
         analysis
     }
-
-    pub(super) fn into_choice(self) -> Result<Choice, Refusal> {
-        if let Self::Move(choice) = self { Ok(choice) } else { Err(failed()) }
-    }
-
-    pub(super) fn into_opening(self) -> Result<OpeningAnswer, Refusal> {
-        if let Self::Opening(opening) = self { Ok(opening) } else { Err(failed()) }
-    }
 }
 
 /// The outcome of one run. A search may have several, each with more room than the last.
@@ -83,7 +76,7 @@ impl Search {
     /// Draws what it holds apart from its runs from the budget for games.
     pub(super) fn pay_to_wait(&mut self) -> Result<(), Refusal> {
         let bytes = REQUEST_BYTES + STONE_BYTES * self.game.stones().count() + LINE_BYTES * self.ranks;
-        let lease = self.request.service.memory().games.lease(bytes);
+        let lease = self.request.service.memory().games.lease(&self.request.holder, bytes);
         self.held = Some(lease.ok_or_else(|| busy("no memory is free for another game"))?);
         Ok(())
     }

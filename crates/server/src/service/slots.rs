@@ -6,9 +6,9 @@
 
 use std::sync::Arc;
 
+use hexabang_net::{Budget, Holder, Lease};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::{Budget, Lease};
 use crate::Limits;
 use crate::limits::{Memory, cores, workers};
 
@@ -25,11 +25,10 @@ pub(crate) enum Lane {
 /// Slots, places in the queue and room for tables: all of the server's, or one token's part of them.
 pub(crate) struct Share {
     searches: usize,
-    places: usize,
     long: Arc<Semaphore>,
     short: Arc<Semaphore>,
     workers: Arc<Semaphore>,
-    queue: Arc<Semaphore>,
+    queue: Arc<Budget>,
     tables: Arc<Budget>,
 }
 
@@ -42,10 +41,10 @@ impl Share {
     pub(crate) fn part(searches: usize, limits: &Limits) -> Self {
         let fraction = |whole: usize| whole.saturating_mul(searches).div_ceil(limits.max_searches);
         let places = fraction(limits.max_queue).max(FEWEST_PLACES).min(limits.max_queue);
-        let counts = [searches, fraction(cores()), fraction(workers()), places];
-        let [long, short, workers, queue] = counts.map(|count| Arc::new(Semaphore::new(count)));
-        let tables = Budget::new(fraction(Memory::table_capacity(limits)));
-        Self { searches, places, long, short, workers, queue, tables }
+        let counts = [searches, fraction(cores()), fraction(workers())];
+        let [long, short, workers] = counts.map(|count| Arc::new(Semaphore::new(count)));
+        let tables = Budget::new(fraction(Memory::new(limits, Memory::SERVER).tables.capacity()));
+        Self { searches, long, short, workers, queue: Budget::new(places), tables }
     }
 
     pub(crate) fn searches(&self) -> usize {
@@ -61,7 +60,7 @@ impl Share {
     }
 }
 
-/// A slot or a place, held until dropped.
+/// Slots, held until dropped.
 pub(crate) struct Permit {
     _parts: Vec<OwnedSemaphorePermit>,
 }
@@ -71,6 +70,7 @@ pub(crate) struct Permit {
 pub(crate) struct Claim<'a> {
     pub(crate) token: Option<&'a Share>,
     pub(crate) server: &'a Share,
+    pub(crate) holder: &'a Holder,
 }
 
 impl<'a> Claim<'a> {
@@ -81,23 +81,24 @@ impl<'a> Claim<'a> {
 
     /// The most places in the queue that it can hold at once.
     pub(crate) fn places(self) -> usize {
-        self.token.unwrap_or(self.server).places.min(self.server.places)
+        self.token.unwrap_or(self.server).queue.capacity().min(self.server.queue.capacity())
     }
 
-    /// A place in the queue, unless it is full.
-    pub(crate) fn place(self) -> Option<Permit> {
-        self.try_take(1, |share| &share.queue)
+    /// A place in the queue, unless it is full and no other address has to give way.
+    pub(crate) fn place(self) -> Option<Vec<Lease>> {
+        self.shares().map(|share| share.queue.lease(self.holder, 1)).collect()
     }
 
     /// Room for a table of `bytes` within the share. A share that is smaller than that still gets one.
     pub(crate) fn table(self, bytes: usize) -> Option<Lease> {
         let tables = &self.token.unwrap_or(self.server).tables;
-        tables.lease(bytes.min(tables.capacity()))
+        tables.lease(self.holder, bytes.min(tables.capacity()))
     }
 
     /// Slots for `threads`, if they are free now.
     pub(crate) fn try_slots(self, lane: Lane, threads: u32) -> Option<Permit> {
-        self.try_take(threads, |share| share.lane(lane))
+        let parts = self.shares().map(|share| share.lane(lane).clone().try_acquire_many_owned(threads).ok());
+        Some(Permit { _parts: parts.collect::<Option<_>>()? })
     }
 
     /// Waits for slots, first come first served. A token over its share waits in its own line, and so
@@ -109,11 +110,6 @@ impl<'a> Claim<'a> {
             parts.extend(Arc::clone(share.lane(lane)).acquire_many_owned(threads).await.ok());
         }
         Permit { _parts: parts }
-    }
-
-    fn try_take(self, count: u32, pick: impl Fn(&Share) -> &Arc<Semaphore>) -> Option<Permit> {
-        let parts = self.shares().map(|share| Arc::clone(pick(share)).try_acquire_many_owned(count).ok());
-        Some(Permit { _parts: parts.collect::<Option<_>>()? })
     }
 
     fn shares(self) -> impl Iterator<Item = &'a Share> {

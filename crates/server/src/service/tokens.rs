@@ -5,25 +5,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
+use hexabang_net::{Digest, Error, text_file};
 use hexabang_protocol::Token;
 use hexabang_records::Encoding;
-use subtle::{Choice, ConstantTimeEq};
 
 use super::slots::Share;
-use crate::{Error, Limits, text_file};
-
-/// A token's SHA-256. Tokens themselves are not kept, and digests all take equally long to compare.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Digest([u8; 32]);
-
-impl Digest {
-    fn of(token: &Token) -> Self {
-        let mut bytes = [0; 32];
-        bytes
-            .copy_from_slice(ring::digest::digest(&ring::digest::SHA256, token.reveal().as_bytes()).as_ref());
-        Self(bytes)
-    }
-}
+use crate::Limits;
 
 /// What one token stands for.
 pub(crate) struct Account {
@@ -69,12 +56,10 @@ impl Tokens {
         Ok(count)
     }
 
-    /// Checks `token` in a time that does not depend on how near it comes to a real one.
+    /// What stands for `token` in later requests, if it is valid. Tokens themselves are not kept.
     pub(crate) fn authenticate(&self, token: &Token) -> Option<Digest> {
-        let offered = Digest::of(token);
-        let matches = |any: Choice, known: &Digest| any | known.0.ct_eq(&offered.0);
-        let is_known = bool::from(self.accounts().keys().fold(Choice::from(0), matches));
-        let account = is_known.then(|| self.account(offered))??;
+        let offered = Digest::of(token.reveal());
+        let account = self.account(offered)?;
         tracing::debug!(account = account.name, "authenticated");
         Some(offered)
     }
@@ -118,7 +103,8 @@ fn parse(text: &str) -> Result<HashMap<Digest, Line>, String> {
         let Some(token) = words.next() else { continue };
         let problem = |problem: &str| format!("line {number}: {problem}");
         let token = Token::new(token).map_err(|refusal| problem(refusal.text()))?;
-        if lines.insert(Digest::of(&token), parse_settings(words, number).map_err(problem)?).is_some() {
+        if lines.insert(Digest::of(token.reveal()), parse_settings(words, number).map_err(problem)?).is_some()
+        {
             return Err(problem("an earlier line has the same token"));
         }
     }

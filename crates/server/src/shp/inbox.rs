@@ -9,12 +9,12 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use bytes::BytesMut;
+use hexabang_net::{Lease, Stream, linger};
 use hexabang_protocol::{Decoder, Frame, Heading, Query, Refusal, Verb};
-use tokio::io::{AsyncRead, ReadBuf};
+use tokio::io::{AsyncRead, ReadBuf, ReadHalf};
 use tokio::time::{Instant, timeout_at};
 
-use crate::accept::linger;
-use crate::service::{Lease, no_room_for_request, too_long};
+use crate::service::{no_room_for_request, too_long};
 
 /// Requests read beyond the one being served. The protocol promises that a `stop` among 16 is seen.
 const READ_AHEAD: usize = 17;
@@ -74,8 +74,8 @@ impl RequestLine {
 }
 
 /// Reads ahead, within bounds. While the client is silent it owns no buffer at all.
-pub(super) struct Inbox<R> {
-    reader: R,
+pub(super) struct Inbox {
+    reader: ReadHalf<Stream>,
     decoder: Decoder,
     undecoded: BytesMut,
     queue: VecDeque<RequestLine>,
@@ -88,8 +88,8 @@ pub(super) struct Inbox<R> {
     ended: bool,
 }
 
-impl<R: AsyncRead + Unpin> Inbox<R> {
-    pub(super) fn new(reader: R, lease: Lease, patience: Duration) -> Self {
+impl Inbox {
+    pub(super) fn new(reader: ReadHalf<Stream>, lease: Lease, patience: Duration) -> Self {
         Self {
             reader,
             decoder: Decoder::for_requests(),

@@ -4,15 +4,17 @@ mod inbox;
 mod outbox;
 
 use std::io;
+use std::net::IpAddr;
 
+use hexabang_net::{Digest, Holder, Incoming, Standing, Stream};
 use hexabang_protocol::{
     Body, Command, Cut, ErrorCode, Fields, Greeting, Query, Refusal, Reply, SearchKey, Verb,
 };
 use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::time::{Instant, timeout};
+use tokio::time::Instant;
 use tracing::Instrument;
 
-use crate::service::{Answer, Begun, Digest, Running, Service, Update, no_room_for_reply};
+use crate::service::{Answer, Begun, Running, Service, Update, busy, no_room_for_reply};
 use crate::{NAME, VERSION};
 use inbox::{Inbox, RequestLine};
 use outbox::Outbox;
@@ -22,49 +24,52 @@ use outbox::Outbox;
 pub(crate) const CONNECTION_BYTES: usize = 8 * 1024;
 
 /// Fails when the client does: it has gone, or has stopped reading.
-pub(crate) async fn serve(
-    (reader, writer): (impl AsyncRead + Unpin, impl AsyncWrite + Unpin),
-    service: &Service,
-) -> io::Result<()> {
-    let (buffers, patience) = (&service.memory().buffers, service.limits().io_timeout);
-    let inbox = Inbox::new(reader, buffers.open(), patience);
-    let outbox = Outbox::new(writer, buffers.open(), patience);
-    Connection { inbox, outbox, service, token: None, quitting: false }.serve().await
+pub(crate) async fn accept(incoming: Incoming, service: Service) -> io::Result<()> {
+    let peer = incoming.peer.clone();
+    let mut connection = Connection::new(incoming.open().await?, &peer.holder, &service);
+    if let Some(why) = peer.refusal {
+        connection.outbox.push(Reply { id: None, body: Body::Error(busy(why)) });
+        connection.quitting = true;
+    }
+    connection.serve().await
 }
 
 impl Service {
-    /// A connection within this process, on which the service speaks SHP. Dropping it ends its search at
-    /// once. The caller bounds how many are open.
-    pub fn connect(&self) -> impl AsyncRead + AsyncWrite + Send + Unpin + use<> {
+    /// A connection within this process, on which the service speaks SHP to a visitor from `address`. Dropping
+    /// it ends its search at once. The caller bounds how many are open.
+    pub fn connect(&self, address: IpAddr) -> impl AsyncRead + AsyncWrite + Send + Unpin + use<> {
         const BUFFER_BYTES: usize = 16 * 1024;
         let ((near, far), service) = (tokio::io::duplex(BUFFER_BYTES), self.clone());
-        let task = tokio::spawn(async move { serve(tokio::io::split(far), &service).await });
+        let task = tokio::spawn(async move {
+            let (stream, holder) = (Stream::new(far, service.limits().io_timeout), Holder::new(address));
+            holder.evicted.run_until_cancelled(Connection::new(stream, &holder, &service).serve()).await
+        });
         // The closure ties the task to the stream: an end of input alone would let the search finish.
         let task = tokio_util::task::AbortOnDropHandle::new(task);
         tokio_util::io::InspectReader::new(near, move |_| _ = task.is_finished())
     }
 }
 
-/// All that a client hears when there is no room for it.
-pub(crate) fn turn_away(refusal: &Refusal) -> String {
-    format!("{}\nerror {refusal}\n", greeting())
-}
-
-fn greeting() -> Greeting {
-    Greeting::new(&format!("{NAME}/{VERSION}"))
-}
-
-struct Connection<'a, R, W> {
-    inbox: Inbox<R>,
-    outbox: Outbox<W>,
+struct Connection<'a> {
+    inbox: Inbox,
+    outbox: Outbox,
     service: &'a Service,
+    address: IpAddr,
     token: Option<Digest>,
     quitting: bool,
 }
 
-impl<R: AsyncRead + Unpin, W: AsyncWrite + Unpin> Connection<'_, R, W> {
+impl<'a> Connection<'a> {
+    fn new(stream: Stream, holder: &Holder, service: &'a Service) -> Self {
+        let (reader, writer) = tokio::io::split(stream);
+        let lease = || service.memory().buffers.open(holder, Standing::InUse);
+        let (inbox, mut outbox) =
+            (Inbox::new(reader, lease(), service.limits().io_timeout), Outbox::new(writer, lease()));
+        outbox.push(Greeting::new(&format!("{NAME}/{VERSION}")));
+        Self { inbox, outbox, service, address: holder.address(), token: None, quitting: false }
+    }
+
     async fn serve(&mut self) -> io::Result<()> {
-        self.outbox.push(greeting());
         self.outbox.flush().await?;
         while !self.quitting
             && let Some(line) = self.next_line().await?
@@ -83,7 +88,7 @@ impl<R: AsyncRead + Unpin, W: AsyncWrite + Unpin> Connection<'_, R, W> {
     }
 
     async fn close(&mut self) {
-        let _ = timeout(self.service.limits().io_timeout, self.outbox.close()).await;
+        let _ = self.outbox.close().await;
         self.inbox.linger().await;
     }
 
@@ -133,7 +138,7 @@ impl<R: AsyncRead + Unpin, W: AsyncWrite + Unpin> Connection<'_, R, W> {
             _ => {}
         }
         let names_seed = query.draws_seed();
-        Ok((self.service.begin(query, account, started)?, names_seed))
+        Ok((self.service.begin(query, self.address, account, started)?, names_seed))
     }
 
     fn authenticate(&mut self, query: &Query) -> Result<(), Refusal> {
@@ -146,11 +151,7 @@ impl<R: AsyncRead + Unpin, W: AsyncWrite + Unpin> Connection<'_, R, W> {
     }
 
     /// Keeps the conversation going while a request waits and runs.
-    async fn attend(
-        &mut self,
-        id: Option<u64>,
-        mut running: Running<Answer>,
-    ) -> io::Result<Result<Answer, Refusal>> {
+    async fn attend(&mut self, id: Option<u64>, mut running: Running) -> io::Result<Result<Answer, Refusal>> {
         let result = loop {
             if self.inbox.has_stop() {
                 running.halt(Cut::Stop);

@@ -2,30 +2,24 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::time::Duration;
 
-use tokio::io::{AsyncWrite, AsyncWriteExt};
-use tokio::time::{Instant, timeout_at};
-
-use crate::service::Lease;
+use hexabang_net::{Lease, Stream};
+use tokio::io::{AsyncWriteExt, WriteHalf};
 
 /// Output that a connection may hold without asking the budget: any reply but a long list of moves.
 const ALLOWANCE: usize = 2048;
 
 /// Lines on their way to the client. When they have gone it owns no buffer.
-pub(super) struct Outbox<W> {
-    writer: W,
+pub(super) struct Outbox {
+    writer: WriteHalf<Stream>,
     pending: Vec<u8>,
     sent: usize,
     lease: Lease,
-    patience: Duration,
-    /// When the client must have taken all that is pending.
-    due: Option<Instant>,
 }
 
-impl<W: AsyncWrite + Unpin> Outbox<W> {
-    pub(super) fn new(writer: W, lease: Lease, patience: Duration) -> Self {
-        Self { writer, pending: Vec::new(), sent: 0, lease, patience, due: None }
+impl Outbox {
+    pub(super) fn new(writer: WriteHalf<Stream>, lease: Lease) -> Self {
+        Self { writer, pending: Vec::new(), sent: 0, lease }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -55,9 +49,14 @@ impl<W: AsyncWrite + Unpin> Outbox<W> {
 
     /// Sends all that is queued, or fails if the client is too slow to take it. Cancel-safe.
     pub(super) async fn flush(&mut self) -> io::Result<()> {
-        let due = *self.due.get_or_insert_with(|| Instant::now() + self.patience);
-        timeout_at(due, self.write_pending()).await??;
-        (self.pending, self.sent, self.due) = (Vec::new(), 0, None);
+        while self.sent < self.pending.len() {
+            match self.writer.write(&self.pending[self.sent..]).await? {
+                0 => return Err(io::ErrorKind::WriteZero.into()),
+                written => self.sent += written,
+            }
+        }
+        self.writer.flush().await?;
+        (self.pending, self.sent) = (Vec::new(), 0);
         self.lease.resize(0);
         Ok(())
     }
@@ -65,15 +64,5 @@ impl<W: AsyncWrite + Unpin> Outbox<W> {
     /// Tells the client that nothing more will come.
     pub(super) async fn close(&mut self) -> io::Result<()> {
         self.writer.shutdown().await
-    }
-
-    async fn write_pending(&mut self) -> io::Result<()> {
-        while self.sent < self.pending.len() {
-            match self.writer.write(&self.pending[self.sent..]).await? {
-                0 => return Err(io::ErrorKind::WriteZero.into()),
-                written => self.sent += written,
-            }
-        }
-        self.writer.flush().await
     }
 }

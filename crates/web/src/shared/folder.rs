@@ -1,16 +1,16 @@
 //! Shared games on disk.
 //!
 //! A game's file has a line of JSON for each change, each the whole game, and its last complete line
-//! counts. Adding a line is cheap enough to be done before anybody is shown a move, and a program that is
-//! killed can leave only the end of one unwritten.
+//! counts. A line is added and synced before anybody is shown a move, so a crash or a power cut can leave only
+//! the end of one unwritten.
 
 use std::fs::{self, DirBuilder, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use hexabang_net::Secret;
+use hexabang_records::Draft;
 use serde::de::DeserializeOwned;
-
-use crate::secret::Secret;
 
 /// A file that would pass this is begun again.
 const MOST_FILE_BYTES: usize = 128 * 1024;
@@ -62,20 +62,17 @@ impl Folder {
     /// Adds `line` to a file that is known to have `length` bytes, or else begins it again. Returns its length.
     pub(super) fn write(&self, name: &str, line: &str, length: Option<usize>) -> io::Result<usize> {
         match length.map(|length| length + line.len()).filter(|&longer| longer <= MOST_FILE_BYTES) {
-            Some(longer) => File::options()
-                .append(true)
-                .open(self.file(name))?
-                .write_all(line.as_bytes())
-                .map(|()| longer),
+            Some(longer) => {
+                let mut file = File::options().append(true).open(self.file(name))?;
+                file.write_all(line.as_bytes())?;
+                file.sync_data().map(|()| longer)
+            }
             None => replace(&self.file(name), line).map(|()| line.len()),
         }
     }
 
     pub(super) fn remove(&self, name: &str) {
-        let path = self.file(name);
-        for path in [path.with_extension("new"), path] {
-            _ = fs::remove_file(path);
-        }
+        _ = fs::remove_file(self.file(name));
     }
 
     fn file(&self, name: &str) -> PathBuf {
@@ -85,9 +82,8 @@ impl Folder {
 
 /// Leaves the old text or the new one. The files hold secrets, so only their owner may read them.
 fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let (draft, mut options) = (path.with_extension("new"), File::options());
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create(true).truncate(true).open(&draft)?.write_all(text.as_bytes())?;
-    fs::rename(draft, path)
+    let mut draft = Draft::new(path)?;
+    draft.make_private()?;
+    draft.write_all(text.as_bytes())?;
+    draft.commit()
 }

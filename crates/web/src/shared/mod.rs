@@ -9,6 +9,7 @@ use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use hexabang_net::{Budget, Holder, Lease, NoRoom, Secret, Standing};
 use hexabang_session::SharedGame;
 use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
@@ -17,13 +18,14 @@ pub(crate) use self::folder::Folder;
 use self::room::{Door, Room};
 pub(crate) use self::socket::upgrade;
 use crate::VisitorLimits;
-use crate::secret::Secret;
+use crate::caller::Caller;
 
 /// Every shared game, by its name. A key is that name, a dot and a secret.
 pub(crate) struct Games {
     doors: Mutex<HashMap<String, Door>>,
     folder: Folder,
-    most: usize,
+    /// Each game has one of these, on the account of the address that invited.
+    places: Arc<Budget>,
     pub(crate) expiry: Duration,
     shutdown: CancellationToken,
 }
@@ -39,7 +41,7 @@ impl Games {
         let games = Arc::new(Self {
             doors: Mutex::default(),
             folder,
-            most: limits.games,
+            places: Budget::new(limits.games),
             expiry: limits.expiry,
             shutdown,
         });
@@ -56,29 +58,38 @@ impl Games {
     }
 
     /// Keeps `game`, and returns its host's key.
-    pub(crate) async fn add(self: &Arc<Self>, game: SharedGame) -> Result<String, String> {
-        let games = self.clone();
-        let added = spawn_blocking(move || games.add_now(game)).await.map_err(io::Error::other).flatten();
+    pub(crate) async fn add(self: &Arc<Self>, game: SharedGame, inviter: &Caller) -> Result<String, String> {
+        let (games, place) = (self.clone(), self.place_for(inviter)?);
+        let added =
+            spawn_blocking(move || games.add_now(game, place)).await.map_err(io::Error::other).flatten();
         added
             .inspect_err(|error| tracing::warn!(%error, "cannot store a shared game"))
-            .map_err(|_| "the host cannot store another game".to_owned())?
-            .ok_or(format!("this board keeps at most {} shared games; try again later", self.most))
+            .map_err(|_| "the host cannot store another game".to_owned())
     }
 
-    fn add_now(self: &Arc<Self>, game: SharedGame) -> io::Result<Option<String>> {
-        let name = Secret::draw()?.reveal()[..16].to_owned();
-        let (mut room, door) = Room::new(self, &name, game)?;
-        {
-            let mut doors = self.doors();
-            if doors.len() >= self.most {
-                return Ok(None);
+    /// A game under way gives way to nobody, and one address can take both of its seats. So an address gets
+    /// at most half of the places that such games of others have left.
+    fn place_for(&self, inviter: &Caller) -> Result<Lease, String> {
+        let holder = Holder::new(inviter.holder.address());
+        let is_exempt = inviter.is_owner || inviter.is_crowd();
+        let most = if is_exempt { usize::MAX } else { self.places.open_to(&holder).div_ceil(2).max(1) };
+        let all = self.places.capacity();
+        self.places.open(&holder, Standing::InUse).take_up(1, most).map_err(|why| match why {
+            NoRoom::ForAddress => {
+                format!("this board keeps at most {all} shared games, and your address has its share")
             }
-            doors.insert(name.clone(), door);
-        }
+            NoRoom::AtAll => format!("this board keeps at most {all} shared games; try again later"),
+        })
+    }
+
+    fn add_now(self: &Arc<Self>, game: SharedGame, place: Lease) -> io::Result<String> {
+        let name = Secret::draw()?.reveal()[..16].to_owned();
+        let (mut room, door) = Room::new(self, &name, game, place)?;
+        self.doors().insert(name.clone(), door);
         room.write().inspect_err(|_| self.remove(&name))?;
         let key = room.hosts_key();
         tokio::spawn(room.run());
-        Ok(Some(key))
+        Ok(key)
     }
 
     /// The door of the game that `key` names, and the key's secret.

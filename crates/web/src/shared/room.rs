@@ -1,10 +1,11 @@
 //! The task of one shared game, with everybody who is connected to it.
 
 use std::io;
+use std::net::{IpAddr, Ipv4Addr};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use axum::extract::ws::Utf8Bytes;
+use hexabang_net::{Holder, Lease, Secret, Standing};
 use hexabang_session::{Command, Error, Reply, Role, SharedGame, StoredGame, Update, Viewer};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -13,7 +14,6 @@ use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::Games;
-use crate::secret::Secret;
 
 const VERSION: u64 = 1;
 /// How often a running clock is stored: the most that killing the program gives back.
@@ -50,7 +50,7 @@ pub(super) struct Visit {
 }
 
 /// The latest state as JSON, or why the connection is to end. One who reads slowly skips states.
-pub(super) type Screen = Result<Utf8Bytes, &'static str>;
+pub(super) type Screen = Result<Arc<str>, &'static str>;
 
 /// One line of a game's file.
 #[derive(Deserialize, Serialize)]
@@ -59,6 +59,8 @@ struct Stored {
     keys: Keys,
     /// The last change, in seconds since 1970.
     changed: u64,
+    /// The address on whose account the game is. Older files lack it.
+    inviter: Option<IpAddr>,
     game: StoredGame,
 }
 
@@ -80,6 +82,7 @@ struct Connection {
 pub(super) struct Room {
     games: Arc<Games>,
     name: String,
+    place: Lease,
     keys: Keys,
     game: SharedGame,
     changed: Duration,
@@ -104,10 +107,15 @@ fn now() -> Duration {
 }
 
 impl Room {
-    pub(super) fn new(games: &Arc<Games>, name: &str, game: SharedGame) -> io::Result<(Self, Door)> {
+    pub(super) fn new(
+        games: &Arc<Games>,
+        name: &str,
+        game: SharedGame,
+        place: Lease,
+    ) -> io::Result<(Self, Door)> {
         let draw = Secret::draw;
         let keys = Keys { host: draw()?, guest: draw()?, invitation: draw()?, watcher: draw()? };
-        Ok(Self::of(games, name, keys, game, now()))
+        Ok(Self::of(games, name, place, keys, game, now()))
     }
 
     pub(super) fn restore(games: &Arc<Games>, name: &str) -> io::Result<(Self, Door)> {
@@ -115,16 +123,29 @@ impl Room {
         if line["version"] != VERSION {
             return Err(io::Error::other(Error::OtherVersion));
         }
-        let Stored { keys, changed, game, .. } = Stored::deserialize(line)?;
+        let Stored { keys, changed, inviter, game, .. } = Stored::deserialize(line)?;
         let game = SharedGame::restore(game).map_err(io::Error::other)?;
-        Ok(Self::of(games, name, keys, game, Duration::from_secs(changed)))
+        let mut place =
+            games.places.open(&Holder::new(inviter.unwrap_or(Ipv4Addr::UNSPECIFIED.into())), Standing::InUse);
+        place.overdraw(1);
+        let (mut room, door) = Self::of(games, name, place, keys, game, Duration::from_secs(changed));
+        room.update_standing();
+        Ok((room, door))
     }
 
-    fn of(games: &Arc<Games>, name: &str, keys: Keys, game: SharedGame, changed: Duration) -> (Self, Door) {
+    fn of(
+        games: &Arc<Games>,
+        name: &str,
+        place: Lease,
+        keys: Keys,
+        game: SharedGame,
+        changed: Duration,
+    ) -> (Self, Door) {
         let (door, inbox) = mpsc::unbounded_channel();
         let room = Self {
             games: games.clone(),
             name: name.to_owned(),
+            place,
             keys,
             game,
             changed,
@@ -146,8 +167,10 @@ impl Room {
     pub(super) async fn run(mut self) -> Option<()> {
         loop {
             let (time_left, is_clock_running) = (self.time_left(), self.game.is_clock_running());
+            let evicted = self.place.holder().evicted.clone();
             let work = tokio::select! {
-                message = self.inbox.recv(), if !time_left.is_zero() => Work::Message(message?),
+                () = evicted.cancelled() => return self.expire(),
+                message = self.inbox.recv(), if !time_left.is_zero() && !evicted.is_cancelled() => Work::Message(message?),
                 () = self.game.changed() => Work::Changed,
                 () = sleep_until(self.written + CLOCK_INTERVAL), if is_clock_running => Work::StoreClock,
                 () = sleep(time_left) => return self.expire(),
@@ -160,9 +183,14 @@ impl Room {
 
     pub(super) fn write(&mut self) -> io::Result<()> {
         let (keys, changed) = (self.keys.clone(), self.changed.as_secs());
-        let line =
-            serde_json::to_string(&Stored { version: VERSION, keys, changed, game: self.game.store() })?
-                + "\n";
+        let inviter = Some(self.place.holder().address());
+        let line = serde_json::to_string(&Stored {
+            version: VERSION,
+            keys,
+            changed,
+            inviter,
+            game: self.game.store(),
+        })? + "\n";
         self.written = Instant::now();
         self.file_bytes = Some(self.games.folder.write(&self.name, &line, self.file_bytes.take())?);
         Ok(())
@@ -210,11 +238,12 @@ impl Room {
             let oldest = alike[0].number;
             self.disconnect(oldest);
         }
-        let ((sender, screen), number) = (watch::channel(Ok(Utf8Bytes::default())), self.next_number);
+        let ((sender, screen), number) = (watch::channel(Ok(Arc::default())), self.next_number);
         self.next_number += 1;
         self.connections.push(Connection { number, viewer: Viewer::new(role), screen: sender });
         let was_accepted = self.game.is_accepted();
         self.game.arrive(role);
+        self.update_standing();
         if self.game.is_accepted() == was_accepted {
             self.show(None)
         } else {
@@ -233,6 +262,7 @@ impl Room {
     fn disconnect(&mut self, number: u64) {
         if let Some(place) = self.connections.iter().position(|it| it.number == number) {
             self.game.leave(self.connections.remove(place).viewer.role);
+            self.update_standing();
             self.show(None);
         }
     }
@@ -251,8 +281,23 @@ impl Room {
     /// Nobody is shown what a restart would take back.
     fn note_change(&mut self) {
         self.changed = now();
+        self.update_standing();
         self.store();
         self.show(None);
+    }
+
+    /// To make room for a new game, one that is over and deserted goes first, and then an invitation that nobody
+    /// has taken. Any other stays.
+    fn update_standing(&mut self) {
+        let has_player = self.connections.iter().any(|it| it.viewer.role != Role::Watcher);
+        let standing = match self.game.is_accepted() {
+            false => Standing::InUse,
+            true if has_player || self.game.snapshot(&mut Viewer::new(Role::Watcher)).ending.is_none() => {
+                Standing::Kept
+            }
+            true => Standing::Spare,
+        };
+        self.place.set_standing(standing);
     }
 
     /// A game goes on even if the disk is full.
@@ -266,13 +311,13 @@ impl Room {
 
     /// Sends the state to one connection, or to all. Those that see the same share one text.
     fn show(&mut self, only: Option<u64>) {
-        let mut drawn: Vec<(Viewer, Utf8Bytes)> = Vec::new();
+        let mut drawn: Vec<(Viewer, Arc<str>)> = Vec::new();
         for connection in self.connections.iter_mut().filter(|it| only.is_none_or(|only| it.number == only)) {
             let known =
                 drawn.iter().find(|(viewer, _)| *viewer == connection.viewer).map(|(_, text)| text.clone());
             let text = known.unwrap_or_else(|| {
                 let state = Update::State(Arc::new(self.game.snapshot(&mut connection.viewer)));
-                let text = Utf8Bytes::from(serde_json::to_string(&state).unwrap_or_default());
+                let text = Arc::<str>::from(serde_json::to_string(&state).unwrap_or_default());
                 drawn.push((connection.viewer, text.clone()));
                 text
             });
@@ -297,10 +342,10 @@ impl Room {
     }
 }
 
-/// When the program stops, the clocks are stored as they stand.
+/// When the program stops, the clocks are stored as they stand, and a game that could not be stored is tried again.
 impl Drop for Room {
     fn drop(&mut self) {
-        if !self.has_expired && self.game.is_clock_running() {
+        if !self.has_expired && (self.game.is_clock_running() || self.has_warned) {
             self.store();
         }
     }

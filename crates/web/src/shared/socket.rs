@@ -2,22 +2,19 @@
 
 use std::sync::Arc;
 
-use axum::Extension;
-use axum::extract::State;
-use axum::extract::ws::WebSocketUpgrade;
-use axum::response::Response;
+use hexabang_net::http::{Request, Response};
 use hexabang_session::Reply;
 use serde::Deserialize;
 use tokio::sync::oneshot;
 
 use super::room::{Admission, Door, Message, NO_SUCH_GAME, Visit};
-use crate::accept::Peer;
+use crate::caller::Caller;
 use crate::catalogue;
-use crate::guard::Caller;
 use crate::site::Site;
-use crate::wire::{self, Gone, Link, Notice, Wire};
+use crate::wire::{self, Gone, Link, Notice, Terms, Wire};
 
-const MESSAGE_BYTES: usize = 4096;
+/// A state is held twice: as the latest, and on its way out.
+const TERMS: Terms = Terms { is_limited: true, message_bytes: 4096, weight: 2 };
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
@@ -25,14 +22,9 @@ enum Greeting {
     Join { key: String },
 }
 
-pub(crate) async fn upgrade(
-    State(site): State<Arc<Site>>,
-    Extension(caller): Extension<Caller>,
-    Extension(peer): Extension<Peer>,
-    upgrade: WebSocketUpgrade,
-) -> Response {
-    wire::limit(upgrade, MESSAGE_BYTES).on_upgrade(move |socket| async move {
-        site.shutdown.run_until_cancelled(converse(Wire::new(socket, peer, true), &site, caller)).await;
+pub(crate) fn upgrade(request: &Request, site: Arc<Site>, caller: Caller) -> Response {
+    wire::upgrade(request, site, caller, TERMS, |wire, site, caller| {
+        Box::pin(async move { converse(wire, &site, caller).await })
     })
 }
 
@@ -49,18 +41,18 @@ impl Drop for Presence {
 }
 
 async fn converse(mut wire: Wire, site: &Site, caller: Caller) -> Result<(), Gone> {
-    wire.send(catalogue::welcome(site, caller.is_owner)).await?;
+    wire.send(catalogue::welcome(site, &caller)).await?;
     let Presence { door, visit } = &mut join(&mut wire, site).await?;
     let link = |key: &String| Link::new(&caller.public_url, key);
     let (invite, watch) = (visit.invitation.as_ref().map(link), link(&visit.watchers_key));
     wire.send(Notice::Joined { note: visit.note, invite, watch }).await?;
     loop {
         tokio::select! {
-            text = wire.receive() => obey(&mut wire, door, visit.number, &text?).await?,
+            text = wire.receive() => obey(&mut wire, door, visit.number, &text?.text).await?,
             changed = visit.screen.changed() => {
                 let screen = changed.map_err(|_| NO_SUCH_GAME).and_then(|()| visit.screen.borrow_and_update().clone());
                 match screen {
-                    Ok(state) => wire.send_text(state).await?,
+                    Ok(state) => wire.send_text(&state).await?,
                     Err(why) => return Err(close(&mut wire, site, why).await),
                 }
             }
@@ -71,7 +63,7 @@ async fn converse(mut wire: Wire, site: &Site, caller: Caller) -> Result<(), Gon
 /// A wrong key ends the connection.
 async fn join(wire: &mut Wire, site: &Site) -> Result<Presence, Gone> {
     loop {
-        let Greeting::Join { key } = match serde_json::from_str(&wire.receive().await?) {
+        let Greeting::Join { key } = match serde_json::from_str(&wire.receive().await?.text) {
             Ok(greeting) => greeting,
             Err(_) => {
                 wire.refuse("join the game first").await?;
@@ -108,5 +100,5 @@ async fn obey(wire: &mut Wire, door: &Door, number: u64, text: &str) -> Result<(
 
 /// A game that has ended with the program will be back, so its pages must not be told to stay away.
 async fn close(wire: &mut Wire, site: &Site, why: &'static str) -> Gone {
-    if site.shutdown.is_cancelled() { Gone } else { wire.close(why).await }
+    if site.port.shutdown.is_cancelled() { Gone } else { wire.close(why).await }
 }

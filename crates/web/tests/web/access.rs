@@ -3,8 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use futures_util::SinkExt;
+use futures_util::{SinkExt, StreamExt};
 use serde_json::json;
+use tokio_tungstenite::tungstenite::protocol::frame::Frame;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 use tokio_tungstenite::tungstenite::{Error, Message};
 
 use crate::tab::{Tab, get, human, new_game, serve, status};
@@ -71,6 +73,31 @@ async fn a_message_over_the_limit_ends_its_connection() {
     while let Some(update) = tab.next().await {
         assert_ne!(update["type"], "state");
     }
+}
+
+#[tokio::test]
+async fn the_owners_quiet_socket_is_pinged_and_stays_open() {
+    let mut tab = Tab::playing("gomoku", [human("a"), human("b")]).await;
+    tokio::time::pause();
+    tokio::time::sleep(std::time::Duration::from_secs(100)).await;
+    tokio::time::resume();
+    while !tab.0.next().await.unwrap().unwrap().is_ping() {}
+    assert_eq!(tab.click(0, 7, 7).await["moves"], json!(["h8"]));
+}
+
+#[tokio::test]
+async fn a_message_may_come_in_frames_with_a_ping_between_them() {
+    let mut tab = Tab::playing("gomoku", [human("a"), human("b")]).await;
+    let frame =
+        |text: &'static str, kind, is_last| Message::Frame(Frame::message(text, OpCode::Data(kind), is_last));
+    tab.0.send(frame("{\"type\":", Data::Text, false)).await.unwrap();
+    tab.0.send(Message::Ping("echo".into())).await.unwrap();
+    while tab.0.next().await.unwrap().unwrap() != Message::Pong("echo".into()) {}
+    tab.0.send(frame("\"pause\"}", Data::Continue, true)).await.unwrap();
+    tab.until("state", |state| state["paused"] == true).await;
+
+    tab.0.send(frame("without a beginning", Data::Continue, true)).await.unwrap();
+    while tab.next().await.is_some() {}
 }
 
 #[tokio::test]

@@ -11,7 +11,7 @@ use crate::tab::{Tab, get, human};
 
 pub(crate) struct Board {
     pub(crate) address: String,
-    owners_path: String,
+    pub(crate) owners_path: String,
     pub(crate) folder: TempDir,
     task: JoinSet<std::io::Result<()>>,
 }
@@ -35,7 +35,12 @@ impl Board {
 
     /// Another board, on the files as they would be if this one were killed in the middle of a write.
     pub(crate) async fn killed_and_restarted(&self) -> Self {
+        self.restarted_with(|_| {}).await
+    }
+
+    pub(crate) async fn restarted_with(&self, change: impl FnOnce(&mut Hosting)) -> Self {
         Self::with(|hosting| {
+            change(hosting);
             for file in
                 fs::read_dir(self.folder.path()).unwrap().flatten().filter(|file| file.file_name() != "lock")
             {

@@ -190,6 +190,18 @@ async fn a_games_file_stays_small_however_often_it_changes() {
     assert!(bytes < 128 * 1024, "{bytes}");
 }
 
+#[cfg(unix)]
+#[tokio::test]
+async fn only_the_user_can_read_the_files_with_secrets() {
+    use std::os::unix::fs::PermissionsExt;
+    let board = Board::open().await;
+    board.keys("gomoku").await;
+    let files =
+        fs::read_dir(board.folder.path()).unwrap().flatten().filter(|file| file.file_name() != "lock");
+    let modes: Vec<_> = files.map(|file| file.metadata().unwrap().permissions().mode() & 0o777).collect();
+    assert_eq!(modes, [0o600; 2]);
+}
+
 #[tokio::test]
 async fn two_programs_cannot_share_a_folder() {
     let board = Board::open().await;

@@ -4,5 +4,6 @@ mod access;
 mod board;
 mod friends;
 mod playing;
+mod sharing;
 mod tab;
 mod visitors;

@@ -7,8 +7,6 @@ use std::time::Duration;
 use futures_util::SinkExt;
 use hexabang_web::PublicUrl;
 use serde_json::{Value, json};
-use tokio::io::AsyncReadExt;
-use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::Message;
 
 use crate::board::{Board, invitation};
@@ -174,6 +172,19 @@ async fn behind_a_proxy_visitors_stay_visitors_and_links_have_the_public_address
 }
 
 #[tokio::test]
+async fn the_owners_cookie_is_secure_whenever_the_board_is_reached_over_tls() {
+    for (url, is_secure) in [("https://games.example.org", true), ("http://games.example.org", false)] {
+        let board = Board::with(|hosting| hosting.public_url = Some(url.parse().unwrap())).await;
+        for host in ["Host: games.example.org", "Host: localhost"] {
+            let response = get(&board.address, &board.owners_path, host).await;
+            assert_eq!((status(&response), response.contains("; Secure")), ("303", is_secure), "{response}");
+        }
+    }
+    let refusal = get(&Board::open().await.address, "/", "Host: games.example.org").await;
+    assert!(status(&refusal) == "403" && refusal.contains("--public-url"), "{refusal}");
+}
+
+#[tokio::test]
 async fn another_site_is_kept_out_by_host_and_by_origin() {
     let board = Board::open().await;
     for (host, expected) in [
@@ -202,8 +213,9 @@ async fn boards_and_connections_beyond_their_limits_are_told_so() {
     let all = Board::with(|hosting| hosting.limits.connections = 1).await;
     let each = Board::with(|hosting| hosting.limits.per_address = NonZeroUsize::MIN).await;
     for (board, why) in [(all, "full"), (each, "from your address")] {
-        let (_socket, mut response) = (board.visitor().await, String::new());
-        TcpStream::connect(&board.address).await.unwrap().read_to_string(&mut response).await.unwrap();
+        let mut socket = board.visitor().await;
+        socket.until("welcome", |_| true).await;
+        let response = get(&board.address, "/", "Host: localhost").await;
         assert!(status(&response) == "503" && response.contains(why), "{response}");
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use axum::body::Bytes;
+use hexabang_net::http::Bytes;
 use tokio::sync::Mutex;
 
 /// A document is kept for this many times as long as it took to build, which bounds its share of a core.

@@ -2,64 +2,127 @@
 
 mod cache;
 mod documents;
-mod routes;
 
-use std::io;
-use std::pin::pin;
+use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
-use hexabang_server::Tls;
-use hyper::server::conn::http1;
-use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::service::TowerToHyperService;
-use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::net::TcpStream;
-use tokio::time::timeout;
+use hexabang_net::http::{self, Guard, HeaderMap, Request, Response, Routes, Server, StatusCode, header};
+use hexabang_net::{BoxFuture, Peer};
+use include_dir::{Dir, include_dir};
+use tokio::sync::Mutex;
 
 use super::League;
+use crate::schedule::Fixture;
+use cache::Cache;
 use documents::Documents;
 
-/// How long a request may take to arrive, and the last answer to be taken.
-const PATIENCE: Duration = Duration::from_secs(10);
-/// A connection is closed at this age, so that one that never reads cannot keep an answer in memory.
-const LIFETIME: Duration = Duration::from_secs(60);
-const MAX_REQUEST_BYTES: usize = 16 << 10;
-/// The first byte that a TLS client sends.
-const TLS_HANDSHAKE: u8 = 0x16;
+static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/page");
 
-#[derive(Clone)]
-pub(super) struct Page {
-    routes: Router,
-    tls: Option<Tls>,
+/// The page runs its own scripts only, and talks to this program only.
+const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'";
+
+const JSON: &str = "application/json";
+const CSV: &str = "text/csv; charset=utf-8";
+
+/// The documents that are the same for everybody: name, media type, milliseconds for which one is kept, builder.
+type Shared = (&'static str, &'static str, u64, fn(&Documents) -> String);
+const SHARED: [Shared; 5] = [
+    ("standings.json", JSON, 0, Documents::standings_json),
+    ("standings.csv", CSV, 0, Documents::standings_csv),
+    ("overview.json", JSON, 500, Documents::overview),
+    ("boards.json", JSON, 250, Documents::boards),
+    ("cross.json", JSON, 2000, Documents::cross_table),
+];
+
+struct Page {
+    documents: Arc<Documents>,
+    caches: [Cache; SHARED.len()],
+    /// Documents that cannot be shared are built one at a time, so watchers never take more than a core.
+    turn: Arc<Mutex<()>>,
+}
+
+pub(super) fn server(league: &League) -> Arc<Server> {
+    let caches = SHARED.map(|(_, _, milliseconds, _)| Cache::new(Duration::from_millis(milliseconds)));
+    let page = Page { documents: Arc::new(Documents::new(league)), caches, turn: Arc::default() };
+    Server::new(Guard::ReadOnly, Arc::new(page))
+}
+
+impl Routes for Page {
+    fn respond(self: Arc<Self>, request: Request, _: Arc<Peer>) -> BoxFuture<Response> {
+        Box::pin(async move {
+            let (head, _) = request.into_parts();
+            let found = self.find(head.uri.path(), head.uri.query().unwrap_or_default(), &head.headers).await;
+            let headers = [
+                (header::CONTENT_SECURITY_POLICY, POLICY),
+                (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+                (header::CACHE_CONTROL, "no-store"),
+            ];
+            let not_found = || http::text(StatusCode::NOT_FOUND, "There is nothing here.");
+            http::with_headers(found.unwrap_or_else(not_found), &headers)
+        })
+    }
 }
 
 impl Page {
-    pub(super) fn new(league: &League, tls: Option<Tls>) -> Self {
-        Self { routes: routes::router(Documents::new(league)), tls }
-    }
-
-    /// Answers one connection, with TLS if there is a certificate and the client begins with it.
-    pub(super) async fn serve(self, stream: TcpStream) -> io::Result<()> {
-        let mut first = [0];
-        timeout(PATIENCE, stream.peek(&mut first)).await??;
-        match &self.tls {
-            Some(tls) if first == [TLS_HANDSHAKE] => {
-                self.answer(timeout(PATIENCE, tls.accept(stream)).await??).await
+    async fn find(&self, path: &str, query: &str, headers: &HeaderMap) -> Option<Response> {
+        let name = path.trim_start_matches('/');
+        if let Some((&(_, media_type, _, build), cache)) =
+            SHARED.iter().zip(&self.caches).find(|(it, _)| it.0 == name)
+        {
+            let documents = self.documents.clone();
+            return Some(http::typed(media_type, cache.get(move || build(&documents)).await?));
+        }
+        match name.split('/').collect::<Vec<_>>()[..] {
+            ["games.json"] => {
+                let before = parameter(query, "before").map(|number| number.parse()).transpose().ok()?;
+                let entrant = parameter(query, "entrant");
+                self.build(JSON, move |documents| documents.games(entrant.as_deref(), before)).await
             }
-            _ => self.answer(stream).await,
+            ["games", round, opener, other] => {
+                let fixture = Fixture {
+                    round: round.parse().ok()?,
+                    players: [opener.parse().ok()?, other.parse().ok()?],
+                };
+                self.build(JSON, move |documents| documents.game(fixture)).await
+            }
+            ["forfeits", number] => self.dialogue(number.parse().ok()?, headers).await,
+            _ => {
+                let (media_type, content) =
+                    hexabang_view::board::asset(&FILES, if name.is_empty() { "index.html" } else { name })?;
+                Some(http::typed(media_type, content))
+            }
         }
     }
 
-    async fn answer(&self, stream: impl AsyncRead + AsyncWrite + Unpin + 'static) -> io::Result<()> {
-        let mut http = http1::Builder::new();
-        http.timer(TokioTimer::new()).header_read_timeout(PATIENCE).max_buf_size(MAX_REQUEST_BYTES);
-        let service = TowerToHyperService::new(self.routes.clone());
-        let mut connection = pin!(http.serve_connection(TokioIo::new(stream), service));
-        if let Ok(ended) = timeout(LIFETIME, connection.as_mut()).await {
-            return ended.map_err(io::Error::other);
-        }
-        connection.as_mut().graceful_shutdown();
-        timeout(PATIENCE, connection).await?.map_err(io::Error::other)
+    async fn dialogue(&self, number: usize, headers: &HeaderMap) -> Option<Response> {
+        let Some(holder) = http::bearer_token(headers).and_then(|token| self.documents.holders.get(token))
+        else {
+            let why = "A dialogue is shown only for the token of the entrant that forfeited.";
+            return Some(http::with_headers(
+                http::text(StatusCode::UNAUTHORIZED, why),
+                &[(header::WWW_AUTHENTICATE, "Bearer")],
+            ));
+        };
+        self.build(http::PLAIN_TEXT, move |documents| documents.dialogue(number, holder.entrant)).await
     }
+
+    async fn build(
+        &self,
+        media_type: &'static str,
+        build: impl FnOnce(&Documents) -> Option<String> + Send + 'static,
+    ) -> Option<Response> {
+        let (turn, documents) = (self.turn.clone().lock_owned().await, self.documents.clone());
+        let built = tokio::task::spawn_blocking(move || {
+            // The turn ends with the work, even if the watcher has left before.
+            let _turn = turn;
+            build(&documents)
+        });
+        Some(http::typed(media_type, built.await.ok()??))
+    }
+}
+
+/// The value of `name` in a query string.
+fn parameter(query: &str, name: &str) -> Option<String> {
+    let value = query.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))?;
+    Some(percent_encoding::percent_decode_str(&value.replace('+', " ")).decode_utf8_lossy().into_owned())
 }

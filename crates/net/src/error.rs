@@ -27,7 +27,8 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn file(path: &Path, problem: impl ToString) -> Self {
+    /// A fault in the file at `path`.
+    pub fn file(path: &Path, problem: impl ToString) -> Self {
         Self::File { path: path.to_owned(), problem: problem.to_string() }
     }
 }

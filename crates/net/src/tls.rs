@@ -40,7 +40,7 @@ impl Tls {
     }
 
     /// Shakes hands with a client. The caller decides how long that may take.
-    pub async fn accept(
+    pub(crate) async fn accept(
         &self,
         stream: TcpStream,
     ) -> io::Result<impl AsyncRead + AsyncWrite + Send + Unpin + use<>> {
@@ -53,6 +53,13 @@ impl fmt::Debug for Tls {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.debug_struct("Tls").field("certificate", &self.certificate).finish_non_exhaustive()
     }
+}
+
+/// Whether the client begins with a TLS handshake.
+pub(crate) async fn begins(socket: &TcpStream) -> io::Result<bool> {
+    const HANDSHAKE: u8 = 0x16;
+    let mut first = [0];
+    socket.peek(&mut first).await.map(|_| first == [HANDSHAKE])
 }
 
 fn read_acceptor(certificate: &Path, key: &Path) -> Result<TlsAcceptor, Error> {

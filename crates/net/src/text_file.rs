@@ -12,7 +12,7 @@ use crate::Error;
 const MAX_BYTES: u64 = 4 << 20;
 
 /// The file's text with LF line endings.
-pub(crate) fn read(path: &Path, encoding: Option<Encoding>) -> Result<String, Error> {
+pub fn read(path: &Path, encoding: Option<Encoding>) -> Result<String, Error> {
     decode(&bytes(path)?, encoding).map_err(|error| Error::file(path, error))
 }
 
