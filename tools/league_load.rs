@@ -98,7 +98,9 @@ async fn start_league(cli: &Cli, folder: &Path) -> Result<(Child, [SocketAddr; 2
     std::fs::write(folder.join("roster.csv"), format!("name,player,token\n{rows}"))?;
     let built = std::env::current_exe()?.with_file_name("../hexabang");
     let program = cli.program.as_ref().unwrap_or(&built).canonicalize().context("build hexabang first")?;
-    let args = "league roster.csv --out out --game gomoku --games 1000 --port 0 --web-port 0 --log off";
+    // Without openings to search for, the figures are those of relaying moves.
+    let args = "league roster.csv --out out --game gomoku --games 1000 --opening-plies 0 --port 0 --web-port 0 \
+                --log off";
     let mut command = Command::new(program);
     let mut league = command
         .args(args.split(' '))

@@ -13,7 +13,7 @@ fn a_version_1_folder_resumes_with_its_games_openings_and_tokens() {
     course.write("out/openings.txt", include_str!("version-1/openings.txt"));
     course.write("out/tokens.csv", tokens);
 
-    course.write("out/league.json", description.replace("\"version\": 1", "\"version\": 2"));
+    course.write("out/league.json", description.replace("\"version\": 1", "\"version\": 3"));
     assert_contains(&course.run(args).exited(1).stderr, "newer version");
     course.write("out/league.json", description);
     assert_eq!(course.run(args).exited(0).json()["games"], 6);

@@ -12,6 +12,7 @@ mod class;
 mod dialling;
 mod folder;
 mod joining;
+mod openings;
 mod page;
 mod roster;
 

@@ -35,6 +35,20 @@ fn an_illegal_move_loses_and_the_dialogue_is_kept() {
 }
 
 #[test]
+fn a_dialogue_or_a_report_that_cannot_be_written_costs_no_result() {
+    let (venue, mock) = (Venue::new(), Mock::start(|_| Reply::Now("ok move=9".into())));
+    let args = format!("{mock} {PATIENT} --game connect4 --opening-plies 0 --depth 1");
+    venue.write("out/faults", "a file where the folder should be");
+    let finished = venue.run(&format!("{args} --games 2")).exited(0);
+    assert_contains(&finished.stderr, "the dialogue of a forfeit is not saved");
+    assert_eq!(venue.column("reason"), ["illegal-move"; 2]);
+
+    std::fs::remove_file(venue.path("out/report.html")).unwrap();
+    std::fs::create_dir(venue.path("out/report.html")).unwrap();
+    assert_eq!(venue.run(&format!("{args} --games 4 --extend")).exited(1).json()["games"], 4);
+}
+
+#[test]
 fn without_a_folder_the_dialogue_is_shown() {
     let mock = Mock::start(|_| Reply::Now("ok move=9".into()));
     let args = ["match", &mock.to_string(), RANDOM, "--game", "connect4", "--games", "2", "--depth", "1"];

@@ -17,7 +17,7 @@ pub enum Schedule {
 /// One game of the schedule. In a round each pairing plays one opening twice, with colours swapped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Fixture {
-    /// Counted from 0, and so also the index of the opening.
+    /// Counted from 0.
     pub(crate) round: usize,
     /// The indices of the players, the one that opens the game first.
     pub(crate) players: [usize; 2],

@@ -75,7 +75,7 @@ impl Scheduler {
     ) -> Result<Self> {
         let (mut book, mut timetable, mut finished) = (Book::default(), Timetable::new(settings.games), 0);
         if let Some(folder) = &mut folder {
-            folder.read_openings(settings.rules, |opening| book.push(&opening))?;
+            book = folder.read_openings(settings.rules)?;
             folder.read_games(|played, span| {
                 if played.record.game.rules() != settings.rules || !settings.has_room_for(played.fixture()) {
                     return Err(Played::FOREIGN.to_owned());
@@ -84,7 +84,8 @@ impl Scheduler {
                     return Err("the game is in the file twice".to_owned());
                 }
                 finished += 1;
-                count(&played, span)
+                count(&played, span)?;
+                book.recall(&played)
             })?;
         }
         Ok(Self {
@@ -118,7 +119,7 @@ impl Scheduler {
         seats: [Seat; 2],
         conduct: Conduct,
     ) -> Result<()> {
-        let (opening, settings) = (self.opening(fixture.round).await?, self.settings.clone());
+        let (opening, settings) = (self.opening(fixture).await?, self.settings.clone());
         settings.check_opening_length(opening.moves().len())?;
         self.timetable.take(fixture);
         self.unsettled.push(fixture);
@@ -164,16 +165,16 @@ impl Scheduler {
         Ok(Finished { played, span, forfeit })
     }
 
-    async fn opening(&mut self, round: usize) -> Result<Game> {
+    async fn opening(&mut self, fixture: Fixture) -> Result<Game> {
         loop {
-            if let Some(opening) = self.book.get(self.settings.rules, round) {
+            if let Some(opening) = self.book.get(self.settings.rules, fixture) {
                 return Ok(opening);
             }
-            let opening = joined(tokio::task::spawn_blocking(self.book.next(&self.settings)).await);
+            let opening = joined(tokio::task::spawn_blocking(self.book.next(&self.settings, fixture)).await);
             if let Some(folder) = &mut self.folder {
                 folder.add_opening(&opening)?;
             }
-            self.book.push(&opening);
+            self.book.add(fixture, &opening);
         }
     }
 }

@@ -5,17 +5,21 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{REPORT, STANDINGS, TOKENS};
+use super::{GAMES, REPORT, STANDINGS, TOKENS, has_contents};
 use crate::error::Result;
+use crate::openings::Sharing;
 use crate::{Error, Settings};
 
-/// The version of the whole folder's format.
-const VERSION: u64 = 1;
+/// The version of a match folder's format.
+const MATCH_VERSION: u64 = 1;
+/// The version of a new league folder's format. In version 1 all pairings share the openings in
+/// `openings.txt`. In version 2 each pair of games has its own, which only their records hold.
+const LEAGUE_VERSION: u64 = 2;
 
 const MATCH_FILE: &str = "run.json";
 const LEAGUE_FILE: &str = "league.json";
 
-/// Kept for the reader's sake: a folder may be resumed after an upgrade.
+/// This key is never compared, since a folder may be resumed after an upgrade.
 const WRITTEN_BY: &str = "program";
 
 pub(crate) struct Description {
@@ -25,13 +29,16 @@ pub(crate) struct Description {
     /// The files that are written beside the games and openings.
     pub(super) outputs: &'static [&'static str],
     pub(super) settings: Value,
+    pub(super) sharing: Sharing,
+    /// The newest version that this program can read.
+    newest_version: u64,
     /// Whether the number of games may have grown.
     may_extend: bool,
 }
 
 impl Description {
     pub(crate) fn of_match(settings: &Settings) -> Self {
-        let mut described = common(settings);
+        let mut described = common(settings, MATCH_VERSION);
         described["players"] = settings.entrants().iter().map(ToString::to_string).collect();
         described["schedule"] = json!(settings.schedule);
         described["sprt"] = json!(settings.sprt);
@@ -41,13 +48,20 @@ impl Description {
             file_name: MATCH_FILE,
             outputs: &[REPORT],
             settings: described,
+            sharing: Sharing::Round,
+            newest_version: MATCH_VERSION,
             may_extend: settings.extend,
         }
     }
 
-    /// The players are the roster's business, and the margin may have to follow the network.
-    pub(crate) fn of_league(settings: &Settings) -> Self {
-        let (mut described, limits) = (common(settings), &settings.limits);
+    /// The players and the margin are left out, since both may change between runs. A `folder` that has
+    /// games keeps its version.
+    pub(crate) fn of_league(settings: &Settings, folder: &Path) -> Self {
+        let (version, sharing) = match stored_description(folder) {
+            Some(stored) if stored["version"] == 1 => (1, Sharing::Round),
+            _ => (LEAGUE_VERSION, Sharing::Pair),
+        };
+        let (mut described, limits) = (common(settings, version), &settings.limits);
         described["time"] = json!(limits.time.map(milliseconds));
         described["clock"] = json!(limits.clock.map(milliseconds));
         described["inc"] = json!(limits.increment.map(milliseconds));
@@ -58,6 +72,8 @@ impl Description {
             file_name: LEAGUE_FILE,
             outputs: &[TOKENS, STANDINGS],
             settings: described,
+            sharing,
+            newest_version: LEAGUE_VERSION,
             may_extend: true,
         }
     }
@@ -66,10 +82,10 @@ impl Description {
     pub(super) fn differences(&self, path: &Path, text: &str) -> Result<Vec<String>> {
         let mut stored: Value = serde_json::from_str(text).map_err(|error| Error::invalid(path, error))?;
         match stored["version"].as_u64() {
-            Some(VERSION) => {}
-            Some(VERSION..) => {
+            Some(version) if version > self.newest_version => {
                 return Err(Error::invalid(path, "it was written by a newer version of hexabang"));
             }
+            Some(1..) => {}
             _ => return Err(Error::invalid(path, format!("it does not describe a {}", self.noun))),
         }
         let is_longer = match (stored["games"].as_u64(), self.settings["games"].as_u64()) {
@@ -85,19 +101,17 @@ impl Description {
     }
 }
 
-/// How a folder describes its openings, if it was begun for the same game. What is wrong with the folder shows
-/// when it is opened.
-pub(crate) fn stored_openings(folder: &Path, settings: &Settings) -> Option<Value> {
-    let read = |name| hexabang_records::read_text(folder.join(name), None).ok();
-    let text = read(MATCH_FILE).or_else(|| read(LEAGUE_FILE))?;
-    let stored = serde_json::from_str::<Value>(&text).ok()?;
-    stored.get("openings").filter(|_| stored["game"] == settings.rules.to_string()).cloned()
+/// The description of a folder that holds games. A folder without any takes new settings, and a damaged
+/// description is reported when the folder is opened.
+pub(crate) fn stored_description(folder: &Path) -> Option<Value> {
+    let read = |name| serde_json::from_str(&hexabang_records::read_text(folder.join(name), None).ok()?).ok();
+    read(MATCH_FILE).or_else(|| read(LEAGUE_FILE)).filter(|_| has_contents(&folder.join(GAMES)))
 }
 
 /// A key that an older folder lacks counts as null there.
-fn common(settings: &Settings) -> Value {
+fn common(settings: &Settings, version: u64) -> Value {
     json!({
-        "version": VERSION,
+        "version": version,
         WRITTEN_BY: concat!("hexabang/", env!("CARGO_PKG_VERSION")),
         "game": settings.rules.to_string(),
         "games": settings.games,

@@ -10,10 +10,10 @@ use hexabang_engine::{Game, Rules};
 use hexabang_table::printable;
 
 use crate::error::Result;
-use crate::openings::{move_list, replay};
+use crate::openings::{Book, Sharing, move_list, replay};
 use crate::played::Played;
 use crate::{Error, Forfeit};
-pub(crate) use description::{Description, stored_openings};
+pub(crate) use description::{Description, stored_description};
 use journal::Journal;
 pub(crate) use journal::Span;
 
@@ -29,7 +29,8 @@ pub(crate) struct Folder {
     path: PathBuf,
     description: Description,
     games: Journal,
-    openings: Journal,
+    /// The opening of each round, if all pairings share it.
+    openings: Option<Journal>,
     /// The system releases the lock when the process ends, however it ends.
     _lock: File,
 }
@@ -40,13 +41,19 @@ impl Folder {
         fs::create_dir_all(path).map_err(Error::io(path))?;
         let lock = lock(path)?;
         check_owner(path, &description)?;
-        let (games, openings) = (Journal::open(path.join(GAMES))?, Journal::open(path.join(OPENINGS))?);
+        let games = Journal::open(path.join(GAMES))?;
+        let is_shared = description.sharing == Sharing::Round;
+        let openings = is_shared.then(|| Journal::open(path.join(OPENINGS))).transpose()?;
         Ok(Self { path: path.to_owned(), description, games, openings, _lock: lock })
     }
 
-    pub(crate) fn read_openings(&mut self, rules: Rules, mut take: impl FnMut(Game)) -> Result<()> {
-        // `h12` cut short reads as `h1`, so only its line feed shows that an opening is whole.
-        self.openings.read(|_| false, |line, _| replay(rules, line).map(&mut take))
+    pub(crate) fn read_openings(&mut self, rules: Rules) -> Result<Book> {
+        let mut book = Book::new(self.description.sharing);
+        if let Some(openings) = &mut self.openings {
+            // `h12` cut short reads as `h1`, so only its line feed shows that an opening is whole.
+            openings.read(|_| false, |line, _| replay(rules, line).map(|opening| book.push(&opening)))?;
+        }
+        Ok(book)
     }
 
     /// Hands one game after another to `take`, which may say what is wrong with it.
@@ -66,17 +73,22 @@ impl Folder {
     }
 
     pub(crate) fn add_opening(&mut self, opening: &Game) -> Result<()> {
-        self.openings.append(&move_list(opening)).map(drop)
+        self.openings.iter_mut().try_for_each(|file| file.append(&move_list(opening.moves())).map(drop))
     }
 
     pub(crate) fn add_game(&mut self, played: &Played, forfeit: Option<&Forfeit>) -> Result<Span> {
-        if let Some(Forfeit { game, player, fault }) = forfeit {
-            let faults = self.path.join(FAULTS);
-            fs::create_dir_all(&faults).map_err(Error::io(&faults))?;
-            let text = format!("{player}: {fault}\n\n{}\n", fault.dialogue.trim_end());
-            write(&dialogue_path(&self.path, *game), &text)?;
+        // The game counts even without its dialogue.
+        if let Some(Err(error)) = forfeit.map(|forfeit| self.write_dialogue(forfeit)) {
+            tracing::warn!("the dialogue of a forfeit is not saved: {error}");
         }
         self.games.append(&played.to_string())
+    }
+
+    fn write_dialogue(&self, Forfeit { game, player, fault }: &Forfeit) -> Result<()> {
+        let faults = self.path.join(FAULTS);
+        fs::create_dir_all(&faults).map_err(Error::io(&faults))?;
+        let text = format!("{player}: {fault}\n\n{}\n", fault.dialogue.trim_end());
+        write(&dialogue_path(&self.path, *game), &text)
     }
 
     pub(crate) fn write_report(&self, html: &str) -> Result<PathBuf> {
@@ -94,6 +106,10 @@ pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
     hexabang_records::write_atomically(path, text.as_bytes()).map_err(Error::io(path))
 }
 
+fn has_contents(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.len() > 0)
+}
+
 fn lock(folder: &Path) -> Result<File> {
     let path = folder.join(LOCK);
     let file = File::options().append(true).read(true).create(true).open(&path).map_err(Error::io(&path))?;
@@ -106,10 +122,10 @@ fn lock(folder: &Path) -> Result<File> {
 
 /// Refuses a folder that holds games of other settings, or in which a stranger's file would be overwritten.
 fn check_owner(folder: &Path, description: &Description) -> Result<()> {
-    let has_contents = |name: &str| fs::metadata(folder.join(name)).is_ok_and(|file| file.len() > 0);
+    let holds = |name: &str| has_contents(&folder.join(name));
     let Description { noun, file_name, .. } = description;
-    if !has_contents(file_name) {
-        let foreign = [GAMES, OPENINGS].iter().chain(description.outputs).find(|name| has_contents(name));
+    if !holds(file_name) {
+        let foreign = [GAMES, OPENINGS].iter().chain(description.outputs).find(|name| holds(name));
         let cause = format!("it is in the way, and no {file_name} says that a {noun} wrote it");
         return foreign.map_or(Ok(()), |name| Err(Error::invalid(&folder.join(name), cause)));
     }
@@ -117,11 +133,11 @@ fn check_owner(folder: &Path, description: &Description) -> Result<()> {
     let differences = description.differences(&path, &hexabang_records::read_text(&path, None)?)?;
     if differences.is_empty() {
         Ok(())
-    } else if has_contents(GAMES) {
+    } else if holds(GAMES) {
         Err(Error::OtherMatch { folder: folder.to_owned(), differences: printable(&differences.join("; ")) })
     } else {
-        // No game was ever finished, most likely because of a mistake that is now being mended.
+        // No game was finished, so the folder takes the new settings. Its openings may not suit them.
         let openings = folder.join(OPENINGS);
-        fs::write(&openings, "").map_err(Error::io(&openings))
+        if openings.exists() { fs::remove_file(&openings).map_err(Error::io(&openings)) } else { Ok(()) }
     }
 }

@@ -107,7 +107,7 @@ impl League {
         let roster_file = RosterFile::new(roster);
         let roster = load_roster(roster, encoding, &settings)?;
 
-        let locked = Folder::open(folder, Description::of_league(&settings))?;
+        let locked = Folder::open(folder, Description::of_league(&settings, folder))?;
         let mut scoreboard = Scoreboard::new(settings.games.unwrap_or_default());
         let scheduler = Scheduler::open(Arc::new(settings), Some(locked), |played, span| {
             scoreboard.recognise(played).map(|()| scoreboard.add(played, span))

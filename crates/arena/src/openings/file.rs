@@ -46,7 +46,7 @@ impl List {
                 return Err(at_line("the fouls of these openings take too much work to check".to_owned()));
             }
             list.longest = list.longest.max(game.moves().len());
-            list.openings.push(move_list(&game).into());
+            list.openings.push(move_list(game.moves()).into());
         }
         if list.openings.is_empty() { Err("it holds no opening".to_owned()) } else { Ok(list) }
     }

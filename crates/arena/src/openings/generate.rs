@@ -9,34 +9,52 @@ use hexabang_engine::{Cell, Game, Move, Rules, SearchOptions};
 
 use super::Shape;
 
-/// An opening is the most level of this many. A rank, unlike a threshold, suits every game's scores.
-const CANDIDATES: usize = 32;
-/// The nodes for each candidate, and how many then go on. A short search takes many a won position for level.
-const STAGES: [(u64, usize); 3] = [(500, 8), (4000, 3), (20_000, 1)];
-const ATTEMPTS: usize = 10 * CANDIDATES;
+/// How many random games may be tried for each candidate that is wanted.
+const ATTEMPTS_PER_CANDIDATE: usize = 10;
 /// Openings grow by a ply after this many failed attempts, well before only lopsided ones are left.
 const FAILURES_PER_PLY: usize = 6;
 /// Five in a row starts within this many cells of the centre.
 const REACH: i32 = 3;
 
+/// How much searching goes into one opening.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// The opening is the most level of this many positions. Ranking them needs no threshold for each game.
+    candidates: usize,
+    /// For each stage, the nodes of a search and how many candidates survive it. The later, longer searches
+    /// catch won positions that looked level.
+    stages: &'static [(u64, usize)],
+}
+
+impl Effort {
+    /// For an opening that a whole round plays.
+    pub(super) const THOROUGH: Self = Self { candidates: 32, stages: &[(500, 8), (4000, 3), (20_000, 1)] };
+    /// About a sixth of that work, for a league, which needs hundreds or thousands of openings a round.
+    pub(super) const QUICK: Self = Self { candidates: 16, stages: &[(300, 4), (3000, 1)] };
+}
+
 /// One or more positions that are not over, to choose an opening from.
-pub(crate) struct Candidates(Vec<Game>);
+pub(super) struct Candidates {
+    games: Vec<Game>,
+    stages: &'static [(u64, usize)],
+}
 
 impl Candidates {
     pub(super) fn only(game: Game) -> Self {
-        Self(vec![game])
+        Self { games: vec![game], stages: &[] }
     }
 
     /// Random positions whose shapes are new, if any can be found.
     pub(super) fn draw(
         rules: Rules,
         plies: Option<usize>,
+        effort: Effort,
         used: &HashSet<Shape>,
         rng: &mut Rng,
     ) -> Option<Self> {
         let mut found = Vec::new();
         let mut drawn = HashSet::new();
-        for attempt in 0..ATTEMPTS {
+        for attempt in 0..ATTEMPTS_PER_CANDIDATE * effort.candidates {
             let extra = (attempt - found.len()) / FAILURES_PER_PLY;
             let plies = plies.unwrap_or_else(|| rng.usize(usual_plies(rules)) + extra);
             let Some(game) = random_game(rules, plies, rng) else { continue };
@@ -44,25 +62,24 @@ impl Candidates {
             if !used.contains(&shape) && drawn.insert(shape) {
                 found.push(game);
             }
-            if found.len() == CANDIDATES {
+            if found.len() == effort.candidates {
                 break;
             }
         }
-        (!found.is_empty()).then_some(Self(found))
+        (!found.is_empty()).then_some(Self { games: found, stages: effort.stages })
     }
 
-    /// The position whose score is nearest to zero, by ever longer searches of ever fewer.
-    pub(crate) fn choose(mut self) -> Game {
+    /// The position whose score is nearest to zero, found by knocking candidates out in stages.
+    pub(super) fn choose(mut self) -> Game {
         let mut options = SearchOptions::default();
         options.book = false;
-        for (nodes, kept) in STAGES {
+        for &(nodes, kept) in self.stages {
             options.nodes = Some(nodes);
             let lead = |game: &Game| game.search(&options).map_or(i32::MAX, |report| report.score.0.abs());
-            // A single position is not even searched.
-            self.0.sort_by_cached_key(lead);
-            self.0.truncate(kept);
+            self.games.sort_by_cached_key(lead);
+            self.games.truncate(kept);
         }
-        self.0.swap_remove(0)
+        self.games.swap_remove(0)
     }
 }
 
@@ -109,6 +126,8 @@ mod tests {
             game.play_list(list).unwrap();
             game
         });
-        assert_eq!(Candidates(games.to_vec()).choose(), games[1]);
+        for Effort { stages, .. } in [Effort::THOROUGH, Effort::QUICK] {
+            assert_eq!(Candidates { games: games.to_vec(), stages }.choose(), games[1]);
+        }
     }
 }

@@ -38,6 +38,9 @@ pub struct Summary {
     /// For each game whose partner is still to come, the half points of the player with the lower index.
     #[serde(skip)]
     unpaired: HashMap<Fixture, usize>,
+    /// Whether sharp openings are an option that this match does not use.
+    #[serde(skip)]
+    could_be_sharper: bool,
     #[serde(skip)]
     fingerprints: HashSet<u64, RandomState>,
 }
@@ -96,6 +99,7 @@ impl Summary {
             repeats: 0,
             sprt: settings.sprt.map(|test| test.judge(&[0; 5])),
             unpaired: HashMap::new(),
+            could_be_sharper: settings.opening_rule.is_none() && settings.openings.could_be_sharper(settings.rules),
             fingerprints: HashSet::new(),
         }
     }

@@ -8,6 +8,10 @@ use unicode_width::UnicodeWidthStr;
 use super::{Standing, Summary};
 use crate::Tally;
 
+/// Sharp openings are suggested once a match has this many games, and this share of them is drawn.
+const FEWEST_GAMES_FOR_ADVICE: usize = 4;
+const MOSTLY_DRAWN: f64 = 0.8;
+
 /// Text in columns. The first row is the headings; the first column is the players' names.
 pub(crate) struct Table(pub(crate) Vec<Vec<String>>);
 
@@ -97,10 +101,22 @@ impl Summary {
                 self.games,
             ));
         }
+        if self.could_be_sharper && self.is_mostly_drawn() {
+            remarks.push(
+                "Nearly all games were drawn, which says little about strength. Between strong players, \
+                 a new match with --opening-style sharp decides more of them."
+                    .to_owned(),
+            );
+        }
         if !self.is_finished() {
             remarks.push("The match is not finished.".to_owned());
         }
         remarks
+    }
+
+    fn is_mostly_drawn(&self) -> bool {
+        let draws = self.results.get("draw").copied().unwrap_or_default();
+        self.games >= FEWEST_GAMES_FOR_ADVICE && draws as f64 / self.games as f64 >= MOSTLY_DRAWN
     }
 }
 

@@ -30,7 +30,7 @@ pub(crate) struct Terms {
     #[arg(long, value_name = "RULE", conflicts_with_all = ["openings", "opening_plies"])]
     opening_rule: Option<OpeningRule>,
 
-    /// The kind of generated openings [default: sharp for Hexabang on 15x15, else level]
+    /// The kind of generated openings [default: level, or the kind that the folder's games have]
     #[arg(long, value_name = "STYLE", conflicts_with_all = ["openings", "opening_rule"])]
     opening_style: Option<OpeningStyle>,
 
@@ -52,7 +52,7 @@ pub(crate) struct Terms {
 enum OpeningStyle {
     /// Short, and as even as can be
     Level,
-    /// Five in a row: the win, or the defence, takes a deep search to find
+    /// For strong engines at five in a row: the win, or the defence, takes a deep search to find
     Sharp,
 }
 
@@ -88,17 +88,17 @@ impl Terms {
         settings.seed = self.seed;
         settings.margin = milliseconds(self.margin);
         settings.move_limit = self.move_limit.into();
-        settings.openings = self.openings(&settings, folder)?;
+        settings.openings = self.openings(folder)?;
         Ok(settings)
     }
 
-    fn openings(&self, settings: &Settings, folder: Option<&Path>) -> Result<Openings> {
+    fn openings(&self, folder: Option<&Path>) -> Result<Openings> {
         if let Some(path) = &self.openings {
             return Ok(Openings::load(path, self.encoding.given, self.game)?);
         }
         let plies = self.opening_rule.map_or(self.opening_plies.map(usize::from), |_| Some(0));
         Ok(match (self.opening_style, plies) {
-            (None, None) => Openings::usual(settings, folder),
+            (None, None) => Openings::usual(folder),
             (Some(OpeningStyle::Sharp), None) => Openings::sharp(),
             (Some(OpeningStyle::Sharp), Some(_)) => {
                 return Err(wrong_call("sharp openings have no fixed length; leave out --opening-plies"));
