@@ -90,3 +90,16 @@ fn a_workbook_is_called_one() {
         assert_contains(&course.run(QUICK).exited(1).stderr, "it is a workbook; save it as CSV");
     }
 }
+
+#[test]
+fn a_name_with_a_formula_after_a_semicolon_stays_text_and_keeps_its_token() {
+    let course = Course::new(&format!("\"x;=1+1;y\";{RANDOM}\nb;{RANDOM}"));
+    course.run(QUICK).exited(0);
+    // As a version 1 league wrote it.
+    course.write("out/tokens.csv", "name,token\nx;=1+1;y,first\nb,second\n");
+    for _ in 0..2 {
+        course.run(QUICK).exited(0);
+        assert_eq!(course.read("out/tokens.csv"), "name,token\n\"x;'=1+1;y\",first\nb,second\n");
+    }
+    assert_contains(&course.read("out/standings.csv"), "\n\"x;'=1+1;y\",1,");
+}

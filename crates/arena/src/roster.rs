@@ -68,6 +68,9 @@ impl Roster {
         if sheet.headings.len() > MAX_COLUMNS {
             return Err(format!("it has more than {MAX_COLUMNS} columns"));
         }
+        if let Some(twice) = [TOKEN, CONCURRENCY].iter().find(|heading| sheet.columns(heading).count() > 1) {
+            return Err(format!("two columns are called {twice}"));
+        }
         let columns = Columns::of(sheet);
         let other_columns = columns.others.iter().map(|&column| sheet.headings[column].clone()).collect();
         let mut roster = Self { entrants: Vec::new(), other_columns };
@@ -253,6 +256,7 @@ mod tests {
             assert!(cause.starts_with(expected), "{rows}: {cause}");
         }
         assert!(read("a,ai").unwrap_err().contains("the headings name and player"));
+        assert_eq!(read("name,player,token,Token\na,ai").unwrap_err(), "two columns are called token");
         let crowd: String = (0..=Roster::MAX_ENTRANTS).map(|number| format!("e{number}\n")).collect();
         assert!(read(&format!("name,player\n{crowd}")).unwrap_err().starts_with("line 502: a roster has"));
     }

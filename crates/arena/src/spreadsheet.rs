@@ -21,8 +21,13 @@ const DELIMITERS: [u8; 4] = *b",;\t|";
 /// The headings come after at most this many rows of titles.
 const MAX_TITLE_ROWS: usize = 20;
 
-/// What makes a spreadsheet take a cell for a formula, and the mark that prevents it.
-const FORMULA_MARKS: [char; 5] = ['=', '+', '-', '@', '\''];
+/// A cell that starts with one of these is a formula, unless an apostrophe comes first. The apostrophe
+/// itself is listed so that escaping can be undone.
+const FORMULA_MARKS: [char; 9] = ['=', '+', '-', '@', '＝', '＋', '－', '＠', '\''];
+
+/// A spreadsheet that expects another delimiter than the comma does not see our quotes. For it a new cell
+/// or row can start after any of these, in the middle of one of our cells.
+const CELL_BREAKS: [char; 5] = [';', '\t', '|', '\n', '\r'];
 
 /// A row that is not blank.
 #[derive(Debug)]
@@ -101,7 +106,7 @@ impl Sheet {
         self.columns(heading).next()
     }
 
-    fn columns(&self, heading: &str) -> impl Iterator<Item = usize> {
+    pub(crate) fn columns(&self, heading: &str) -> impl Iterator<Item = usize> {
         (0..self.headings.len()).filter(move |&column| self.headings[column].eq_ignore_ascii_case(heading))
     }
 }
@@ -133,30 +138,68 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     })
 }
 
-/// A cell of somebody's text, which no spreadsheet will take for a formula.
-pub(crate) fn text(text: &str) -> String {
-    if text.trim_start().starts_with(FORMULA_MARKS) { format!("'{text}") } else { text.to_owned() }
+/// The rows as CSV, in which no cell is a formula, whichever delimiter a spreadsheet splits it on.
+pub(crate) fn write(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let line = |row: Vec<String>| row.iter().enumerate().map(field).collect::<Vec<_>>().join(",") + "\n";
+    let csv: String = rows.into_iter().map(line).collect();
+    // Without a byte-order mark, Excel reads UTF-8 as the local code page.
+    if csv.is_ascii() { csv } else { format!("\u{feff}{csv}") }
 }
 
-/// The rows as CSV. Cells of somebody's text should have been through [`text`].
-pub(crate) fn write(rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
-    // Memory takes whatever is written to it.
-    rows.into_iter().for_each(|row| _ = writer.write_record(row));
-    let csv = String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned();
-    // Without the mark, Excel reads UTF-8 as the local code page.
-    if csv.is_ascii() { csv } else { format!("\u{feff}{csv}") }
+/// The text of a cell as it was given to [`write()`].
+pub(crate) fn unescape(cell: &str) -> String {
+    let parts = cell.split_inclusive(CELL_BREAKS);
+    parts.map(|part| part.strip_prefix('\'').filter(|rest| needs_escape(rest)).unwrap_or(part)).collect()
+}
+
+fn field((column, text): (usize, &String)) -> String {
+    // A negative number stays a number, except at the start of a line: a spreadsheet that splits on
+    // semicolons would take that whole line for a formula.
+    let is_number = text.parse::<f64>().is_ok_and(f64::is_finite) && text.starts_with('-');
+    if is_number && column > 0 {
+        return text.clone();
+    }
+    let parts = text.split_inclusive(CELL_BREAKS);
+    let text: String = parts.flat_map(|part| [if needs_escape(part) { "'" } else { "" }, part]).collect();
+    let needs_quotes = text.contains([',', '"']) || text.contains(CELL_BREAKS);
+    if needs_quotes { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+}
+
+/// Spreadsheets may drop spaces and quotes at the start of a cell before they look for a formula.
+fn needs_escape(text: &str) -> bool {
+    text.trim_start_matches(|symbol: char| symbol.is_whitespace() || symbol == '"').starts_with(FORMULA_MARKS)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn written(cells: &[&str]) -> String {
+        write([cells.iter().map(|&cell| cell.to_owned()).collect()])
+    }
+
     #[test]
     fn what_is_written_stays_text() {
         let names = ["=1+1", "@home", "-", "'quoted", "a,\"b\"", "Zoë"];
-        let expected = "\u{feff}'=1+1,'@home,'-,''quoted,\"a,\"\"b\"\"\",Zoë\n";
-        assert_eq!(write([names.map(text).to_vec()]), expected);
+        assert_eq!(written(&names), "\u{feff}'=1+1,'@home,'-,''quoted,\"a,\"\"b\"\"\",Zoë\n");
+        assert_eq!(written(&["x;=1+1;y", "a\t@b\n+c"]), "\"x;'=1+1;y\",\"a\t'@b\n'+c\"\n");
+        assert_eq!(written(&["-1", "-12.5", "-1-1", "+49"]), "'-1,-12.5,'-1-1,'+49\n");
+    }
+
+    #[test]
+    fn any_text_is_no_formula_under_any_delimiter_and_reads_back() {
+        let symbols: Vec<char> = "=+-@'\" ,;|\t\r\nx".chars().collect();
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let mut text = || (0..rng.usize(..8)).filter_map(|_| rng.choice(&symbols)).collect::<String>();
+            let cells = [text() + "x", text() + "x"].map(|cell| cell.trim().to_owned());
+            let csv = write([vec!["a".to_owned(), "b".to_owned()], cells.to_vec()]);
+            for cell in DELIMITERS.into_iter().flat_map(|mark| rows(&csv, mark)).flat_map(|row| row.cells) {
+                assert!(!cell.starts_with(['=', '+', '-', '@']), "{cell:?} in {csv:?}");
+            }
+            let sheet = Sheet::parse(&csv, &["a", "b"]).unwrap();
+            assert_eq!([0, 1].map(|column| unescape(sheet.rows[0].get(Some(column)))), cells);
+        }
     }
 
     #[test]

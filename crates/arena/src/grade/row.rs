@@ -108,9 +108,7 @@ pub fn table(rows: &[Row]) -> String {
 
 /// The marks as CSV, followed by the other columns of the `roster` that they are of.
 pub fn csv(roster: &Roster, rows: &[Row]) -> String {
-    let line = |own: Vec<String>, others: &[String]| {
-        own.iter().chain(others).map(|cell| spreadsheet::text(cell)).collect()
-    };
+    let line = |own: Vec<String>, others: &[String]| [&own, others].concat();
     let headings = ["name", "conforms", "tactics", "level", "ms_per_move", "failure", "dialogue"];
     let marks = rows.iter().zip(&roster.entrants).map(|(row, entrant)| {
         let failure =

@@ -126,19 +126,18 @@ impl Standings {
 
     /// The standings as a spreadsheet. With `roster` come its other columns, which are not for the public.
     pub(super) fn to_csv(&self, roster: Option<&Roster>) -> String {
-        let texts = |cells: &[String]| cells.iter().map(|cell| spreadsheet::text(cell)).collect::<Vec<_>>();
         let others = roster.map_or(&[][..], |roster| &roster.other_columns);
         let own = ["name", "rank", "elo", "error"].into_iter().chain(COUNTS).chain(["withdrawn"]);
-        let mut rows = vec![own.map(String::from).chain(texts(others)).collect()];
+        let mut rows = vec![own.map(String::from).chain(others.iter().cloned()).collect()];
         for (rank, row) in self.ranked() {
             let rated = |value: f64| if row.has_played() { value.to_string() } else { String::new() };
             let rank = rank.map(|rank| rank.to_string()).unwrap_or_default();
-            let mut cells = vec![spreadsheet::text(&row.name), rank, rated(row.elo), rated(row.error)];
+            let mut cells = vec![row.name.clone(), rank, rated(row.elo), rated(row.error)];
             cells.extend(row.counts().chain([if row.is_withdrawn { "yes" } else { "" }.to_owned()]));
             let width = cells.len() + others.len();
             let mut entrants = roster.into_iter().flat_map(|roster| &roster.entrants);
             cells.extend(
-                entrants.find(|one| one.name == row.name).into_iter().flat_map(|one| texts(&one.others)),
+                entrants.find(|one| one.name == row.name).into_iter().flat_map(|one| one.others.clone()),
             );
             cells.resize(width, String::new());
             rows.push(cells);

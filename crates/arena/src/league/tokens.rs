@@ -47,10 +47,10 @@ pub(super) fn assign(path: &Path, encoding: Option<Encoding>, roster: &Roster) -
     // A spreadsheet may have saved the file as it saves the roster. What we write is ASCII or has a byte-order mark.
     let mut drawn = read(path, encoding.filter(|encoding| encoding.is_ascii_compatible()))?;
     let mut rows = vec![HEADINGS.map(String::from).to_vec()];
-    rows[0].extend(roster.other_columns.iter().map(|heading| spreadsheet::text(heading)));
+    rows[0].extend(roster.other_columns.iter().cloned());
     let mut tokens = Vec::new();
     for entrant in &roster.entrants {
-        let name = spreadsheet::text(&entrant.name);
+        let name = entrant.name.clone();
         let token = match entrant.token.clone().or(drawn.remove(&name)) {
             Some(token) => token,
             None => draw().map_err(Error::io(path))?,
@@ -61,8 +61,7 @@ pub(super) fn assign(path: &Path, encoding: Option<Encoding>, roster: &Roster) -
             return Err(Error::invalid(path, cause));
         }
         if entrant.token.is_none() {
-            let others = entrant.others.iter().map(|cell| spreadsheet::text(cell));
-            rows.push([name, token.reveal().to_owned()].into_iter().chain(others).collect());
+            rows.push([&[name, token.reveal().to_owned()][..], &entrant.others].concat());
         }
         tokens.push(token);
     }
@@ -71,7 +70,7 @@ pub(super) fn assign(path: &Path, encoding: Option<Encoding>, roster: &Roster) -
     Ok(tokens)
 }
 
-/// The tokens by name, as the file spells it.
+/// The file's tokens, by name.
 fn read(path: &Path, encoding: Option<Encoding>) -> Result<BTreeMap<String, Token>> {
     if !path.metadata().is_ok_and(|file| file.len() > 0) {
         return Ok(BTreeMap::new());
@@ -80,8 +79,8 @@ fn read(path: &Path, encoding: Option<Encoding>) -> Result<BTreeMap<String, Toke
     let [name, token] = HEADINGS.map(|heading| sheet.column(heading));
     let filled = sheet.rows.iter().filter(|row| !row.get(token).is_empty());
     filled
-        .map(|row| match Token::new(row.get(token)) {
-            Ok(token) => Ok((row.get(name).to_owned(), token)),
+        .map(|row| match Token::new(&spreadsheet::unescape(row.get(token))) {
+            Ok(token) => Ok((spreadsheet::unescape(row.get(name)), token)),
             Err(refusal) => Err(Error::invalid(path, format!("line {}: {}", row.line, refusal.text()))),
         })
         .collect()
