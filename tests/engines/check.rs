@@ -91,7 +91,9 @@ fn a_program_is_checked_on_its_pipes_and_the_findings_come_as_json() {
 
 #[test]
 fn what_is_optional_does_not_fail_a_generator() {
-    let report = check_minimal(GREETING, "3", |_, answer| answer).exited(0).stdout;
+    let crashes = |line: &str, answer| if line == "about" { "error internal oops\n".into() } else { answer };
+    let report = check_minimal(GREETING, "3", crashes).exited(0).stdout;
+    assert_contains(&report, "warn  knows `about`: it failed: error internal oops");
     assert_contains(&report, "no    knows `ping`");
     assert_contains(&report, "no    serves two clients at once");
 }
@@ -99,7 +101,7 @@ fn what_is_optional_does_not_fail_a_generator() {
 #[test]
 fn each_fault_is_named_with_the_dialogue_that_shows_it() {
     type Tamper = fn(&str, String) -> String;
-    let cases: [(&str, Tamper, &str, &str); 5] = [
+    let cases: [(&str, Tamper, &str, &str); 7] = [
         ("HELLO\n", |_, answer| answer, "FAIL  greets", "< HELLO"),
         ("SHP 1 test", |_, answer| answer, "no line feed", "< SHP 1 test"),
         (
@@ -113,6 +115,20 @@ fn each_fault_is_named_with_the_dialogue_that_shows_it() {
             |line, answer| if line.starts_with("dance") { "ok\n".into() } else { answer },
             "FAIL  answers an unknown verb",
             "> dance",
+        ),
+        (
+            GREETING,
+            |line, answer| {
+                if line.starts_with("dance") { "error internal KeyError\n".into() } else { answer }
+            },
+            "FAIL  answers an unknown verb",
+            "< error internal KeyError",
+        ),
+        (
+            GREETING,
+            |line, answer| if line.contains("6x10") { "error internal IndexError\n".into() } else { answer },
+            "FAIL  plays another size legally, or refuses it: it failed: error internal IndexError",
+            "> move game=connect4:6x10",
         ),
         (
             GREETING,

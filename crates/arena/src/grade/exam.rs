@@ -48,18 +48,19 @@ impl Tasks {
 }
 
 pub(super) async fn sit(entrant: &Entrant, settings: &Settings, tasks: &Tasks) -> Row {
-    let mut row = Row::new(entrant, tasks.tactics.len());
     let Some(player) = &entrant.player else {
-        row.fail(Stage::Conformance, "it dials in; grading needs an address or a command".into(), "");
-        return row;
+        return Row::ungraded(entrant, "it dials in; grading needs an address or a command");
     };
-    let player = with_a_limit(player, settings.time);
-    let mut exam = Exam { player, settings, row, thinking: Thinking::default(), missed: None };
-    if exam.check().await {
-        exam.set_tactics(&tasks.tactics).await;
-        exam.climb(&tasks.openings).await;
+    let mut exam = Exam { player: with_a_limit(player, settings.time), settings, marks: Marks::default() };
+    match exam.check().await {
+        Checked::Unreachable(cause) => return Row::ungraded(entrant, &cause),
+        Checked::DidNotGreet => {}
+        Checked::Ready => {
+            exam.set_tactics(&tasks.tactics).await;
+            exam.climb(&tasks.openings).await;
+        }
     }
-    exam.into_row()
+    exam.marks.into_row(entrant, tasks.tactics.len())
 }
 
 fn with_a_limit(player: &Player, time: Duration) -> Player {
@@ -74,25 +75,74 @@ fn with_a_limit(player: &Player, time: Duration) -> Player {
 struct Exam<'a> {
     player: Player,
     settings: &'a Settings,
-    row: Row,
+    marks: Marks,
+}
+
+/// An entrant's results so far.
+#[derive(Default)]
+struct Marks {
+    tactics_solved: usize,
+    level: u8,
     thinking: Thinking,
+    /// Its first fault.
+    fault: Option<Failure>,
     /// The first tactic that it answered wrongly.
     missed: Option<Failure>,
 }
 
+/// What the conformance checks mean for the rest of the exam.
+enum Checked {
+    /// It can be given tasks, whether or not it passed.
+    Ready,
+    /// It runs but speaks no SHP, so it fails every task.
+    DidNotGreet,
+    /// It could not be started or reached, or wants a token. That may not be its author's fault.
+    Unreachable(String),
+}
+
+impl Marks {
+    fn fail(&mut self, stage: Stage, message: String, dialogue: &str) {
+        self.fault.get_or_insert_with(|| Failure { stage, message, dialogue: dialogue.to_owned() });
+    }
+
+    fn into_row(self, entrant: &Entrant, tactics_set: usize) -> Row {
+        let Self { tactics_solved, level, thinking, fault, missed } = self;
+        Row {
+            name: entrant.name.clone(),
+            conforms: Some(fault.is_none()),
+            tactics: (tactics_set > 0).then(|| tactics_solved as f64 / tactics_set as f64),
+            tactics_solved: Some(tactics_solved),
+            tactics_set: Some(tactics_set),
+            level: Some(level),
+            ms_per_move: thinking.micros.checked_div(thinking.moves.into()).map(|mean| mean as f64 / 1000.0),
+            failure: fault.or(missed),
+        }
+    }
+}
+
 impl Exam<'_> {
-    /// Returns whether there is anybody to go on with.
-    async fn check(&mut self) -> bool {
+    async fn check(&mut self) -> Checked {
         let mut findings: Vec<Finding> = Vec::new();
         let (games, patience) = ([self.settings.rules], self.settings.margin + EXTRA_PATIENCE);
         check_player(&self.player, &games, patience, Scope::UntilFailure, &mut |finding| {
             findings.push(finding)
         })
         .await;
-        if let Some(failed) = findings.iter().find(|finding| finding.grade == Grade::Failed) {
-            self.row.fail(Stage::Conformance, format!("{}: {}", failed.name, failed.cause), &failed.dialogue);
+        let Some(greeting) = findings.first() else { return self.try_to_start().await };
+        match findings.iter().find(|finding| finding.grade == Grade::Failed) {
+            Some(failed) if failed.is_inconclusive => return Checked::Unreachable(failed.cause.clone()),
+            Some(Finding { name, cause, dialogue, .. }) => {
+                self.marks.fail(Stage::Conformance, format!("{name}: {cause}"), dialogue);
+            }
+            None => {}
         }
-        findings.first().is_none_or(|greeting| greeting.grade == Grade::Passed)
+        if greeting.grade == Grade::Passed { Checked::Ready } else { Checked::DidNotGreet }
+    }
+
+    /// The only check for a player that does not speak SHP.
+    async fn try_to_start(&self) -> Checked {
+        let prepared = Seat::new(self.player.clone()).prepare(self.settings.rules).await;
+        prepared.map_or_else(|fault| Checked::Unreachable(fault.message), |()| Checked::Ready)
     }
 
     async fn set_tactics(&mut self, tactics: &[Tactic]) {
@@ -100,7 +150,7 @@ impl Exam<'_> {
         let mut faults = 0;
         for tactic in tactics {
             if let Err(fault) = self.set_tactic(&mut generator, tactic).await {
-                self.row.fail(Stage::Tactics, fault.message, &fault.dialogue);
+                self.marks.fail(Stage::Tactics, fault.message, &fault.dialogue);
                 faults += 1;
             }
             if faults == MOST_FAULTS {
@@ -115,11 +165,11 @@ impl Exam<'_> {
         generator.prepare(self.settings.rules).await?;
         let started = Instant::now();
         let played = generator.generate(&tactic.game, &ask, &mut |_| {}).await?.mv;
-        self.thinking.add(started.elapsed());
+        self.marks.thinking.add(started.elapsed());
         let posed = tactic.clone();
         if joined(spawn_blocking(move || posed.accepts(played)).await) {
-            self.row.tactics_solved += 1;
-        } else if self.missed.is_none() {
+            self.marks.tactics_solved += 1;
+        } else if self.marks.missed.is_none() {
             let list =
                 |moves: &[Move], between| moves.iter().map(Move::to_string).collect::<Vec<_>>().join(between);
             let message =
@@ -127,7 +177,7 @@ impl Exam<'_> {
             let dialogue = Some(generator.dialogue()).filter(|dialogue| !dialogue.is_empty());
             let dialogue =
                 dialogue.unwrap_or_else(|| format!("# after {}\n", list(tactic.game.moves(), ",")));
-            self.missed = Some(Failure { stage: Stage::Tactics, message, dialogue });
+            self.marks.missed = Some(Failure { stage: Stage::Tactics, message, dialogue });
         }
         Ok(())
     }
@@ -137,9 +187,9 @@ impl Exam<'_> {
         let (seat, mut faults) = (Seat::with_generator(self.player.clone(), generator), 0);
         for level in 1..=self.settings.max_level {
             if self.beats(level, &seat, openings, &mut faults).await {
-                self.row.level = level;
+                self.marks.level = level;
             }
-            if level - self.row.level == MOST_LEVELS_LOST {
+            if level - self.marks.level == MOST_LEVELS_LOST {
                 break;
             }
         }
@@ -156,7 +206,7 @@ impl Exam<'_> {
                 break;
             }
             let won = self.play(fixture, &openings[fixture.round], &seats).await.unwrap_or_else(|fault| {
-                self.row.fail(Stage::Levels, format!("against level {level}: {fault}"), &fault.dialogue);
+                self.marks.fail(Stage::Levels, format!("against level {level}: {fault}"), &fault.dialogue);
                 *faults += 1;
                 0
             });
@@ -174,20 +224,12 @@ impl Exam<'_> {
         let (played, forfeit) = game.map_err(|unavailable| unavailable.fault)?;
         let side = if fixture.players[0] == ENTRANT { Side::First } else { Side::Second };
         let Thinking { moves, micros } = played.notes.thinking[side.index()];
-        self.thinking.moves += moves;
-        self.thinking.micros += micros;
+        self.marks.thinking.moves += moves;
+        self.marks.thinking.micros += micros;
         forfeit.map_or(Ok(played.half_points(side)), Err)
     }
 
     fn generator(&self) -> Option<Generator> {
         Generator::new(&self.player).map(Generator::strict)
-    }
-
-    fn into_row(self) -> Row {
-        let Self { mut row, thinking, missed, .. } = self;
-        row.tactics = row.tactics_solved as f64 / row.tactics_set.max(1) as f64;
-        row.ms_per_move = thinking.micros.checked_div(thinking.moves.into()).map(|mean| mean as f64 / 1000.0);
-        row.failure = row.failure.or(missed);
-        row
     }
 }

@@ -9,7 +9,7 @@
 //! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! let settings = grade::Settings::new("connect4".parse()?);
 //! let roster = Roster::load("roster.csv", None, settings.rules)?;
-//! let rows = grade::grade(&roster, &settings, |_| {}).await;
+//! let rows = grade::grade(&roster, &settings, |_, _| {}).await;
 //! println!("{}", grade::table(&rows));
 //! # Ok(()) }
 //! ```
@@ -55,10 +55,12 @@ pub struct Settings {
 
 impl Settings {
     /// 30 tactics and 6 games against each level, at 100 ms a move, for one entrant at a time.
+    ///
+    /// The seed is random. With one that everybody knows, a student could look up the tasks beforehand.
     pub fn new(rules: Rules) -> Self {
         Self {
             rules,
-            seed: 0,
+            seed: fastrand::u32(..).into(),
             tactics: 30,
             games: 6,
             max_level: *SearchOptions::LEVELS.end(),
@@ -69,8 +71,8 @@ impl Settings {
     }
 }
 
-/// A row for each entrant, in the roster's order. `on_row` hears of each as soon as those before it are done.
-pub async fn grade(roster: &Roster, settings: &Settings, mut on_row: impl FnMut(&Row)) -> Vec<Row> {
+/// A row for each entrant, in the roster's order. `on_row` gets each row, with its index, as soon as it is done.
+pub async fn grade(roster: &Roster, settings: &Settings, mut on_row: impl FnMut(usize, &Row)) -> Vec<Row> {
     let tasks = &Tasks::draw(settings).await;
     // Entrants at one address take turns, since it may serve one client at a time.
     let turns: BTreeMap<_, _> =
@@ -84,15 +86,12 @@ pub async fn grade(roster: &Roster, settings: &Settings, mut on_row: impl FnMut(
     };
     let exams = stream::iter(roster.entrants.iter().enumerate()).map(examine);
     let mut exams = exams.buffer_unordered(settings.concurrency.get());
-    let (mut rows, mut early) = (Vec::new(), BTreeMap::new());
+    let mut rows = BTreeMap::new();
     while let Some((index, row)) = exams.next().await {
-        early.insert(index, row);
-        while let Some(row) = early.remove(&rows.len()) {
-            on_row(&row);
-            rows.push(row);
-        }
+        on_row(index, &row);
+        rows.insert(index, row);
     }
-    rows
+    rows.into_values().collect()
 }
 
 fn address(entrant: &Entrant) -> Option<String> {

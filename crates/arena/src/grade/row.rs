@@ -9,21 +9,23 @@ use crate::{Entrant, Roster, spreadsheet};
 const DIALOGUE_LINES: usize = 12;
 
 /// The marks of one entrant. It serialises as a line of `hexabang grade --json`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+///
+/// An entrant that could not be graded has `None` for every mark, and its `failure` says why.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Row {
     /// Its name in the roster.
     pub name: String,
     /// Whether it passed every required check, and then made every move legally and in time.
-    pub conforms: bool,
-    /// The share of the tactics that it solved, from 0 to 1.
-    pub tactics: f64,
-    /// How many it solved.
-    pub tactics_solved: usize,
-    /// How many there were.
-    pub tactics_set: usize,
+    pub conforms: Option<bool>,
+    /// The share of the tactics that it solved, from 0 to 1. A tiny board may have no tactics.
+    pub tactics: Option<f64>,
+    /// How many tactics it solved.
+    pub tactics_solved: Option<usize>,
+    /// How many tactics there were.
+    pub tactics_set: Option<usize>,
     /// The highest level that it beat, or 0.
-    pub level: u8,
+    pub level: Option<u8>,
     /// Its mean time for a move in the tactics and the games, if it made any.
     pub ms_per_move: Option<f64>,
     /// Its first fault or, with none, the first tactic that it missed.
@@ -56,28 +58,21 @@ pub enum Stage {
 }
 
 impl Row {
-    pub(super) fn new(entrant: &Entrant, tactics_set: usize) -> Self {
-        let name = entrant.name.clone();
-        Self {
-            name,
-            conforms: true,
-            tactics: 0.0,
-            tactics_solved: 0,
-            tactics_set,
-            level: 0,
-            ms_per_move: None,
-            failure: None,
-        }
-    }
-
-    pub(super) fn fail(&mut self, stage: Stage, message: String, dialogue: &str) {
-        self.conforms = false;
-        self.failure.get_or_insert_with(|| Failure { stage, message, dialogue: dialogue.to_owned() });
+    /// A row without marks, for an entrant that was not graded because of `cause`.
+    pub fn ungraded(entrant: &Entrant, cause: &str) -> Self {
+        let message = format!("not graded: {cause}");
+        let failure = Failure { stage: Stage::Conformance, message, dialogue: String::new() };
+        Self { name: entrant.name.clone(), failure: Some(failure), ..Self::default() }
     }
 
     fn time(&self) -> String {
-        self.ms_per_move.map(|time| format!("{time:.1}")).unwrap_or_default()
+        cell(self.ms_per_move.map(|time| format!("{time:.1}")))
     }
+}
+
+/// A missing mark is an empty cell, which a spreadsheet leaves out of a sum or a mean.
+fn cell(mark: Option<impl ToString>) -> String {
+    mark.map(|mark| mark.to_string()).unwrap_or_default()
 }
 
 impl Failure {
@@ -91,9 +86,10 @@ impl Failure {
 pub fn table(rows: &[Row]) -> String {
     let headings = ["Entrant", "Conforms", "Tactics", "Level", "ms/move"].map(String::from).to_vec();
     let cells = |row: &Row| {
-        let conforms = if row.conforms { "yes" } else { "NO" }.to_owned();
-        let tactics = format!("{}/{} ({:.0}%)", row.tactics_solved, row.tactics_set, 100.0 * row.tactics);
-        vec![row.name.clone(), conforms, tactics, row.level.to_string(), row.time()]
+        let conforms = row.conforms.map_or("not graded", |conforms| if conforms { "yes" } else { "NO" });
+        let (solved, set) = (cell(row.tactics_solved), cell(row.tactics_set));
+        let tactics = row.tactics.map(|share| format!("{solved}/{set} ({:.0}%)", 100.0 * share));
+        vec![row.name.clone(), conforms.to_owned(), cell(tactics), cell(row.level), row.time()]
     };
     let mut text = Table([headings].into_iter().chain(rows.iter().map(cells)).collect())
         .to_string()
@@ -114,9 +110,9 @@ pub fn csv(roster: &Roster, rows: &[Row]) -> String {
         let failure =
             row.failure.as_ref().map(|failure| (failure.message.clone(), failure.last_lines().join("\n")));
         let (message, dialogue) = failure.unwrap_or_default();
-        let (conforms, tactics) = (row.conforms.to_string(), format!("{:.3}", row.tactics));
+        let (conforms, tactics) = (cell(row.conforms), cell(row.tactics.map(|share| format!("{share:.3}"))));
         line(
-            vec![row.name.clone(), conforms, tactics, row.level.to_string(), row.time(), message, dialogue],
+            vec![row.name.clone(), conforms, tactics, cell(row.level), row.time(), message, dialogue],
             &entrant.others,
         )
     });

@@ -77,7 +77,8 @@ impl Book {
     pub(crate) fn recall(&mut self, played: &Played) -> Result<(), String> {
         let (fixture, game) = (played.fixture(), &played.record.game);
         if self.sharing == Sharing::Pair && !self.pairs.contains_key(&(fixture.round, fixture.pairing())) {
-            let moves = game.moves().get(..played.notes.opening).ok_or("its opening is longer than the game")?;
+            let moves =
+                game.moves().get(..played.notes.opening).ok_or("its opening is longer than the game")?;
             self.add(fixture, &replay(game.rules(), &move_list(moves))?);
         }
         Ok(())
@@ -89,7 +90,9 @@ impl Book {
         let (place, seed) = self.place_and_seed(settings.seed, fixture);
         let candidates = match &settings.openings.0 {
             Source::Generated { plies } => self.draw(rules, seed, *plies),
-            Source::Listed(list) => Candidates::only(known(rules, &list.openings[place % list.openings.len()])),
+            Source::Listed(list) => {
+                Candidates::only(known(rules, &list.openings[place % list.openings.len()]))
+            }
             Source::Sharp => {
                 let mut listed = sharp::listed(rules);
                 if listed.is_empty() {

@@ -99,7 +99,8 @@ impl Summary {
             repeats: 0,
             sprt: settings.sprt.map(|test| test.judge(&[0; 5])),
             unpaired: HashMap::new(),
-            could_be_sharper: settings.opening_rule.is_none() && settings.openings.could_be_sharper(settings.rules),
+            could_be_sharper: settings.opening_rule.is_none()
+                && settings.openings.could_be_sharper(settings.rules),
             fingerprints: HashSet::new(),
         }
     }

@@ -1,6 +1,7 @@
 //! `hexabang grade`.
 
-use std::io::Write;
+use std::collections::HashSet;
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -19,7 +20,8 @@ Examples:
   hexabang grade roster.csv --game hexabang --csv marks.csv
   hexabang grade roster.csv --game connect4 --seed 2718 --time 50 --json
 
-A broken entrant is a row like any other, so the exit status is 0 whatever the marks.";
+A broken entrant is a row like any other, so the exit status is 0 whatever the marks. One that cannot be
+started or reached is not graded, and its marks are left empty.";
 
 /// Mark each entrant of a roster: conformance, tactics, and the highest level that it beats
 #[derive(Debug, clap::Args)]
@@ -55,9 +57,9 @@ pub(crate) struct Args {
     #[arg(long, value_name = "LEVEL", default_value_t = 10, value_parser = value_parser!(u8).range(0..=10))]
     max_level: u8,
 
-    /// Where the tactics and the openings come from
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    /// Decides the tactics and the openings [default: a new one, which is printed]
+    #[arg(long)]
+    seed: Option<u64>,
 
     /// How many entrants to grade at once [default: one a core]
     #[arg(short = 'j', long, value_name = "N")]
@@ -81,7 +83,8 @@ impl Args {
         (settings.time, settings.margin) =
             (Duration::from_millis(self.time.into()), Duration::from_millis(self.margin.into()));
         (settings.tactics, settings.games) = (self.tactics.into(), self.games.into());
-        (settings.max_level, settings.seed) = (self.max_level, self.seed);
+        settings.max_level = self.max_level;
+        settings.seed = self.seed.unwrap_or(settings.seed);
         let cores = || std::thread::available_parallelism().ok();
         settings.concurrency = self.concurrency.or_else(cores).unwrap_or(NonZeroUsize::MIN);
         settings
@@ -105,37 +108,70 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         credentials.grant(player);
     }
     let (settings, spreadsheet) = (args.settings(), args.spreadsheet()?);
+    if args.seed.is_none() {
+        errln!("The tasks are drawn from a new seed; --seed {} sets them again.", settings.seed);
+    }
 
-    let (mut rows, mut shown) = (Vec::new(), Ok(()));
-    let on_row = |row: &Row| {
-        rows.push(row.clone());
-        if !args.json {
-            errln!("graded {} of {}: {}", rows.len(), roster.entrants.len(), row.name);
-        } else if shown.is_ok() {
-            shown = serde_json::to_string(row).map_err(Into::into).and_then(|line| outln!("{line}"));
-        }
-    };
-    super::block_on(async {
+    let mut marks = Marks::new(&roster, args.json);
+    let graded = super::block_on(async {
         tokio::select! {
-            _ = grade::grade(&roster, &settings, on_row) => Ok(()),
+            _ = grade::grade(&roster, &settings, |index, row| marks.add(index, row)) => Ok(()),
             signal = crate::signals::termination() => Ok(signal?),
         }
-    })?;
+    });
 
-    if let Some(mut draft) = spreadsheet {
-        let written = draft.write_all(grade::csv(&roster, &rows).as_bytes());
-        if let Some(copy) =
-            written.and_then(|()| draft.commit_keeping_copy()).context("cannot write --csv")?
-        {
-            errln!("The marks that were there are kept in {}", copy.display());
+    // The marks go to both places before an error is reported, so that a failure in one loses nothing.
+    let printed = marks.print_the_rest();
+    let written = spreadsheet.map_or(Ok(()), |draft| write_csv(draft, &grade::csv(&roster, &marks.rows)));
+    written.context("cannot write --csv").and(graded).and(printed.map_err(Into::into))?;
+    let (done, all) = (marks.done.len(), marks.rows.len());
+    ensure!(done == all, "interrupted after {done} of {all} entrants");
+    Ok(())
+}
+
+fn write_csv(mut draft: Draft, csv: &str) -> io::Result<()> {
+    draft.write_all(csv.as_bytes())?;
+    if let Some(copy) = draft.commit_keeping_copy()? {
+        errln!("The marks that were there are kept in {}", copy.display());
+    }
+    Ok(())
+}
+
+/// A row for every entrant, filled in as each is graded.
+struct Marks {
+    rows: Vec<Row>,
+    /// The indices of the rows that are filled in.
+    done: HashSet<usize>,
+    as_json: bool,
+    /// How many lines of JSON have been printed.
+    printed: usize,
+}
+
+impl Marks {
+    fn new(roster: &Roster, as_json: bool) -> Self {
+        let rows = roster.entrants.iter().map(|entrant| Row::ungraded(entrant, "the run was interrupted"));
+        Self { rows: rows.collect(), done: HashSet::new(), as_json, printed: 0 }
+    }
+
+    fn add(&mut self, index: usize, row: &Row) {
+        self.rows[index] = row.clone();
+        self.done.insert(index);
+        errln!("finished {} of {}: {}", self.done.len(), self.rows.len(), row.name);
+        // Lines keep the roster's order. One that cannot be printed is tried again, and reported, at the end.
+        while self.as_json && self.done.contains(&self.printed) && self.print_line().is_ok() {}
+    }
+
+    fn print_line(&mut self) -> io::Result<()> {
+        outln!("{}", serde_json::to_string(&self.rows[self.printed])?)?;
+        self.printed += 1;
+        Ok(())
+    }
+
+    fn print_the_rest(&mut self) -> io::Result<()> {
+        if self.as_json {
+            (self.printed..self.rows.len()).try_for_each(|_| self.print_line())
+        } else {
+            outln!("{}", grade::table(&self.rows))
         }
     }
-    shown.and_then(|()| if args.json { Ok(()) } else { outln!("{}", grade::table(&rows)) })?;
-    ensure!(
-        rows.len() == roster.entrants.len(),
-        "interrupted after {} of {} entrants",
-        rows.len(),
-        roster.entrants.len()
-    );
-    Ok(())
 }

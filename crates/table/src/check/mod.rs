@@ -29,6 +29,9 @@ pub struct Finding {
     pub required: bool,
     /// How it went.
     pub grade: Grade,
+    /// Whether it failed only because the generator was never reached, or wants a token. That says nothing
+    /// about how good the generator is.
+    pub is_inconclusive: bool,
     /// Why it did not pass.
     pub cause: String,
     /// The last lines sent (`>`) and received (`<`).
@@ -107,10 +110,11 @@ struct Subject {
 }
 
 async fn run(target: &Subject, scope: Scope, report: &mut dyn FnMut(Finding)) {
-    let mut checker = Checker { target, report, scope, has_failed: false };
+    let mut checker = Checker { target, report, scope, has_greeted: false, has_failed: false };
     if !checker.must("greets with `SHP 1 NAME`", async |_| Ok(())).await {
         return;
     }
+    checker.has_greeted = true;
     let (played, others) = checker.find_games().await;
     let Some(&rules) = played.first() else {
         let (cause, dialogue) =
@@ -130,6 +134,7 @@ struct Checker<'a> {
     target: &'a Subject,
     report: &'a mut dyn FnMut(Finding),
     scope: Scope,
+    has_greeted: bool,
     /// Whether a required check has failed.
     has_failed: bool,
 }
@@ -169,6 +174,11 @@ impl Checker<'_> {
             Ok(mut wire) => check(&mut wire).await,
             Err(problem) => Err(problem),
         };
+        let outcome = outcome.map_err(|problem| match problem {
+            // It was there before, so it has crashed.
+            Problem::Unreachable(cause) if self.has_greeted => Problem::Wrong(cause),
+            problem => problem,
+        });
         Finding::new(name, required, outcome, dialogue.text())
     }
 
@@ -194,12 +204,21 @@ impl Checker<'_> {
 
 impl Finding {
     fn new(name: &str, required: bool, outcome: Outcome, dialogue: String) -> Self {
+        let is_inconclusive = matches!(outcome, Err(Problem::Unreachable(_) | Problem::Unauthorized(_)));
         let (grade, cause) = match outcome {
             Ok(()) => (Grade::Passed, String::new()),
-            Err(Problem::Declined(cause)) if !required => (Grade::Absent, cause),
-            Err(Problem::Declined(cause) | Problem::Wrong(cause)) => (Grade::Failed, cause),
+            Err(Problem::Declined(cause) | Problem::Unauthorized(cause)) if !required => {
+                (Grade::Absent, cause)
+            }
+            Err(
+                Problem::Declined(cause)
+                | Problem::Wrong(cause)
+                | Problem::Unreachable(cause)
+                | Problem::Unauthorized(cause),
+            ) => (Grade::Failed, cause),
         };
-        Self { name: name.to_owned(), required, grade, cause: excerpt(&cause, MAX_CAUSE_CHARS), dialogue }
+        let cause = excerpt(&cause, MAX_CAUSE_CHARS);
+        Self { name: name.to_owned(), required, grade, is_inconclusive, cause, dialogue }
     }
 }
 

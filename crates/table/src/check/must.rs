@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use hexabang_engine::variant::Placement;
 use hexabang_engine::{Game, Rules, Side, Size};
-use hexabang_protocol::Body;
+use hexabang_protocol::{Body, ErrorCode};
 use tokio::time::Instant;
 
 use super::wire::{Problem, Wire, choice, expect, move_request, wrong};
@@ -112,7 +112,8 @@ async fn answers_once(wire: &mut Wire, game: &Game) -> Outcome {
 
 async fn unknown_verb(wire: &mut Wire, game: &Game) -> Outcome {
     let answer = wire.ask("dance style=tango").await?;
-    expect(matches!(answer.body, Body::Error(_)), "expected `error unknown-command ...`")?;
+    let is_refusal = matches!(answer.body, Body::Error(refusal) if refusal.code() != ErrorCode::Internal);
+    expect(is_refusal, "expected `error unknown-command ...`")?;
     wire.any_move(game, QUICKLY).await.map(drop)
 }
 

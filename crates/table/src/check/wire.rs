@@ -20,7 +20,12 @@ use crate::players::shp::Stream;
 pub(super) enum Problem {
     /// The generator said, properly, that it will not.
     Declined(String),
+    /// The generator did something wrong.
     Wrong(String),
+    /// No connection could be made, or the program could not be started.
+    Unreachable(String),
+    /// The generator wants a token that we do not have.
+    Unauthorized(String),
 }
 
 pub(super) fn wrong(cause: impl ToString) -> Problem {
@@ -54,8 +59,10 @@ impl Wire {
     pub(super) async fn open(target: &Subject, dialogue: &Dialogue) -> Outcome<Self> {
         let Subject { endpoint, patience, .. } = target;
         let opened = timeout(*patience, endpoint.open(dialogue)).await;
-        let opened = opened.map_err(|late| wrong(format!("cannot connect to {endpoint}: {late}")))?;
-        let (stream, process) = opened.map_err(|setback| wrong(setback.fault()))?;
+        let opened =
+            opened.map_err(|late| Problem::Unreachable(format!("cannot connect to {endpoint}: {late}")))?;
+        let (stream, process) =
+            opened.map_err(|setback| Problem::Unreachable(setback.fault().to_string()))?;
         let (stream, dialogue) = (BufReader::new(stream), dialogue.clone());
         let mut wire = Self { stream, partial: Vec::new(), process, target: target.clone(), dialogue };
         let greeting = wire.line(Instant::now() + endpoint.greeting_time(*patience)).await?;
@@ -68,7 +75,9 @@ impl Wire {
         {
             wire.dialogue.sent("auth token=(hidden)");
             wire.write(&format!("{}\n", Request::from(Command::Auth(token.clone())))).await?;
-            expect(!is_unauthorized(wire.answer(Duration::ZERO).await?), "it does not accept the token")?;
+            if is_unauthorized(wire.answer(Duration::ZERO).await?) {
+                return Err(Problem::Unauthorized("it does not accept the token".to_owned()));
+            }
         }
         Ok(wire)
     }
@@ -190,11 +199,14 @@ impl Wire {
     }
 }
 
-/// What an `ok` carries. An `error` declines.
+/// The fields of an `ok`. An `error` is a refusal, except that `internal` reports a failure.
 pub(super) fn fields(answer: Reply) -> Outcome<Fields> {
     match answer.body {
         Body::Error(refusal) if refusal.code() == ErrorCode::Unauthorized => {
-            Err(Problem::Declined(format!("it wants a token: {TOKEN_ADVICE}")))
+            Err(Problem::Unauthorized(format!("it wants a token: {TOKEN_ADVICE}")))
+        }
+        Body::Error(refusal) if refusal.code() == ErrorCode::Internal => {
+            Err(wrong(format!("it failed: error {refusal}")))
         }
         Body::Error(refusal) => Err(Problem::Declined(format!("error {refusal}"))),
         Body::Ok(fields) | Body::Info(fields) => Ok(fields),
