@@ -52,7 +52,7 @@ fn every_entrant_gets_a_row_that_tells_it_from_the_others() {
         "{marks}"
     );
     assert_contains(&marks, "\n'=crash,false,0.000,0,");
-    assert_contains(&marks, "\naway,,,,,not graded: it dials in;");
+    assert_contains(&marks, "\naway,,,,,\"not graded: it dials in;");
 }
 
 #[test]
