@@ -205,9 +205,7 @@ impl From<&Line> for Value {
 
 impl From<&Report> for Value {
     fn from(report: &Report) -> Self {
-        let bound =
-            report.lines.first().filter(|line| line.score == report.score).and_then(|line| line.bound);
-        Self { score: report.score, proof: report.proof, bound }
+        Self { score: report.score, proof: report.proof, bound: report.bound }
     }
 }
 

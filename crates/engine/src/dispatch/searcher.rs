@@ -5,7 +5,7 @@ use std::{sync::atomic::AtomicBool, time::Duration};
 use super::memory::{self, MOST_LINES, Purpose};
 use crate::{
     Game, Line, Move, Report, Rules, SearchOptions, Solution, Strategy, Weights,
-    judge::{level, variety},
+    judge::{Choice, level, variety},
     search::{Finding, Job, Limits, Progress, position_rng, table::TableMemory},
 };
 
@@ -41,8 +41,8 @@ pub struct Searcher {
 }
 
 /// What one request found and spent.
-struct Run {
-    finding: Finding,
+struct Run<T> {
+    found: T,
     nodes: u64,
     time: Duration,
     stopped: bool,
@@ -82,12 +82,12 @@ impl Searcher {
     ) -> Result<Report, GameOver> {
         let options = level::limit(game, move_options(options));
         let search = |job: &Job<'_>, progress: Progress<'_>| variety::choose(job, progress, &find_move);
-        let Run { finding: Finding { lines, proof }, nodes, time, stopped } =
+        let Run { found: Choice { lines, played, proof }, nodes, time, stopped } =
             self.run(game, &options, stop, Purpose::Move(options.strategy), &mut |job| {
                 level::choose(job, progress, &search)
             })?;
-        let Line { depth, score, pv, .. } = lines[0].clone();
-        Ok(Report { best: pv[0], score, depth, pv, lines, proof, nodes, time, stopped })
+        let Line { depth, score, bound, pv, .. } = played;
+        Ok(Report { best: pv[0], score, bound, depth, pv, lines, proof, nodes, time, stopped })
     }
 
     /// Proves the result of the position and of its best `lines`, if the limits of time and nodes allow.
@@ -132,7 +132,7 @@ impl Searcher {
         progress: Progress<'_>,
     ) -> Result<Solution, GameOver> {
         let solve = &mut |job: &Job<'_>| game.family().solve(job, progress);
-        let Run { finding, nodes, time, stopped } =
+        let Run { found: finding, nodes, time, stopped } =
             self.run(game, &solve_options(options), stop, Purpose::Solve, solve)?;
         Ok(Solution {
             best: finding.best(),
@@ -187,26 +187,26 @@ impl Searcher {
         work(&Job::new(game, options, &Limits::new(options, &never), memory.begin_search()))
     }
 
-    fn run(
+    fn run<T: From<Finding>>(
         &mut self,
         game: &Game,
         options: &SearchOptions,
         stop: &AtomicBool,
         purpose: Purpose,
-        work: &mut dyn FnMut(&Job<'_>) -> Finding,
-    ) -> Result<Run, GameOver> {
+        work: &mut dyn FnMut(&Job<'_>) -> T,
+    ) -> Result<Run<T>, GameOver> {
         if game.outcome().is_some() {
             return Err(GameOver);
         }
         let mut limits = Limits::new(options, stop);
         limits.cutoff = self.cutoff;
-        let finding = if limits.heed_stop().is_ok() {
+        let found = if limits.heed_stop().is_ok() {
             self.prepare_table(game, options, purpose);
             work(&Job::new(game, options, &limits, self.memory.begin_search()))
         } else {
-            Job::new(game, options, &limits, TableMemory::new(0).begin_search()).quick_move()
+            Job::new(game, options, &limits, TableMemory::new(0).begin_search()).quick_move().into()
         };
-        Ok(Run { finding, nodes: limits.spent(), time: limits.elapsed(), stopped: limits.was_stopped() })
+        Ok(Run { found, nodes: limits.spent(), time: limits.elapsed(), stopped: limits.was_stopped() })
     }
 
     fn prepare_table(&mut self, game: &Game, options: &SearchOptions, purpose: Purpose) {
@@ -234,14 +234,15 @@ impl Game {
     }
 }
 
-fn find_move(job: &Job<'_>, progress: Progress<'_>) -> Finding {
+fn find_move(job: &Job<'_>, progress: Progress<'_>) -> Choice {
     let (game, mut rng) = (job.game, position_rng(job.game, job.options.seed));
-    match job.options.strategy {
+    let finding = match job.options.strategy {
         Strategy::Count => game.family().count(job, progress),
         Strategy::Pattern => game.family().pattern(job, progress),
         Strategy::Reflex => job.unsearched(game.family().reflex(game, &mut rng)),
         Strategy::Random => job.unsearched(rng.choice(game.legal_moves()).unwrap_or(Move::Pass)),
-    }
+    };
+    finding.into()
 }
 
 pub(crate) fn move_options(asked: &SearchOptions) -> SearchOptions {

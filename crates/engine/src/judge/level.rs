@@ -5,11 +5,11 @@
 
 use fastrand::Rng;
 
-use super::{Search, with_lines};
+use super::{Choice, Search, with_lines};
 use crate::{
     Game, Line, Move, Score, SearchOptions, Strategy, Variant,
     score::value::MAX_ESTIMATE,
-    search::{Finding, Job, Progress, position_rng},
+    search::{Job, Progress, position_rng},
 };
 
 /// What sets the ten levels of a game apart.
@@ -73,7 +73,7 @@ pub(crate) fn limit(game: &Game, mut options: SearchOptions) -> SearchOptions {
 }
 
 /// The move that a player of the job's level makes, if `search` is how it thinks.
-pub(crate) fn choose(job: &Job<'_>, progress: Progress<'_>, search: Search<'_>) -> Finding {
+pub(crate) fn choose(job: &Job<'_>, progress: Progress<'_>, search: Search<'_>) -> Choice {
     let Some(index) = level_index(job.options) else { return search(job, progress) };
     let (game, wanted) = (job.game, job.options.lines);
     let mut rng = position_rng(game, job.options.seed ^ DICE);
@@ -81,20 +81,24 @@ pub(crate) fn choose(job: &Job<'_>, progress: Progress<'_>, search: Search<'_>) 
     let slip = roll(levels(game.rules().variant()).slips[index], &mut rng).filter(|_| thinks);
 
     let lines = if slip == Some(Slip::Misjudged) { PLAUSIBLE_MOVES } else { 1 };
-    let finding = with_lines(job, lines, progress, search);
+    let mut choice = with_lines(job, lines, progress, search);
 
     let is_blind =
         slip == Some(Slip::Careless) && BLINDNESS.get(index).is_some_and(|&odds| rng.u8(0..100) < odds);
-    let win = if is_blind { None } else { game.winning_move(finding.best()) };
+    let win = if is_blind { None } else { game.winning_move(choice.played.first_move()) };
     let instead = win.or_else(|| match slip? {
-        Slip::Misjudged => runner_up(game, &finding.lines, &mut rng),
+        Slip::Misjudged => runner_up(game, &choice, &mut rng),
         // On an empty board the reflex is any cell at all, and nobody opens in a corner.
         Slip::Hasty => game.stones().next().map(|_| game.family().reflex(game, &mut rng)),
         Slip::Careless => {
             game.completing_move(!game.turn()).filter(|_| !is_blind).or_else(|| game.nearby_move(&mut rng))
         }
     });
-    report(finding, instead, wanted)
+    if let Some(mv) = instead.filter(|&mv| mv != choice.played.first_move()) {
+        (choice.played, choice.proof) = (line_of(mv, &choice), None);
+    }
+    choice.lines.truncate(wanted);
+    choice
 }
 
 fn level_index(options: &SearchOptions) -> Option<usize> {
@@ -107,27 +111,19 @@ fn roll(percent: u8, rng: &mut Rng) -> Option<Slip> {
     [Slip::Misjudged, Slip::Hasty, Slip::Careless].into_iter().take_while(|_| rng.u8(0..100) < percent).last()
 }
 
-/// A plausible move other than the best. Nobody chooses one that they have seen to lose.
-fn runner_up(game: &Game, lines: &[Line], rng: &mut Rng) -> Option<Move> {
-    let others = lines.iter().take(PLAUSIBLE_MOVES).skip(1);
+/// A plausible move other than the one in mind. Nobody chooses one that they have seen to lose.
+fn runner_up(game: &Game, choice: &Choice, rng: &mut Rng) -> Option<Move> {
+    let others = choice.lines.iter().filter(|&line| *line != choice.played).take(PLAUSIBLE_MOVES - 1);
     let playable: Vec<_> = others.filter(|line| line.score.for_side(game.turn()) >= -MAX_ESTIMATE).collect();
     rng.choice(playable).map(|line| line.pv[0])
 }
 
-/// Puts the move that is played `instead` of the best in front, claiming no more for it than is known.
-fn report(Finding { mut lines, mut proof }: Finding, instead: Option<Move>, wanted: usize) -> Finding {
-    if let Some(mv) = instead.filter(|&mv| mv != lines[0].pv[0]) {
-        let chosen = match lines.iter().position(|line| line.pv[0] == mv) {
-            Some(index) => lines.remove(index),
-            None => {
-                let score = Score(lines[0].score.0.clamp(-MAX_ESTIMATE, MAX_ESTIMATE));
-                Line { depth: 0, score, bound: None, proof: None, pv: vec![mv], ..lines[0] }
-            }
-        };
-        lines.insert(0, chosen);
-        proof = None;
-    }
-    Finding { lines, proof }.ranked(wanted)
+/// The line of a slip, claiming no more for it than is known.
+fn line_of(mv: Move, Choice { lines, played, .. }: &Choice) -> Line {
+    lines.iter().find(|line| line.first_move() == mv).cloned().unwrap_or_else(|| {
+        let score = Score(played.score.0.clamp(-MAX_ESTIMATE, MAX_ESTIMATE));
+        Line { depth: 0, score, bound: None, proof: None, pv: vec![mv], ..*played }
+    })
 }
 
 #[cfg(test)]
@@ -205,6 +201,27 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn a_slip_or_variety_changes_the_move_and_not_the_ranking() {
+        let mut lesser_moves = [0, 0];
+        for game in
+            [position("connect4", "4,4,5,5"), position("othello", "f5d6"), position("gomoku", "h8,i9")]
+        {
+            for (seed, varies) in (0..16).zip([false, true].into_iter().cycle()) {
+                let best = SearchOptions { lines: 5, nodes: Some(40), seed, ..SearchOptions::default() };
+                let (level, variety) = if varies { (None, 100) } else { (Some(1), 0) };
+                let report = game.search(&SearchOptions { level, variety, ..best.clone() }).unwrap();
+                let ranking = |lines: &[Line]| -> Vec<_> {
+                    lines.iter().map(|line| (line.rank, line.score, line.pv.clone())).collect()
+                };
+                assert_eq!(ranking(&report.lines), ranking(&game.search(&best).unwrap().lines));
+                assert_eq!(report.pv[0], report.best);
+                lesser_moves[usize::from(varies)] += usize::from(report.best != report.lines[0].pv[0]);
+            }
+        }
+        assert!(lesser_moves.iter().all(|&count| count > 2), "{lesser_moves:?}");
     }
 
     #[test]

@@ -1,10 +1,10 @@
 //! Variety: the seed chooses among the moves that are nearly as good as the best.
 
-use super::{Search, with_lines};
+use super::{Choice, Search, with_lines};
 use crate::{
     Game, Line, Score, SearchOptions,
     score::{Value, value},
-    search::{Finding, Job, Progress, position_rng},
+    search::{Job, Progress, position_rng},
     variant::Family,
 };
 
@@ -24,23 +24,22 @@ fn widest_margin(game: &Game) -> Value {
     }
 }
 
-/// What `search` finds, with the move that the job's variety chooses in front.
-pub(crate) fn choose(job: &Job<'_>, progress: Progress<'_>, search: Search<'_>) -> Finding {
+/// What `search` finds, and the move among its lines that the job's variety chooses.
+pub(crate) fn choose(job: &Job<'_>, progress: Progress<'_>, search: Search<'_>) -> Choice {
     if job.options.variety == 0 {
         return search(job, progress);
     }
-    let mut finding = with_lines(job, CHOICES, progress, search);
+    let Choice { mut lines, proof, .. } = with_lines(job, CHOICES, progress, search);
     let margin =
         widest_margin(job.game) * Value::from(job.options.variety) / Value::from(SearchOptions::MAX_VARIETY);
-    let is_close = |&index: &usize| {
-        shortfall(job.game, &finding.lines[0], &finding.lines[index]).is_some_and(|by| by <= margin)
-    };
-    let close: Vec<usize> = (0..finding.lines.len().min(CHOICES)).filter(is_close).collect();
+    let is_close =
+        |&index: &usize| shortfall(job.game, &lines[0], &lines[index]).is_some_and(|by| by <= margin);
+    let close: Vec<usize> = (0..lines.len().min(CHOICES)).filter(is_close).collect();
     let chosen = position_rng(job.game, job.options.seed ^ DICE).choice(close).unwrap_or(0);
-    finding.lines[..=chosen].rotate_right(1);
-    // A proof is reported with a move that achieves it.
-    finding.proof = finding.proof.filter(|&proof| chosen == 0 || finding.lines[0].proof == Some(proof));
-    finding.ranked(job.options.lines)
+    let played = lines[chosen].clone();
+    let proof = proof.filter(|&proof| chosen == 0 || played.proof == Some(proof));
+    lines.truncate(job.options.lines);
+    Choice { lines, played, proof }
 }
 
 /// How much worse `line` is than `best`, unless it has another result or its score cannot be relied on.

@@ -101,16 +101,18 @@ impl Proof {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
-    /// The move. It is legal, however soon the search ended.
+    /// The move. It is legal, however soon the search ended. A level or variety may choose a lesser one.
     pub best: Move,
     /// Its score, for the first player.
     pub score: Score,
+    /// Whether that score is only a bound.
+    pub bound: Option<ScoreBound>,
     /// The depth that it was searched to; 0 if it is only a first guess.
     pub depth: u32,
     /// The play that is expected, starting with `best`.
     pub pv: Vec<Move>,
-    /// The best moves in order, as many as were asked for and searched. The first is that of `best`, even
-    /// where a level or variety chose a lesser move. Solved Othello lines are in the order of their discs.
+    /// The best moves in order, as many as were asked for and searched. Where a level or variety chose a lesser
+    /// move, `best` is not the first and may be missing. Solved Othello lines are in the order of their discs.
     pub lines: Vec<Line>,
     /// What the search has proven about the position.
     pub proof: Option<Proof>,

@@ -80,9 +80,8 @@ pub struct Answer {
 
 impl From<Report> for Answer {
     fn from(report: Report) -> Self {
-        let Report { best, depth, score, nodes, pv, proof, lines, .. } = report;
+        let Report { best, depth, score, nodes, pv, proof, bound, .. } = report;
         let (depth, score, nodes) = (Some(depth), Some(score), Some(nodes));
-        let bound = lines.first().and_then(|line| line.bound);
         Self { mv: best, thought: Thought { depth, score, nodes, pv, proof, bound } }
     }
 }

@@ -85,8 +85,10 @@ impl Generator {
         };
         let mut answer = self.search(game, ask, &mut tell).await?;
         let is_proven = answer.thought.proof.is_some();
+        // A level or variety may answer with a lesser move, which must not displace the best line.
+        let may_be_lesser = ask.options.level.is_some() || ask.options.variety > 0;
         // A line of rank 1 begins a new ranking, so the answer is not added to one that it already heads.
-        if ranks == 1 || best_shown != Some(answer.mv) {
+        if best_shown.is_none_or(|best| if best == answer.mv { ranks == 1 } else { !may_be_lesser }) {
             if answer.thought.pv.first() != Some(&answer.mv) {
                 answer.thought.pv = vec![answer.mv];
             }
