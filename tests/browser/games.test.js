@@ -51,6 +51,16 @@ scenario(
   { reducedMotion: "no-preference" },
 );
 
+scenario("Renju's black passes when every empty cell is forbidden, and white plays on", async (tab) => {
+  const moves =
+    "a1 d2 b1 d3 c1 d4 e1 d5 f1 b5 g4 e5 c5 b2 a4 g3 e4 b4 g2 f5 g5 e3 a3 f2 e2 c4 a2 a5 f4 c3 f3 g1 c2 b3";
+  await tab.newGame("renju", "7 by 5", [HUMAN, HUMAN]);
+  await tab.play(...moves.split(" "));
+  await tab.text("#detail", "Player 1 had no legal move and passed.");
+  await tab.play("d1");
+  await tab.text("#headline", "Player 2 wins");
+});
+
 scenario("Othello marks its legal cells even when they are all the empty ones", async (tab) => {
   await tab.newGame("othello", "4 by 4", [HUMAN, HUMAN]);
   await tab.play(..."a2 a1 b1 a3 a4 c1 d1 b4 c4 d2 d3".split(" "));

@@ -63,6 +63,18 @@ fn a_forced_pass_is_played_announced_and_undone_with_its_move() {
 }
 
 #[test]
+fn renju_black_without_a_legal_cell_passes_unless_the_game_was_stored_as_a_draw() {
+    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/crates/records/tests/fixtures/renju-stuck-draw.jsonl");
+    let drawn = play(&["--load", stored], "").json();
+    let moves: Vec<_> = drawn["moves"].as_array().unwrap().iter().map(|mv| mv.as_str().unwrap()).collect();
+    assert_eq!((moves.len(), &drawn["result"]), (34, &json!("draw")));
+
+    let won = play(&["--game", "renju:7x5", "--second", "human", "--moves", &moves.join(",")], "d1\n");
+    assert_contains(&won.stdout, "35. Black (x) passes.");
+    assert_eq!([&won.json()["moves"][34], &won.json()["result"]], ["pass", "second"]);
+}
+
+#[test]
 fn a_list_of_moves_may_start_with_a_minus_or_end_the_game() {
     let unbounded = play(&["--game", "gomoku:unbounded", "--second", "human", "--moves", "-3:-4"], "-9:9\n");
     assert_eq!(unbounded.json()["moves"], json!(["-3:-4", "-9:9"]));

@@ -43,7 +43,7 @@ pub enum Move {
     Point(Cell),
     /// A Connect Four column, counted from 0 and written from 1.
     Drop(u8),
-    /// `pass`: forced in Othello, and free in Renju.
+    /// `pass`: forced on a player who has no other move, and free in Renju.
     Pass,
 }
 

@@ -19,6 +19,9 @@ enum Priority {
 }
 
 pub(crate) fn choose(game: &Game, rng: &mut fastrand::Rng) -> Move {
+    if game.must_pass() {
+        return Move::Pass;
+    }
     let legal = game.legal_moves().into_iter();
     let cells: Vec<Cell> = legal.filter_map(|mv| game.check(mv).ok().flatten()).collect();
     let choices = first_reply(game, &cells).unwrap_or_else(|| most_urgent(game, &cells));

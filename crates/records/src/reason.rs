@@ -11,7 +11,7 @@ pub enum Reason {
     Line,
     /// Neither Othello player could move, and the discs were counted.
     Discs,
-    /// The player to move had no legal cell.
+    /// The board was full, or both Renju players passed.
     Full,
     /// The loser gave up.
     Resign,

@@ -1,7 +1,7 @@
 //! Piskvork, Gomocup's judge and c-gomoku-cli.
 
 use super::{answers, renamed};
-use crate::support::{Process, Server, assert_contains, hexabang, run, run_with_input};
+use crate::support::{HEXABANG, Process, Server, assert_contains, hexabang, run, run_with_input};
 
 fn gomocup(script: &str) -> Vec<String> {
     answers(&["gomocup", "--player", "ai,depth=2"], script)
@@ -148,4 +148,16 @@ fn a_manager_is_told_the_depth_and_the_nodes_of_a_move() {
     let said = run_with_input(&arguments, "START 15\nTURN 7,7\n").exited(0).stdout;
     let nodes = said.lines().find_map(|line| line.strip_prefix("MESSAGE depth 2 nodes "));
     assert!(nodes.is_some_and(|nodes| nodes.parse::<u64>().is_ok()), "{said}");
+}
+
+/// A game of `renju:7x5` after which black may not play d1, the last empty cell, and white wins there.
+const BLACK_IS_STUCK: &str =
+    "a1 d2 b1 d3 c1 d4 e1 d5 f1 b5 g4 e5 c5 b2 a4 g3 e4 b4 g2 f5 g5 e3 a3 f2 e2 c4 a2 a5 f4 c3 f3 g1 c2 b3";
+
+#[test]
+fn white_is_asked_twice_running_when_black_has_to_pass() {
+    let engine = format!("gomocup:{HEXABANG} engine --protocol gomocup");
+    let flags = ["--game", "renju:7x5", "--first", &engine, "--second", &engine, "--moves", BLACK_IS_STUCK];
+    let record = run(&[&["play", "--json", "--delay", "0"], &flags[..]].concat()).exited(0).json();
+    assert_eq!([&record["moves"][34], &record["moves"][35], &record["reason"]], ["pass", "d1", "line"]);
 }

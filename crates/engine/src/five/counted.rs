@@ -1,6 +1,6 @@
 //! The board as strategy 0 and perft see it: every legal move, and a count of open windows.
 
-use super::board::{Board, Id};
+use super::board::{Board, Id, PASS};
 use crate::{Cell, Game, Move, Side, score::Value, search::Position};
 
 /// What an open window is worth, by the number of stones in it.
@@ -14,12 +14,18 @@ pub(super) struct Counted {
     /// The first player's lead in each position of the path.
     leads: Vec<Value>,
     stones: Vec<Id>,
+    /// Whether a pass that draws is a move. A search must see it, and perft counts only the listed moves.
+    takes_draws: bool,
 }
 
 impl Counted {
     pub(super) fn new(game: &Game, board: Board) -> Counted {
         let stones = game.stones().filter_map(|(cell, _)| board.id(cell)).collect();
-        Counted { leads: vec![lead_in(&board, board.stretches())], board, stones }
+        Counted { leads: vec![lead_in(&board, board.stretches())], board, stones, takes_draws: false }
+    }
+
+    pub(super) fn for_search(game: &Game, board: Board) -> Counted {
+        Counted { takes_draws: true, ..Counted::new(game, board) }
     }
 
     fn lead(&self) -> Value {
@@ -53,7 +59,7 @@ impl Position for Counted {
 
     fn push_moves(&mut self, moves: &mut Vec<Id>) {
         let start = moves.len();
-        if !self.lists_every_move() {
+        if self.board.rules().dimensions().is_none() {
             self.push_cells_near_stones(moves);
         } else if self.board.candidates_are_complete() {
             moves.extend(self.board.candidates());
@@ -63,23 +69,31 @@ impl Position for Counted {
         // The order changes no score, but threats first make alpha-beta far quicker.
         let urgency = |id| Side::BOTH.map(|side| self.board.threat(id, side)).into_iter().max();
         moves[start..].sort_unstable_by_key(|&id| std::cmp::Reverse(urgency(id)));
+        if self.board.is_stuck() || (self.takes_draws && self.board.follows_pass()) {
+            moves.push(PASS);
+        }
     }
 
     fn make(&mut self, id: Id) {
+        if id == PASS {
+            return self.board.make(PASS);
+        }
         let before = lead_in(&self.board, self.board.stretches_through(id));
         self.board.make(id);
         self.leads.push(self.lead() - before + lead_in(&self.board, self.board.stretches_through(id)));
         self.stones.push(id);
     }
 
-    fn unmake(&mut self, _: Id) {
+    fn unmake(&mut self, id: Id) {
         self.board.unmake();
-        self.leads.pop();
-        self.stones.pop();
+        if id != PASS {
+            self.leads.pop();
+            self.stones.pop();
+        }
     }
 
     fn result(&mut self) -> Option<i32> {
-        if self.board.is_won() { Some(-1) } else { self.board.is_stuck().then_some(0) }
+        if self.board.is_won() { Some(-1) } else { self.board.is_drawn().then_some(0) }
     }
 
     fn count(&self) -> Value {
@@ -91,7 +105,7 @@ impl Position for Counted {
     }
 
     fn lists_every_move(&self) -> bool {
-        self.board.rules().dimensions().is_some()
+        self.board.rules().dimensions().is_some() && !self.board.allows_pass()
     }
 
     fn is_reliable(&self) -> bool {

@@ -42,7 +42,7 @@ impl Family for FiveInARow {
     }
 
     fn count(&self, job: &Job<'_>, progress: Progress<'_>) -> Finding {
-        on_board(job, |board, _| count(&Counted::new(job.game, board), job, progress))
+        on_board(job, |board, _| count(&Counted::for_search(job.game, board), job, progress))
     }
 
     fn pattern(&self, job: &Job<'_>, progress: Progress<'_>) -> Finding {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{
-    board::{Board, Id, Situation},
+    board::{Board, Id, PASS, Situation},
     counted::Counted,
 };
 use crate::{
@@ -30,7 +30,7 @@ pub(super) fn random_game(rules: &str, seed: u64) -> Vec<Game> {
     let mut positions = vec![game.clone()];
     while game.outcome().is_none() && game.moves().len() < 70 {
         let own_neighbours = |mv: &Move| {
-            let cell = game.check(*mv).unwrap().unwrap();
+            let Some(cell) = game.check(*mv).unwrap() else { return 0 };
             game.rules().neighbours(cell).filter(|&near| game.stone(near) == Some(game.turn())).count().min(1)
         };
         let legal = game.legal_moves();
@@ -47,6 +47,17 @@ fn live_positions(rules: &'static [&str], seeds: u64) -> impl Iterator<Item = Ga
 }
 
 const BOUNDED: &[&str] = RULES.split_at(RULES.len() - 1).0;
+
+/// The move that fills `cell`, or passes.
+pub(super) fn id(board: &Board, cell: Option<Cell>) -> Id {
+    cell.map_or(PASS, |cell| board.id(cell).unwrap())
+}
+
+/// The legal cells, or else the forced pass.
+fn moves(board: &Board) -> Vec<Id> {
+    let forced = board.is_stuck() && !board.is_drawn();
+    board.legal_moves().chain(forced.then_some(PASS)).collect()
+}
 
 fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut items: Vec<T> = items.into_iter().collect();
@@ -72,7 +83,7 @@ fn incremental_state_equals_fresh_state_and_unmake_restores_it() {
         let games = random_game(rules, seed);
         let mut board = Board::new(&games[0]);
         for game in &games[1..] {
-            board.make(board.id(game.last_cell().unwrap()).unwrap());
+            board.make(id(&board, game.last_cell()));
             assert_eq!(state(&board), state(&Board::new(game)), "{}", describe(game));
         }
         for game in games.iter().rev().skip(1) {
@@ -120,8 +131,8 @@ fn wins_by(board: &mut Board, id: Id, plies: usize) -> bool {
 }
 
 fn must_lose(board: &mut Board, plies: usize) -> bool {
-    let mut moves: Vec<Id> = board.legal_moves().collect();
-    moves.sort_by_key(|&id| std::cmp::Reverse(board.threat(id, !board.turn())));
+    let mut moves = moves(board);
+    moves.sort_by_key(|&id| std::cmp::Reverse((id != PASS).then(|| board.threat(id, !board.turn()))));
     !moves.is_empty() && moves.into_iter().all(|id| loses_by(board, id, plies))
 }
 
@@ -153,7 +164,8 @@ fn tactics_agree_with_brute_force() {
                 assert!(others.all(|&id| loses_by(&mut board, id, 4)), "{context}");
             }
             Situation::Quiet => assert!(!can_win(&mut board, 1), "{context}"),
-            Situation::Stuck => panic!("{context}"),
+            Situation::MustPass => assert!(game.must_pass(), "{context}"),
+            Situation::Drawn => panic!("{context}"),
         }
     }
     assert!(threatened > 50, "only {threatened} positions had a threat");
@@ -181,7 +193,7 @@ fn what_strategy_1_proves_is_true() {
         let report = game.search(&SearchOptions { nodes: Some(1500), ..SearchOptions::default() }).unwrap();
         let Some((winner, plies @ ..=7)) = report.score.win_in() else { continue };
         let mut board = Board::new(&game);
-        let best = board.id(game.check(report.best).unwrap().unwrap()).unwrap();
+        let best = id(&board, game.check(report.best).unwrap());
         let plies = plies as usize;
         if plies <= 5 || proofs % 8 == 0 {
             let holds = if winner == game.turn() {
@@ -218,7 +230,8 @@ fn minimax(game: &mut Game, depth: u32, ply: usize) -> Value {
         Some(result) => result * value::win_in(ply),
         None if depth == 0 => plain_count(game),
         None => {
-            let moves = game.legal_moves();
+            let mut moves = game.legal_moves();
+            moves.extend(game.moves().last().filter(|&&last| last == Move::Pass));
             let value_of = |mv| {
                 game.make(mv);
                 let value = -minimax(game, depth - 1, ply + 1);
@@ -262,7 +275,7 @@ fn exact_result(board: &mut Board, known: &mut HashMap<u64, i32>) -> i32 {
         return result;
     }
     let mut best = None;
-    for id in board.legal_moves().collect::<Vec<_>>() {
+    for id in moves(board) {
         board.make(id);
         best = best.max(Some(-exact_result(board, known)));
         board.unmake();
@@ -284,7 +297,7 @@ fn the_solver_agrees_with_brute_force() {
         for line in super::solver::tests::by_each_method(&game) {
             let outcome = line.proof.unwrap().outcome;
             assert_eq!(outcome, Outcome::of_lead(game.turn(), expected), "{}", describe(&game));
-            board.make(board.id(game.check(line.pv[0]).unwrap().unwrap()).unwrap());
+            board.make(id(&board, game.check(line.pv[0]).unwrap()));
             assert_eq!(-exact_result(&mut board, &mut known), expected, "{}", describe(&game));
             board.unmake();
         }

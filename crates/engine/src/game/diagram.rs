@@ -124,7 +124,7 @@ impl Game {
             return Err(DiagramError::BothWon);
         }
         let mut steps = Steps::default();
-        game.outcome = game.judge(winners.first().copied(), &mut steps);
+        game.judge(winners.first().copied(), &mut steps);
         game.diagram_foul_steps = game.steps_to_find_fouls().max(steps);
         if game.diagram_foul_steps.are_used_up() {
             return Err(DiagramError::TooIntricate);

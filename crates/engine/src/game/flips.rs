@@ -1,4 +1,4 @@
-//! Othello's rules: flanking, passing and counting.
+//! Othello's rules: flanking and counting.
 
 use super::Game;
 use crate::{Cell, Move, Outcome, Side, rules::Axis};
@@ -18,11 +18,6 @@ impl Game {
                 .collect(),
             _ => Vec::new(),
         }
-    }
-
-    /// Whether the one legal move is [`Move::Pass`].
-    pub fn must_pass(&self) -> bool {
-        self.rules.has_flipping_discs() && self.outcome.is_none() && !self.can_flank(self.turn)
     }
 
     /// The first player's final lead in a finished game of Othello, the empty cells going to the winner.
@@ -49,7 +44,7 @@ impl Game {
         self.flanked_rays(cell, side).next().is_some()
     }
 
-    fn can_flank(&self, side: Side) -> bool {
+    pub(super) fn can_flank(&self, side: Side) -> bool {
         self.rules.cells().any(|cell| self.flanks(cell, side))
     }
 

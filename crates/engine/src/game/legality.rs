@@ -68,7 +68,8 @@ impl Game {
         }
     }
 
-    /// The legal moves in order; none once the game is over. Renju's pass is allowed but not listed.
+    /// The legal moves in order; none once the game is over. A pass is listed only when it is forced,
+    /// though Renju always allows one.
     ///
     /// On the unbounded board, where every empty cell is legal, those that touch a stone, or `0:0`.
     pub fn legal_moves(&self) -> Vec<Move> {
@@ -84,6 +85,13 @@ impl Game {
         if moves.is_empty() && self.must_pass() { vec![Move::Pass] } else { moves }
     }
 
+    /// Whether the one legal move is [`Move::Pass`]: in Othello nothing flips, and in Renju every empty cell is
+    /// forbidden to black.
+    pub fn must_pass(&self) -> bool {
+        let flips_nothing = || self.outcome.is_none() && !self.can_flank(self.turn);
+        self.has_only_fouls || (self.rules.has_flipping_discs() && flips_nothing())
+    }
+
     pub(super) fn notation_error(&self) -> IllegalMove {
         let example = match self.rules.size() {
             _ if self.rules.has_falling_stones() => "4",
@@ -94,9 +102,6 @@ impl Game {
     }
 
     pub(super) fn has_legal_cell(&self, steps: &mut Steps) -> bool {
-        if !self.risks_foul() {
-            return self.empty_count() != Some(0);
-        }
         // A free cell is usually beside the last stone, which saves a scan of the board every move.
         let near = self.stones.last().into_iter().flat_map(|cell| self.rules.neighbours(cell));
         near.chain(self.rules.cells()).any(|cell| self.check_cell(cell, steps).is_ok())

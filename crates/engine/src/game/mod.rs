@@ -37,6 +37,8 @@ pub struct Game {
     stones: Stones,
     turn: Side,
     outcome: Option<Outcome>,
+    /// Whether the game goes on, and Renju forbids every empty cell to the player to move.
+    has_only_fouls: bool,
     moves: Vec<Move>,
     changes: Vec<Change>,
     diagram_foul_steps: Steps,
@@ -47,6 +49,7 @@ pub struct Game {
 struct Change {
     placed: Option<Cell>,
     flipped: Vec<Vec<Cell>>,
+    had_only_fouls: bool,
     /// The steps that this move and those before it took to test for fouls.
     foul_steps: Steps,
 }
@@ -70,6 +73,7 @@ impl Game {
             stones: Stones::new(rules),
             turn,
             outcome: None,
+            has_only_fouls: false,
             moves: Vec::new(),
             changes: Vec::new(),
             diagram_foul_steps: Steps::default(),
@@ -134,8 +138,9 @@ impl Game {
         self.turn = !self.turn;
         self.moves.push(mv);
         let has_run = placed.filter(|&cell| self.is_in_winning_run(cell)).map(|_| !self.turn);
-        self.outcome = self.judge(has_run, &mut steps);
-        self.changes.push(Change { placed, flipped, foul_steps: steps });
+        let had_only_fouls = self.has_only_fouls;
+        self.judge(has_run, &mut steps);
+        self.changes.push(Change { placed, flipped, had_only_fouls, foul_steps: steps });
         if steps.are_used_up() {
             self.undo();
             return Err(IllegalMove::TooIntricate);
@@ -152,18 +157,20 @@ impl Game {
         }
         self.turn = !self.turn;
         self.outcome = None;
+        self.has_only_fouls = change.had_only_fouls;
         self.moves.pop()
     }
 
-    /// The outcome of the position, given who has a winning run in it.
-    fn judge(&self, has_run: Option<Side>, steps: &mut Steps) -> Option<Outcome> {
-        match self.rules.description().goal {
+    /// Works out whether the game is over, given who has a winning run, and whether black has to pass.
+    fn judge(&mut self, has_run: Option<Side>, steps: &mut Steps) {
+        self.outcome = match self.rules.description().goal {
             Goal::MoreDiscs => self.outcome_by_discs(),
             Goal::Line { .. } => has_run.map(Outcome::Win).or_else(|| {
                 let both_passed = self.moves.ends_with(&[Move::Pass; 2]);
-                (both_passed || !self.has_legal_cell(steps)).then_some(Outcome::Draw)
+                (both_passed || self.empty_count() == Some(0)).then_some(Outcome::Draw)
             }),
-        }
+        };
+        self.has_only_fouls = self.risks_foul() && !self.has_legal_cell(steps);
     }
 
     /// The number of empty cells on a bounded board.

@@ -8,7 +8,7 @@
 //! It holds even if the attacker may play anywhere or pass. A move outside the zone changes nothing that the
 //! statement asks for, and nor does a spare stone of the defender's: a playable cell stays playable, and a cell
 //! that the defender has already is as good as played. So wherever a block names no reply, or one that is
-//! taken, any legal move will do. There is always one, except for black in Renju, who may not use a block.
+//! taken, any legal move will do. There is always one, except for black in Renju, who may use only the empty block.
 
 use std::collections::HashMap;
 
@@ -144,7 +144,7 @@ impl Geometry {
     /// Whether the block keeps the player to move from ever making five.
     pub(super) fn applies(&self, block: Block, game: &Game) -> Result<(), String> {
         let (rules, defender) = (game.rules(), !game.turn());
-        if rules.description().has_fouls && defender == Side::First {
+        if rules.description().has_fouls && defender == Side::First && block.zone != 0 {
             return Err("black may be forbidden to block".to_owned());
         }
         let is_empty = |mv: &Move| matches!(mv, Move::Place(cell) if game.stone(*cell).is_none());

@@ -164,6 +164,8 @@ impl Play<'_> {
             (Some(outcome), _) => self.judge(outcome),
             (None, None) => Err(format!("there is no step {number}")),
             (None, Some(Known::Block(_))) if self.claim.wins => Err("the game is not won".to_owned()),
+            // Black in Renju has to pass, and white draws by passing too.
+            (None, Some(Known::Block(_))) if self.game.must_pass() && self.steps.geometry.is_some() => Ok(()),
             (None, Some(&Known::Block(block))) => self.steps.geometry()?.applies(block, &self.game),
             (None, Some(Known::Replies(cases))) => self.answer_all(cases),
         }

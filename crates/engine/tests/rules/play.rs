@@ -91,8 +91,16 @@ fn renju_forbids_exactly_its_fouls() {
 }
 
 #[test]
-fn black_without_a_legal_cell_draws() {
-    let game =
-        Game::from_diagram("renju:6x5".parse().unwrap(), "xxx.xx/ooxxoo/xxooxx/ooxxoo/xxooxx", Side::First);
-    assert_eq!(game.unwrap().outcome(), Some(Outcome::Draw));
+fn black_without_a_legal_cell_passes_and_white_plays_on() {
+    let diagram = "xxx.xx/xxoooo/ooxoox/ooxoox/xoxoxx/oxoxxo";
+    let stuck = Game::from_diagram("renju:6x6".parse().unwrap(), diagram, Side::First).unwrap();
+    assert_eq!((stuck.outcome(), stuck.must_pass(), stuck.legal_moves()), (None, true, vec![Move::Pass]));
+    assert_eq!([1, 2, 3].map(|depth| stuck.perft(depth)), [1, 1, 0]);
+    let white_wins = Outcome::Win(Side::Second);
+    for (moves, outcome) in [("pass,d1", white_wins), ("d1", white_wins), ("pass,pass", Outcome::Draw)] {
+        let mut game = stuck.clone();
+        game.play_list(moves).unwrap();
+        assert_eq!((game.outcome(), game.moves().len(), game.must_pass()), (Some(outcome), 2, false));
+        assert_eq!(game.start(), stuck);
+    }
 }

@@ -3,6 +3,7 @@
 mod bounds;
 mod lines;
 mod openings;
+mod passes;
 mod proofs;
 mod signature;
 mod tactics;

@@ -32,6 +32,10 @@ pub(super) use windows::Stretch;
 use crate::{Move, Rules, Side, search::table::mix};
 
 const TURN_KEY: u64 = 0x9e37_79b9_7f4a_7c15;
+const PASS_KEY: u64 = 0x2545_f491_4f6c_dd1d;
+
+/// Renju's pass, as a move. It names no cell, so the board can only make it, hash it and write it.
+pub(super) const PASS: Id = Id::MAX - 1;
 
 /// What a move did to one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,8 +58,10 @@ struct News {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Frame {
     hash: u64,
-    /// The cell of the move that led here, unless this is the root.
+    /// The cell of the move that led here, unless this is the root or follows a pass.
     placed: Option<Id>,
+    /// How many passes in a row led here. Two end the game.
+    passes: u8,
     /// Whether that move made five.
     won: bool,
     empty_cells: u32,
@@ -105,7 +111,7 @@ impl Board {
     }
 
     pub(super) fn hash(&self) -> u64 {
-        self.now.hash
+        self.now.hash ^ pass_key(self.now.passes)
     }
 
     /// The number of moves made since it was set up.
@@ -113,7 +119,7 @@ impl Board {
         self.earlier.len()
     }
 
-    /// `None` at the root.
+    /// `None` at the root and after a pass.
     pub(super) fn last_move(&self) -> Option<Id> {
         self.now.placed
     }
@@ -127,17 +133,18 @@ impl Board {
     }
 
     pub(super) fn written(&self, id: Id) -> Move {
-        self.rules().move_at(self.geometry.cells[id as usize])
+        if id == PASS { Move::Pass } else { self.rules().move_at(self.geometry.cells[id as usize]) }
     }
 
-    /// The hash of the position on the path at `ply`.
+    /// The hash of the stones and the turn on the path at `ply`.
     pub(super) fn hash_at(&self, ply: usize) -> u64 {
         self.frame(ply).hash
     }
 
     /// The hash that the position would have after `id`.
     pub(super) fn hash_after(&self, id: Id) -> u64 {
-        self.now.hash ^ stone_key(id, self.turn) ^ TURN_KEY
+        let key = if id == PASS { pass_key(self.now.passes + 1) } else { stone_key(id, self.turn) };
+        self.now.hash ^ key ^ TURN_KEY
     }
 
     /// What the move that led to `ply` changed: first its own cell, then those in line with it.
@@ -150,10 +157,14 @@ impl Board {
         self.earlier.get(ply).unwrap_or(&self.now)
     }
 
-    /// Puts the mover's stone on the empty cell `id`.
+    /// Puts the mover's stone on the empty cell `id`, or passes.
     pub(super) fn make(&mut self, id: Id) {
+        if id == PASS {
+            return self.pass();
+        }
         let side = self.turn;
-        let sharp_before = self.open_frame(id);
+        let sharp_before = self.open_frame(Some(id));
+        self.now.passes = 0;
         let before = std::mem::replace(&mut self.spots[id as usize], Spot::inert(0));
         self.log.push(Change { before, id, axis: 0, row: 0 });
         self.now.hash ^= stone_key(id, side);
@@ -165,6 +176,13 @@ impl Board {
         if self.has_fouls {
             self.recount_restricted();
         }
+        self.carry_over_sharp_cells(sharp_before);
+    }
+
+    #[cold]
+    fn pass(&mut self) {
+        let sharp_before = self.open_frame(None);
+        self.now.passes += 1;
         self.carry_over_sharp_cells(sharp_before);
     }
 
@@ -190,11 +208,11 @@ impl Board {
 
     /// Starts the next position, and returns where the lists of sharp cells of the last one start.
     #[inline]
-    fn open_frame(&mut self, placed: Id) -> [usize; 2] {
+    fn open_frame(&mut self, placed: Option<Id>) -> [usize; 2] {
         self.earlier.push(self.now);
         self.turn = !self.turn;
         self.now.hash ^= TURN_KEY;
-        self.now.placed = Some(placed);
+        self.now.placed = placed;
         self.now.log_start = self.log.len();
         self.now.candidates_start = self.candidates.len();
         std::mem::replace(&mut self.now.sharp_start, [self.sharp[0].len(), self.sharp[1].len()])
@@ -267,6 +285,11 @@ impl Board {
             self.now.restricted -= u32::from(change.before.threats[0].may_be_foul());
         }
     }
+}
+
+#[inline]
+fn pass_key(passes: u8) -> u64 {
+    PASS_KEY.wrapping_mul(passes.into())
 }
 
 #[inline]

@@ -77,13 +77,30 @@ impl Board {
         self.now.won
     }
 
+    /// Whether a game that nobody has won is over: the board is full, or both players have passed.
+    #[inline]
+    pub(crate) fn is_drawn(&self) -> bool {
+        self.now.empty_cells == 0 || self.now.passes == 2
+    }
+
+    /// Whether a player may pass by choice. That never wins, because the opponent can pass too, but it may
+    /// save a game that every stone would lose.
+    pub(crate) fn allows_pass(&self) -> bool {
+        self.has_fouls
+    }
+
+    /// Whether the last move was a pass, so that the player to move can draw by passing too.
+    pub(crate) fn follows_pass(&self) -> bool {
+        self.now.passes > 0
+    }
+
     /// Whether the player to move has no legal cell.
     #[inline]
     pub(crate) fn is_stuck(&self) -> bool {
         self.now.empty_cells == self.now.restricted && self.legal_moves().next().is_none()
     }
 
-    /// Every legal move; on the unbounded board, every one in the region that is laid out.
+    /// Every legal cell; on the unbounded board, every one in the region that is laid out.
     pub(crate) fn legal_moves(&self) -> impl Iterator<Item = Id> {
         let (rules, opening) = (self.rules(), self.is_blank());
         let opens_inside = rules.description().placement == Placement::Touching { opens_on_border: false };

@@ -7,7 +7,7 @@ use super::{
     spot::{LISTED, PLAYABLE},
     stone_key,
 };
-use crate::{Game, Side, Variant};
+use crate::{Game, Move, Side, Variant};
 
 /// On squares, the empty cells this near a stone along a line are the candidate moves.
 const CANDIDATE_DISTANCE: usize = 3;
@@ -36,6 +36,7 @@ impl Board {
         board.unusual_foul_steps = Arc::default();
         board.reserve_stacks();
         board.turn = game.turn();
+        board.now.passes = game.moves().iter().rev().take_while(|&&mv| mv == Move::Pass).count() as u8;
         board.now.hash = board.geometry.salt ^ if game.turn() == Side::First { 0 } else { TURN_KEY };
         for (count, (cell, side)) in (1_usize..).zip(game.stones()) {
             if count.is_multiple_of(STONES_PER_HEED) {
@@ -83,6 +84,7 @@ impl Board {
             now: Frame {
                 hash: 0,
                 placed: None,
+                passes: 0,
                 won: false,
                 empty_cells: geometry.cells.len() as u32,
                 restricted: 0,

@@ -7,14 +7,15 @@
 use super::{Board, Id, SIDE_CELLS, Threat, half::NEAR_CELLS, shape::Shape, tape};
 use crate::Side;
 
-/// A black stone changes no more cells than this, its own and two white replies included.
-const CELLS_A_MOVE_CAN_RESTRICT: u32 = 8 * SIDE_CELLS as u32 + 4;
-
 /// What the player to move faces, in a position that the last move did not win.
+///
+/// It leaves out the draw that the mover can take if the position [follows a pass](Board::follows_pass).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Situation {
-    /// It has no legal cell: a draw.
-    Stuck,
+    /// The game is over.
+    Drawn,
+    /// Renju forbids it every empty cell.
+    MustPass,
     /// It wins by this move, in so many plies and no fewer.
     Wins {
         by: Id,
@@ -57,31 +58,25 @@ impl Board {
         let win = |threat, plies| {
             self.cells_with(mover, threat).next().map_or(Situation::Quiet, |by| Situation::Wins { by, plies })
         };
-        if self.strongest(mover) == Threat::Five {
+        if self.is_drawn() {
+            Situation::Drawn
+        } else if self.strongest(mover) == Threat::Five {
             win(Threat::Five, 1)
-        } else if self.is_stuck() {
-            Situation::Stuck
         } else if self.strongest(opponent) == Threat::Five {
             let mut fives = self.cells_with(opponent, Threat::Five);
             fives
                 .next()
                 .filter(|&id| fives.next().is_none() && self.is_legal(id))
                 .map_or(Situation::Lost, Situation::MustBlock)
-        } else if self.has_winning_four(mover) {
+        } else if self.is_stuck() {
+            Situation::MustPass
+        } else if self.strongest(mover) == Threat::WinningFour {
             win(Threat::WinningFour, 3)
-        } else if self.has_winning_four(opponent) {
+        } else if self.strongest(opponent) == Threat::WinningFour {
             Situation::Threatened
         } else {
             Situation::Quiet
         }
-    }
-
-    /// On a cramped Renju board black may be saved by running out of legal cells, so nothing is assumed.
-    #[inline]
-    fn has_winning_four(&self, side: Side) -> bool {
-        let is_cramped = || self.now.empty_cells <= self.now.restricted + CELLS_A_MOVE_CAN_RESTRICT;
-        self.strongest(side) == Threat::WinningFour
-            && !(side == Side::Second && self.has_fouls && is_cramped())
     }
 
     /// When [`Situation::Threatened`]: the moves that spoil every winning four, and the mover's own fours.

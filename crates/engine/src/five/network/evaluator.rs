@@ -159,7 +159,7 @@ mod tests {
     use super::*;
     use crate::{
         Game,
-        five::tests::{RULES, random_game},
+        five::tests::{RULES, id, random_game},
     };
 
     fn assert_fresh(evaluator: &mut Evaluator<'_>, board: &Board, game: &Game) {
@@ -184,7 +184,7 @@ mod tests {
             let mut board = Board::new(&games[0]);
             let mut evaluator = Evaluator::new(Network::embedded(games[0].rules().variant()), &board);
             for game in &games[1..] {
-                let last = board.id(game.last_cell().unwrap()).unwrap();
+                let last = id(&board, game.last_cell());
                 // A move that is looked at and taken back must leave no trace.
                 let other = board.candidates().next();
                 if let Some(other) = other {

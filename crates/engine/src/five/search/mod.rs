@@ -19,7 +19,7 @@ pub(super) use outlook::DECISIVE;
 use rustc_hash::FxHashSet;
 
 use super::{
-    board::{Board, Id, Situation, Threat},
+    board::{Board, Id, PASS, Situation, Threat},
     network::{Evaluator, Network},
 };
 use crate::{
@@ -78,6 +78,8 @@ struct Search<'a> {
     root: Vec<Rated>,
     /// Whether a loss with each of them proves a loss.
     root_is_complete: bool,
+    /// Whether Renju's free pass is not among them, and has yet to be shown to lose.
+    pass_may_hold: bool,
 }
 
 impl<'a> Search<'a> {
@@ -96,6 +98,7 @@ impl<'a> Search<'a> {
             stack: Vec::with_capacity(2 * MOST_CANDIDATES),
             root: Vec::with_capacity(MOST_CANDIDATES),
             root_is_complete: true,
+            pass_may_hold: false,
             board,
             constants,
             breadth,
@@ -107,6 +110,7 @@ impl<'a> Search<'a> {
             search.add_other_root_moves();
         }
         search.restrict_root(job.options.lines);
+        search.consider_pass();
         search
     }
 
@@ -149,7 +153,7 @@ impl<'a> Search<'a> {
             Situation::Wins { by: id, .. } | Situation::MustBlock(id) => urgent.push((0, id)),
             Situation::Threatened => board.push_defences(|id| urgent.push((0, id))),
             Situation::Lost => {}
-            Situation::Quiet | Situation::Stuck => return,
+            Situation::Quiet | Situation::MustPass | Situation::Drawn => return,
         }
         self.root_is_complete = true;
         if urgent.is_empty() {
@@ -161,6 +165,17 @@ impl<'a> Search<'a> {
         urgent.sort_by_key(|&(promise, _)| -promise);
         self.root.retain(|&(_, id)| lines > 1 && urgent.iter().all(|&(_, other)| other != id));
         self.root.splice(..0, urgent);
+    }
+
+    /// A pass is a root move if it is forced or draws at once. Any other only stands between a loss and its proof.
+    fn consider_pass(&mut self) {
+        let board = &self.board;
+        if board.follows_pass() || (board.is_stuck() && !board.is_too_intricate()) {
+            self.root.push((0, PASS));
+            self.root_is_complete |= board.is_stuck();
+        } else if board.allows_pass() {
+            self.pass_may_hold = self.root_is_complete && board.situation() == Situation::Quiet;
+        }
     }
 
     /// Whether the path is so long, or its positions have so many moves, that the stacks may not grow.
@@ -176,7 +191,8 @@ impl<'a> Search<'a> {
     /// The best move that is known here without a search.
     fn known_move(&self) -> Option<Id> {
         match self.board.situation() {
-            _ if self.board.is_won() => None,
+            _ if self.board.is_won() || self.board.is_drawn() => None,
+            _ if self.board.is_stuck() => Some(PASS),
             Situation::Wins { by: id, .. } | Situation::MustBlock(id) => Some(id),
             Situation::Lost => self.board.sharp_cells(!self.board.turn()).iter().copied().find(|&id| {
                 self.board.threat(id, !self.board.turn()) == Threat::Five && self.board.is_legal(id)
@@ -211,12 +227,21 @@ impl Tree for Search<'_> {
         budget: &mut Budget<'_>,
     ) -> Result<Value, Interrupted> {
         let node = Node { depth: depth as Depth * PLY, window, expect: Expect::Principal };
+        if id == PASS {
+            return self.pass(node, budget);
+        }
         let rank = Rank { index, shortfall: self.root[0].0 - promise };
         // If the moves that are tried all lose, the window falls below `-DECISIVE` and none is skipped.
         if window.alpha > -outlook::DECISIVE && self.constants.is_too_late_at_root(node.depth, rank) {
             return Ok(-value::INFINITE);
         }
-        self.search_child(node, id, rank, budget)
+        let worth = self.search_child(node, id, rank, budget)?;
+        // The position can be lost only if its least promising move is, so the pass waits for that.
+        if self.pass_may_hold && worth < -value::MAX_ESTIMATE && self.root.last() == Some(&(promise, id)) {
+            let window = Window::above(-value::MAX_ESTIMATE - 1);
+            self.pass_may_hold = self.pass(Node { window, ..node }, budget)? > window.alpha;
+        }
+        Ok(worth)
     }
 
     fn line(&mut self, (_, id): Rated) -> Vec<Move> {
@@ -236,6 +261,10 @@ impl Tree for Search<'_> {
     }
 
     fn claim(&self, best: Value) -> Value {
-        if best < 0 && !self.root_is_complete { outlook::unproven(best) } else { best }
+        if best < 0 && (!self.root_is_complete || self.pass_may_hold) {
+            outlook::unproven(best)
+        } else {
+            best
+        }
     }
 }

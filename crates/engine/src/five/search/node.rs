@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     five::{
-        board::{Id, Situation, Threat},
+        board::{Id, PASS, Situation, Threat},
         network::Judgement,
     },
     score::{Value, value},
@@ -63,7 +63,7 @@ impl Search<'_> {
         let ply = self.board.ply();
         match self.board.situation() {
             _ if self.board.is_won() => Ok(value::loss_in(ply)),
-            Situation::Stuck => Ok(0),
+            Situation::Drawn => Ok(0),
             Situation::Wins { plies, .. } => Ok(value::win_in(ply + plies)),
             Situation::Lost => Ok(value::loss_in(ply + 2)),
             _ if self.is_out_of_room() => Ok(self.evaluator.score(&self.board)),
@@ -71,6 +71,7 @@ impl Search<'_> {
             Situation::MustBlock(id) => {
                 self.after(id, budget, |search, budget| search.search(node.first_child(node.depth), budget))
             }
+            Situation::MustPass => self.pass(node, budget),
             situation => {
                 let depth = node.depth + self.constants.extension(self.evaluator.judge(&self.board).doubt);
                 let horizon =
@@ -105,6 +106,12 @@ impl Search<'_> {
         } else {
             value
         })
+    }
+
+    /// The value of passing. It is at most a draw, since the opponent may pass too.
+    pub(super) fn pass(&mut self, node: Node, budget: &mut Budget<'_>) -> Result<Value, Interrupted> {
+        let reply = node.first_child(node.depth);
+        Ok(self.after(PASS, budget, |search, budget| search.search(reply, budget))?.min(0))
     }
 
     /// Searches a position in which the player to move has a choice.
@@ -186,8 +193,12 @@ impl Search<'_> {
                 (node.window.alpha, best_move) = (value, Some(id));
             }
         }
-        if best_value < -value::MAX_ESTIMATE && !threatened && !self.lists_every_move() {
-            best_value = if index == 0 { 0 } else { outlook::unproven(best_value) };
+        if best_value < -value::MAX_ESTIMATE && !threatened {
+            if !self.lists_every_move() {
+                best_value = if index == 0 { 0 } else { outlook::unproven(best_value) };
+            } else if self.board.allows_pass() {
+                best_value = best_value.max(self.pass(node, budget)?);
+            }
         }
         Ok((best_value, best_move))
     }

@@ -4,7 +4,7 @@
 
 use super::{Board, Breadth, Network, best_line, proven_line, search};
 use crate::{
-    Line, Outcome, Proof, SearchOptions,
+    Line, Move, Outcome, Proof, SearchOptions,
     search::{Finding, Job, Progress},
 };
 
@@ -84,11 +84,20 @@ fn solve_move(job: &Job<'_>, line: &Line, network: &Network) -> Option<Line> {
     Some(solved)
 }
 
-/// The result of the best line, if it is a win or if every legal move has a result.
+/// The result of the best line, if it is a win or if every move has a result.
 fn proof_by_lines(job: &Job<'_>, finding: &Finding) -> Option<Proof> {
-    let is_complete = || {
-        let proven = finding.lines.iter().filter(|line| line.proof.is_some()).count();
-        job.game.rules().dimensions().is_some() && proven == job.game.legal_moves().len()
+    let game = job.game;
+    let proven = || finding.lines.iter().filter(|line| line.proof.is_some()).map(Line::first_move);
+    let has_every_stone = || {
+        let count = proven().count();
+        game.rules().dimensions().is_some()
+            && count == finding.lines.len()
+            && count >= game.legal_moves().len()
     };
-    finding.lines[0].proof.filter(|proof| proof.outcome == Outcome::Win(job.game.turn()) || is_complete())
+    // Renju's free pass is seldom a line, and may save a game that every stone loses.
+    let has_pass = || game.check(Move::Pass).is_err() || proven().any(|mv| mv == Move::Pass);
+    finding.lines[0].proof.filter(|proof| match proof.outcome {
+        Outcome::Win(winner) => winner == game.turn() || (has_every_stone() && has_pass()),
+        Outcome::Draw => has_every_stone(),
+    })
 }

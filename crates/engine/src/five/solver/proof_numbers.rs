@@ -8,7 +8,7 @@ use crate::{
     Move, Side,
     blocking::{Layout, Pairer},
     five::{
-        board::{Board, Id, Situation, Threat},
+        board::{Board, Id, PASS, Situation, Threat},
         network::{Evaluator, Network},
         stacks_are_full,
     },
@@ -91,7 +91,8 @@ impl<'a> Prover<'a> {
         Prover {
             evaluator: Evaluator::new(network, &board),
             layout: None,
-            salt: mix(1 + scope as u64 * 2 + attacker as u64),
+            // The keys of stones come from small numbers, and a salt must not pass for one.
+            salt: mix(!(scope as u64 * 2 + attacker as u64)),
             stack: Vec::new(),
             rated: Vec::new(),
             nodes_left: 0,
@@ -154,13 +155,18 @@ impl<'a> Prover<'a> {
             _ if self.board.is_on_fringe(last) || self.board.ply() > LONGEST_LINE => Some(attack_fails),
             _ if stacks_are_full(&self.board, self.stack.len()) => Some(attack_fails),
             _ if self.board.is_won() => Some(Work::settled(false, 0)),
+            _ if self.can_draw_by_passing() => Some(attack_fails),
             Situation::Wins { plies, .. } => Some(Work::settled(true, plies as u32)),
             Situation::Lost => Some(Work::settled(false, 2)),
-            Situation::Stuck => Some(attack_fails),
+            Situation::Drawn => Some(attack_fails),
             Situation::Quiet if self.scope == Scope::Everything => self.is_blocked().then_some(attack_fails),
             Situation::Quiet => (!self.attacks()).then_some(attack_fails),
-            Situation::MustBlock(_) | Situation::Threatened => None,
+            Situation::MustBlock(_) | Situation::MustPass | Situation::Threatened => None,
         }
+    }
+
+    fn can_draw_by_passing(&self) -> bool {
+        self.board.follows_pass() && !self.attacks()
     }
 
     fn is_blocked(&self) -> bool {
@@ -180,11 +186,23 @@ impl<'a> Prover<'a> {
         budget: &mut Budget<'_>,
     ) -> Result<(Work, Option<Id>), Interrupted> {
         let start = self.stack.len();
-        self.push_children(situation);
+        let has_to_pass = situation == Situation::MustPass || self.can_draw_by_passing();
+        if has_to_pass {
+            self.push_child(PASS, 1);
+        } else {
+            self.push_children(situation);
+        }
         budget.listed(self.stack.len() - start)?;
+        // The defender tries Renju's free pass only when every stone has lost.
+        let mut may_pass =
+            self.board.allows_pass() && situation == Situation::Quiet && !self.attacks() && !has_to_pass;
         loop {
             let survey = Survey::of(&self.stack[start..], situation);
             let Survey { work, best, runner_up, open } = survey;
+            if open == 0 && std::mem::take(&mut may_pass) {
+                self.push_child(PASS, 1);
+                continue;
+            }
             if work.to_prove >= prove_limit || work.to_refute >= refute_limit {
                 let best = self.stack.get(start + best).map(|child| child.id);
                 self.stack.truncate(start);
@@ -217,11 +235,17 @@ impl<'a> Prover<'a> {
         }
         self.evaluator.rate(board, &mut self.rated);
         let highest = self.rated.iter().map(|&(promise, _)| promise).max().unwrap_or(0);
-        for &(promise, id) in &self.rated {
-            let to_refute = 1 + ((highest - promise) / PROMISE_PER_WORK).min(100) as u32;
-            let work = self.recall(board.hash_after(id)).unwrap_or(Work { to_prove: 1, to_refute, plies: 0 });
-            self.stack.push(Child { id, work });
+        for index in 0..self.rated.len() {
+            let (promise, id) = self.rated[index];
+            self.push_child(id, 1 + ((highest - promise) / PROMISE_PER_WORK).min(100) as u32);
         }
+    }
+
+    /// `to_refute` is the guess for a position that the table does not know.
+    fn push_child(&mut self, id: Id, to_refute: u32) {
+        let work =
+            self.recall(self.board.hash_after(id)).unwrap_or(Work { to_prove: 1, to_refute, plies: 0 });
+        self.stack.push(Child { id, work });
     }
 
     fn recall(&self, hash: u64) -> Option<Work> {

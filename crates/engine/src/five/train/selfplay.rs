@@ -212,7 +212,8 @@ impl Played {
 
     fn line(&self) -> String {
         let mut line = format!("{} {}", self.game.rules(), self.outcome);
-        for (mv, score) in self.game.moves().iter().zip(&self.scores) {
+        // The trainer reads only stones, and a pass comes when next to nothing is left to learn.
+        for (mv, score) in self.game.moves().iter().take_while(|&&mv| mv != Move::Pass).zip(&self.scores) {
             _ = write!(line, " {mv}{}", score.map(|score| format!("={score}")).unwrap_or_default());
         }
         line

@@ -70,8 +70,25 @@ impl Board {
     /// The position with us to move.
     pub(super) fn game(&self, variant: Variant) -> Result<Game, String> {
         let ours = self.stones.iter().filter(|stone| stone.1).count();
-        let us = if 2 * ours >= self.stones.len() { Side::First } else { Side::Second };
+        let is_black = 2 * ours >= self.stones.len() && !self.opponent_had_to_pass(variant)?;
+        let us = if is_black { Side::First } else { Side::Second };
         self.coloured(variant, us, us)
+    }
+
+    /// Whether the opponent opened, and as Renju's black has had to pass. The protocol cannot tell of a pass, but
+    /// after one we have two stones in a row, or are asked to move again.
+    fn opponent_had_to_pass(&self, variant: Variant) -> Result<bool, String> {
+        if !variant.description().has_fouls || self.stones.first().is_none_or(|stone| stone.1) {
+            return Ok(false);
+        }
+        let rules = self.rules(variant)?;
+        let is_stuck_after = |count: usize| {
+            let stones =
+                self.stones[..count].iter().map(|&(cell, ours)| (cell, Side::BOTH[usize::from(ours)]));
+            Game::from_stones(rules, stones, Side::First).is_ok_and(|game| game.must_pass())
+        };
+        let twice = self.stones.windows(2).position(|pair| pair[0].1 && pair[1].1);
+        Ok(is_stuck_after(self.stones.len()) || twice.is_some_and(|index| is_stuck_after(index + 1)))
     }
 
     /// The position with black to move, whose stone is the first that was listed.
