@@ -97,6 +97,6 @@ impl Format {
             Self::Pgn => pgn::NOTES.contains(&key),
             _ => return false,
         };
-        record.note(key).is_some() && (has_a_place || key == key::DISCS)
+        key == key::PRESCRIBED || (record.note(key).is_some() && (has_a_place || key == key::DISCS))
     }
 }

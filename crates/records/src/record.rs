@@ -15,6 +15,7 @@ pub(crate) mod key {
     pub(crate) const SCORES: &str = "scores";
     pub(crate) const OPENING_RULE: &str = "opening_rule";
     pub(crate) const OPENER: &str = "opener";
+    pub(crate) const PRESCRIBED: &str = "prescribed";
     pub(crate) const DISCS: &str = "discs";
 }
 
@@ -70,6 +71,10 @@ impl Record {
         let main_line = tree.main_line();
         if main_line.moves() != self.game.moves() || !same_position(&main_line, &self.game) {
             (self.result, self.reason) = ending_on_board(&main_line);
+            let prescribed = self.prescribed_moves_in(&main_line);
+            if prescribed < self.prescribed_moves() {
+                self.set_extra(key::PRESCRIBED, Some(prescribed));
+            }
             self.game = main_line;
             self.extra.remove(key::SCORES);
             self.extra.remove(key::DISCS);
@@ -114,6 +119,22 @@ impl Record {
     /// Sets or clears the colour of whoever placed the first stones.
     pub fn set_opener(&mut self, side: Option<Side>) {
         self.set_extra(key::OPENER, side.map(|side| side.to_string()));
+    }
+
+    /// How many of the first moves were given to the players, as the opening of a match is.
+    pub fn prescribed_moves(&self) -> usize {
+        let stated = self.extra.get(key::PRESCRIBED).or_else(|| self.extra.get("match")?.get("opening"));
+        stated.and_then(Value::as_u64).map_or(0, |count| count.min(self.game.moves().len() as u64) as usize)
+    }
+
+    /// How many of those moves `game` begins with, which may have taken another course.
+    pub fn prescribed_moves_in(&self, game: &Game) -> usize {
+        let prescribed = &self.game.moves()[..self.prescribed_moves()];
+        prescribed.iter().zip(game.moves()).take_while(|(given, played)| given == played).count()
+    }
+
+    pub(crate) fn set_prescribed_moves(&mut self, count: usize) {
+        self.set_extra(key::PRESCRIBED, (count > 0).then_some(count));
     }
 
     /// The tree, if it holds more than the game's moves.

@@ -105,8 +105,19 @@ impl Entry {
             key::EVENT,
             self.verdict().map(|(_, tournament)| tournament).filter(|name| !name.is_empty()),
         );
+        record.set_prescribed_moves(self.prescribed_moves());
         let claimed = self.claimed_result(&record);
         Ok(context.settle(record, claimed, self.line))
+    }
+
+    /// The moves of a prescribed opening take no time, though Piskvork may give the first a few milliseconds.
+    /// A file in which no move takes any says nothing.
+    fn prescribed_moves(&self) -> usize {
+        let took_time = |(line, _): &(Line, Cell)| !line.text.ends_with(",0");
+        match self.moves.iter().skip(1).position(took_time) {
+            None | Some(0) => 0,
+            Some(instant) => 1 + instant,
+        }
     }
 
     /// Gomocup's tournaments are named after their rules.

@@ -30,6 +30,9 @@ pub(crate) fn write(record: &Record) -> String {
     if record.game.rules() != Variant::Othello.into() {
         text += &tag("Game", &record.game.rules().to_string());
     }
+    if let count @ 1.. = record.prescribed_moves() {
+        text += &tag("Prescribed", &count.to_string());
+    }
     let moves: Vec<String> = transcript_moves(&record.game).map(|mv| mv.to_string().to_uppercase()).collect();
     text.extend((1..).zip(moves.chunks(2)).map(|(number, pair)| format!("{number}. {}\n", pair.join(" "))));
     if moves.is_empty() {

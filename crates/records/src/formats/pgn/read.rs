@@ -17,8 +17,8 @@ use crate::replay::{self, Replay, refusal};
 use crate::text::quote;
 use crate::{Error, Reason, Record};
 
-const TAGS: [&str; 9] =
-    ["game", "gametype", "fen", "black", "white", "result", "termination", "event", "date"];
+const TAGS: [&str; 10] =
+    ["game", "gametype", "fen", "black", "white", "result", "termination", "event", "date", "prescribed"];
 /// In PlayOK's `GameType`, before the board's size.
 const PLAYOK_GOMOKU: &str = "61";
 const PASSES: [&str; 5] = ["pass", "pa", "ps", "--", "@@"];
@@ -151,6 +151,7 @@ impl Entry {
         let name = |tag| self.tag(tag).filter(|&name| name != "?").unwrap_or_default();
         let mut record = replay.into_record(name("black"), name("white"), line, context)?;
         NOTES.into_iter().for_each(|key| record.set_note(key, self.tag(key)));
+        record.set_prescribed_moves(self.tag("prescribed").and_then(|count| count.parse().ok()).unwrap_or(0));
         let score = self.tag("result").and_then(parse_score).or_else(|| parse_score(self.ending.as_ref()?));
         if let Some(discs) = score.filter(|[black, white]| black + white > 1) {
             record.claim_discs(discs);

@@ -31,6 +31,9 @@ const LEVEL_DISCS: &str = "Draw";
 /// A private property, for the reasons that `RE` cannot tell apart.
 const REASON: &str = "XR";
 
+/// A private property, for the number of moves that were given to the players.
+const PRESCRIBED: &str = "XN";
+
 /// `B` or `W`. White opens in Hexabang; red counts as black.
 fn colour(variant: Variant, side: Side) -> &'static str {
     if variant.is_hexagonal() == (side == Side::First) { "W" } else { "B" }

@@ -4,7 +4,7 @@ use hexabang_engine::{Game, Move, Outcome, Side, Variant};
 
 use super::charset::LabelCheck;
 use super::syntax::{COMMENT, GameTree, Property, Token, next_tree};
-use super::{LEVEL_DISCS, NOTES, REASON, colour, point, rules, side_of};
+use super::{LEVEL_DISCS, NOTES, PRESCRIBED, REASON, colour, point, rules, side_of};
 use crate::error::Result;
 use crate::formats::{Found, Input, Parser};
 use crate::input::Text;
@@ -44,6 +44,7 @@ fn record(tree: &GameTree, context: &mut Context) -> Result<Record> {
         |variant, context| main_line(tree, variant, context),
     )?;
     NOTES.iter().for_each(|(key, name)| record.set_note(key, tree.text(name)));
+    record.set_prescribed_moves(prescribed_moves(tree));
     let is_annotated =
         |token: &Token| matches!(token, Token::Open | Token::Property(Property { name: COMMENT, .. }));
     if tree.tokens.iter().any(is_annotated) {
@@ -54,6 +55,13 @@ fn record(tree: &GameTree, context: &mut Context) -> Result<Record> {
     }
     let claimed = claim(&record);
     Ok(context.settle(record, claimed, tree.line))
+}
+
+/// c-gomoku-cli marks each with a comment.
+fn prescribed_moves(tree: &GameTree) -> usize {
+    let is_mark = |property: &&Property| property.name == COMMENT && &*property.value == "opening move";
+    let stated = tree.text(PRESCRIBED).and_then(|count| count.trim().parse().ok());
+    stated.unwrap_or_else(|| tree.main_line().filter(is_mark).count())
 }
 
 fn main_line(tree: &GameTree, variant: Variant, context: &mut Context) -> Result<Record> {

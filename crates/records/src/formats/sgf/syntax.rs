@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::charset::LabelCheck;
-use super::{NOTES, REASON};
+use super::{NOTES, PRESCRIBED, REASON};
 use crate::error::Result;
 use crate::input::Text;
 use crate::reader::Context;
@@ -11,8 +11,8 @@ use crate::text::quote;
 use crate::{Error, MAX_NESTING, Tree, TreeError};
 
 pub(super) const COMMENT: &str = "C";
-const WANTED: [&str; 15] =
-    ["B", "W", COMMENT, "AB", "AW", "AE", "PL", "GM", "SZ", "RU", "PB", "PW", "RE", "TE", REASON];
+const WANTED: [&str; 16] =
+    ["B", "W", COMMENT, "AB", "AW", "AE", "PL", "GM", "SZ", "RU", "PB", "PW", "RE", "TE", REASON, PRESCRIBED];
 
 /// Properties that are about the file and not the game, so that nothing is lost with them.
 const ABOUT_THE_FILE: [&str; 4] = ["FF", "CA", "AP", "ST"];

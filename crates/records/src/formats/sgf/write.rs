@@ -3,7 +3,7 @@
 use hexabang_engine::{Game, Move, Outcome, Side, Variant};
 
 use super::syntax::COMMENT;
-use super::{FIVE_IN_A_ROW_NUMBER, LEVEL_DISCS, NOTES, OTHELLO_NUMBER, REASON, colour, point};
+use super::{FIVE_IN_A_ROW_NUMBER, LEVEL_DISCS, NOTES, OTHELLO_NUMBER, PRESCRIBED, REASON, colour, point};
 use crate::board::set_up;
 use crate::record::key;
 use crate::text::one_line;
@@ -52,6 +52,9 @@ fn people_and_result(record: &Record) -> String {
         }
         Some(date::with_dashes(note)).filter(|date| !date.is_empty()).map(|date| property(name, &date))
     }));
+    if let count @ 1.. = record.prescribed_moves() {
+        text += &property(PRESCRIBED, &count.to_string());
+    }
     text.extend(record.result.map(|outcome| property("RE", &result(record, outcome))));
     text.extend(
         record
