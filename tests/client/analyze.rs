@@ -55,6 +55,18 @@ fn the_stones_of_swap2_aim_at_balance_and_are_no_mistakes() {
 }
 
 #[test]
+fn the_opening_of_a_match_is_not_held_against_its_players() {
+    let marks = |opening: usize| {
+        let moves = ["1", "2", "1", "2", "1", "3", "4"];
+        let record =
+            json!({ "version": 1, "game": "connect4", "moves": moves, "match": { "opening": opening } });
+        let report = analyze(&["--depth", "2"], &record.to_string());
+        ["3??", "4?"].map(|mark| report.contains(mark))
+    };
+    assert_eq!([5, 6, 7].map(marks), [[true, true], [false, true], [false, false]]);
+}
+
+#[test]
 fn a_record_that_is_only_a_diagram_gets_its_best_moves() {
     let diagram = "(;GM[4]SZ[9]AB[ai][bi][ci][di]AW[ia][ic][ga][ea]PL[B])";
     assert_contains(&analyze(&["--depth", "2"], diagram), "1)  e1        black wins in 1");

@@ -77,8 +77,17 @@ impl Judgement {
     /// the game is no mistake.
     #[must_use]
     pub fn under(self, rule: Option<OpeningRule>) -> Self {
-        let is_balancing = rule.is_some() && self.ply < MOST_OPENING_STONES;
-        Self { verdict: if is_balancing { self.verdict.min(Verdict::Good) } else { self.verdict }, ..self }
+        self.excusing(if rule.is_some() { MOST_OPENING_STONES } else { 0 })
+    }
+
+    /// The judgement in a game whose first `moves` are not held against the players, as those of a
+    /// prescribed opening are not.
+    #[must_use]
+    pub fn excusing(self, moves: usize) -> Self {
+        Self {
+            verdict: if self.ply < moves { self.verdict.min(Verdict::Good) } else { self.verdict },
+            ..self
+        }
     }
 }
 
@@ -133,8 +142,8 @@ pub fn examine(
     stop: &AtomicBool,
 ) -> Option<Report> {
     let mut options = options.clone();
-    // A level errs on purpose, and a book's move comes without a searched score.
-    (options.level, options.book, options.analysis) = (None, false, true);
+    // A level and variety err on purpose, and a book's move comes without a searched score.
+    (options.level, options.variety, options.book, options.analysis) = (None, 0, false, true);
     if options.depth.is_none() && options.nodes.is_none() && options.clock.is_none() {
         options.time.get_or_insert(SearchOptions::DEFAULT_TIME);
     }

@@ -60,8 +60,14 @@ impl Analyser {
     }
 
     /// Forgets what is no longer true of `game` or of the position on show, and works on what is missing.
-    pub(crate) fn follow(&mut self, game: Game, shown: Option<Game>, rule: Option<OpeningRule>) {
-        self.review.opening_rule = rule;
+    pub(crate) fn follow(
+        &mut self,
+        game: Game,
+        shown: Option<Game>,
+        rule: Option<OpeningRule>,
+        prescribed: usize,
+    ) {
+        (self.review.opening_rule, self.review.prescribed) = (rule, prescribed);
         self.review.follow(game);
         // The best moves would give the answer away.
         self.lines.follow(shown.filter(|_| !self.is_trying()));

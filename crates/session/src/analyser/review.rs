@@ -20,6 +20,8 @@ pub(super) struct Review {
     game: Option<Game>,
     /// Its stones are meant to keep the game level, so they are no mistakes.
     pub(super) opening_rule: Option<OpeningRule>,
+    /// How many of the first moves were given to the players, who are not to blame for them.
+    pub(super) prescribed: usize,
     /// For the first so many moves, each with the best move as it is drawn.
     judged: Vec<(Judgement, Suggestion)>,
     judging: Option<Judging>,
@@ -70,7 +72,7 @@ impl Review {
     }
 
     pub(super) fn judgements(&self) -> impl Iterator<Item = Judgement> {
-        self.judged.iter().map(|&(judged, _)| judged.under(self.opening_rule))
+        self.judged.iter().map(|&(judged, _)| judged.under(self.opening_rule).excusing(self.prescribed))
     }
 
     pub(super) fn mistakes(&self, nodes: &[NodeId]) -> Vec<Mistake> {

@@ -238,7 +238,9 @@ impl Session {
         self.is_touched |= !self.is_study && self.differs_from_origin();
         if self.analyser.is_on() {
             let shown = self.editor.is_none().then(|| self.shown().clone());
-            self.analyser.follow(self.main_line(), shown, self.opening_rule());
+            let game = self.main_line();
+            let prescribed = self.origin.as_ref().map_or(0, |origin| origin.prescribed_moves_in(&game));
+            self.analyser.follow(game, shown, self.opening_rule(), prescribed);
         }
     }
 

@@ -86,3 +86,17 @@ async fn mistakes_are_named_after_the_game_and_can_be_tried_again() {
     board.press("back");
     assert_eq!(board.advice()["attempt"], json!(null));
 }
+
+#[tokio::test]
+async fn a_prescribed_opening_has_no_mistakes() {
+    let moves = ["1", "2", "1", "2", "1", "3", "1"];
+    for (opening, has_mistakes) in [(5, true), (6, false)] {
+        let record = json!({"version": 1, "game": "connect4", "moves": moves, "match": {"opening": opening}});
+        let mut board = Board::blank();
+        board.load(&json!({"name": "games.jsonl", "text": record.to_string()}), "connect4:7x6");
+        let mut board = board.reloaded();
+        board.send(json!({"type": "analyse", "on": true}));
+        board.until(|board| board.0.is_reviewed()).await;
+        assert_eq!(length(&board.advice()["mistakes"]), usize::from(has_mistakes));
+    }
+}

@@ -103,8 +103,9 @@ fn go_over(
     for ply in 0..moves.len() + usize::from(lines.is_some()) {
         let Some(report) = examine(&mut searcher, &position, &options, &never) else { break };
         let judge = |&played| judge_against(&mut searcher, &position, &report, played, &options, &never);
-        let judgement =
-            moves.get(ply).and_then(judge).map(|judgement| judgement.under(record.opening_rule()));
+        let fair =
+            |judged: Judgement| judged.under(record.opening_rule()).excusing(record.prescribed_moves());
+        let judgement = moves.get(ply).and_then(judge).map(fair);
         show(&Finding { position: &position, judgement, lines: lines.map_or(&[], |_| &report.lines) })?;
         judgements.extend(judgement);
         if judgement.is_none_or(|judgement| position.play(judgement.played).is_err()) {
