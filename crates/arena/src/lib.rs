@@ -1,8 +1,8 @@
 //! Many games: schedules, openings, statistics, and a results folder that survives a crash.
 //!
-//! A [`Match`] is an experiment, and stops if a player is missing. A [`League`] plays a [`Roster`] to the end
-//! whatever its entrants do, and they can [`join`] it from anywhere. Both run on one scheduler, and each game
-//! is played by the referee of `hexabang_table`.
+//! A [`Match`] measures players' strength, and stops if one is missing. A [`League`] is a round robin of a
+//! [`Roster`] that carries on when entrants fail; they can [`join`] it from anywhere. Both run on one
+//! scheduler, and each game is played by the referee of `hexabang_table`.
 //!
 //! ```
 //! use std::num::NonZeroUsize;

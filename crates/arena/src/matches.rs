@@ -1,4 +1,4 @@
-//! A match: an experiment that every player must be there for.
+//! A match: many games between fixed players, all of whom must be available.
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ use crate::schedule::Fixture;
 use crate::scheduler::{Finished, Running, Scheduler};
 use crate::{Error, Forfeit, Settings, Summary};
 
-/// The `variety` of the local AI in the return game against its twin: enough to part from the first game.
+/// The `variety` that two identical local AIs get in a pair's second game, so that it differs from the first.
 const TWIN_VARIETY: u8 = 20;
 
 /// A match: its settings, its totals so far and, if it has one, its folder.
@@ -96,7 +96,7 @@ impl Match {
         both.map(|(folder, report)| folder.write_report(&report.page(settings, &self.summary))).transpose()
     }
 
-    /// Finds a player that cannot start before the first game, and how many games each can be in at once.
+    /// Checks that every player starts, before any game, and returns how many games each can play at once.
     async fn try_players(&self, running: &mut Running, concurrency: usize) -> Result<Vec<usize>> {
         let mut capacities = Vec::new();
         for (index, player) in self.players.iter().enumerate() {

@@ -71,10 +71,10 @@ impl Thinking {
 }
 
 impl Played {
-    /// What is wrong with a stored game that the settings have no place for.
+    /// The error for a stored game that does not fit the folder's settings.
     pub(crate) const FOREIGN: &str = "the game does not belong in this folder";
 
-    /// The game of the schedule that this was.
+    /// The fixture as it was scheduled, before any swap of colours.
     pub(crate) fn fixture(&self) -> Fixture {
         if self.notes.swapped { self.notes.fixture.partner() } else { self.notes.fixture }
     }

@@ -18,7 +18,7 @@ const PLAYER: &str = "player";
 const TOKEN: &str = "token";
 const CONCURRENCY: &str = "concurrency";
 
-/// What a spreadsheet's last row may be called, which would pass for an entrant that never dials in.
+/// Labels of a row of totals. Such a row would otherwise be read as an entrant that never dials in.
 const SUMS: [&str; 4] = ["total", "totals", "grand total", "sum"];
 
 const MAX_NAME_CHARS: usize = 80;
@@ -104,7 +104,7 @@ impl Entrant {
     pub const MAX_CONCURRENCY: usize = 8;
 }
 
-/// Gives `player` this `timeout`, unless it sets its own. The usual one is long for a class to wait.
+/// Gives `player` this `timeout`, unless it sets its own. The default would keep a class waiting too long.
 pub(crate) fn with_timeout(mut player: Player, timeout: Duration) -> Player {
     if player.timeout == Player::DEFAULT_TIMEOUT {
         player.timeout = timeout;
@@ -112,7 +112,7 @@ pub(crate) fn with_timeout(mut player: Player, timeout: Duration) -> Player {
     player
 }
 
-/// Where a roster keeps what.
+/// The index of each of a roster's columns.
 struct Columns {
     name: Option<usize>,
     player: Option<usize>,

@@ -24,7 +24,7 @@ pub(crate) struct Fixture {
 }
 
 impl Fixture {
-    /// The game of a pairing, the lower index first, that has this [number](Self::number).
+    /// The game of `pairing` (lower index first) that has this [number](Self::number).
     pub(crate) fn numbered(pairing: [usize; 2], number: usize) -> Self {
         let first_game = Self { round: number / 2, players: pairing };
         if number.is_multiple_of(2) { first_game } else { first_game.partner() }
@@ -35,13 +35,13 @@ impl Fixture {
         Self { players: [self.players[1], self.players[0]], ..self }
     }
 
-    /// The players in the order that they were given.
+    /// The two players, lower index first.
     pub(crate) fn pairing(self) -> [usize; 2] {
         let [first, second] = self.players;
         [first.min(second), first.max(second)]
     }
 
-    /// The seed of this game. It is not its partner's, or a player would meet its twin in one game twice.
+    /// The seed of this game. The two games of a pair differ in it, or identical players would repeat a game.
     /// It has 31 bits, so that a generator in any language reads it exactly.
     pub(crate) fn seed(self, match_seed: u64) -> u64 {
         self.players.into_iter().fold(derive_seed(match_seed, self.round), derive_seed) >> 33
@@ -59,7 +59,7 @@ impl Fixture {
 }
 
 impl Schedule {
-    /// Where a pairing, the lower index first, comes in a round of `players`, if it comes at all.
+    /// The position of a pairing (lower index first) within a round, or `None` if the two do not meet.
     pub(crate) fn rank(self, [host, guest]: [usize; 2], players: usize) -> Option<usize> {
         let meet = match self {
             Self::RoundRobin => true,

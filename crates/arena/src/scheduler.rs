@@ -37,14 +37,14 @@ pub(crate) struct Finished {
     pub(crate) forfeit: Option<Forfeit>,
 }
 
-/// All that outlasts a run: the openings, the games that are taken and the folder.
+/// The state that is kept from one run to the next: the openings, the timetable and the folder.
 pub(crate) struct Scheduler {
     pub(crate) settings: Arc<Settings>,
     pub(crate) timetable: Timetable,
     pub(crate) folder: Option<Folder>,
     book: Book,
     finished: usize,
-    /// Games that were started and have not been settled, which a dropped run leaves behind.
+    /// Games that were started and not yet settled. If a run is dropped, the next run plays them again.
     unsettled: Vec<Fixture>,
     /// How many of those each player is in.
     engaged: FxHashMap<usize, usize>,
@@ -58,7 +58,7 @@ pub(crate) struct Running {
     spare: VecDeque<Seat>,
 }
 
-/// What came of a game that was started.
+/// The outcome of starting a game: it was played, or a player was unavailable.
 pub(crate) struct Attempt {
     pub(crate) fixture: Fixture,
     result: Result<(Played, Option<Fault>), Unavailable>,
@@ -126,7 +126,7 @@ impl Scheduler {
         fixture.players.into_iter().for_each(|player| *self.engaged.entry(player).or_default() += 1);
         running.games.spawn(async move {
             let result = game::play(&settings, fixture, opening, seats.clone(), conduct).await;
-            // Whoever failed starts afresh, so that nothing that it still has to say can reach another game.
+            // A player that failed is restarted, so that a late reply cannot reach another game.
             let is_fit = |player: usize| match &result {
                 Ok((played, _)) => {
                     played.forfeiter().is_none_or(|side| played.players()[side.index()] != player)
@@ -139,7 +139,7 @@ impl Scheduler {
         Ok(())
     }
 
-    /// Saves a game that was played, or puts one that could not be back into the timetable.
+    /// Saves the game if it was played, and otherwise returns it to the timetable.
     pub(crate) fn settle(&mut self, attempt: Attempt) -> Result<Result<Finished, Unavailable>> {
         let settled = match attempt.result {
             Ok((played, fault)) => Ok(self.save(played, fault)?),
@@ -189,7 +189,7 @@ impl Running {
         self.games.join_next().await.map(joined)
     }
 
-    /// Keeps `seat` running until two others have come after it.
+    /// Keeps `seat` running for a later game. Only the two most recent seats are kept.
     pub(crate) fn keep(&mut self, seat: Seat) {
         self.spare.push_front(seat);
         self.spare.truncate(2);
@@ -201,7 +201,7 @@ impl Running {
     }
 }
 
-/// The result of a task that nobody cancels. Its panic goes on here.
+/// The result of a task that is never cancelled. If the task panicked, so does this.
 pub(crate) fn joined<T>(result: Result<T, JoinError>) -> T {
     result.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
 }

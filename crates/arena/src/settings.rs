@@ -78,7 +78,7 @@ impl Settings {
         }
     }
 
-    /// Checks all that a league has in common with a match.
+    /// Checks the settings that a league and a match have in common.
     pub(crate) fn check_games(&self) -> Result<()> {
         require(
             self.games.map_or(self.sprt.is_some(), |games| games > 0),
@@ -96,7 +96,7 @@ impl Settings {
         self.check_opening_length(longest)
     }
 
-    /// Refuses an opening that would be drawn before anybody has moved.
+    /// Refuses an opening so long that the move limit would end the game before anybody has moved.
     pub(crate) fn check_opening_length(&self, moves: usize) -> Result<()> {
         let limit = self.move_limit;
         let refusal =
@@ -134,14 +134,14 @@ impl Settings {
         names
     }
 
-    /// Each two players that meet, in the order of a round.
+    /// The pairings, in their order within a round.
     pub(crate) fn pairings(&self) -> Vec<[usize; 2]> {
         let count = self.players.len();
         let meet = |&pairing: &[usize; 2]| self.schedule.rank(pairing, count).is_some();
         timetable::pairings(&Vec::from_iter(0..count)).filter(meet).collect()
     }
 
-    /// Whether `fixture` is between two players, and among the games that a pairing has.
+    /// Whether `fixture` has two different players, and is within the number of games for a pairing.
     pub(crate) fn has_room_for(&self, fixture: Fixture) -> bool {
         fixture.players[0] != fixture.players[1] && fixture.number() < self.games.unwrap_or(usize::MAX)
     }

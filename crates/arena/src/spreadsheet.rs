@@ -35,7 +35,7 @@ pub(crate) struct Row {
     /// The line of the file on which it begins.
     pub(crate) line: usize,
     cells: Vec<String>,
-    /// Whether a quote that was never closed has taken the rows below into a cell.
+    /// Whether an unclosed quote has swallowed the rows below into one cell.
     has_open_quote: bool,
 }
 
@@ -117,14 +117,14 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     format.has_headers(false).flexible(true).delimiter(delimiter);
     let mut reader = format.from_reader(text.as_bytes());
     let records = std::iter::from_fn(move || {
-        // Text in memory, with rows of any length, leaves the reader nothing to fail on.
+        // Reading cannot fail: the text is in memory, and rows may have any length.
         let record = reader.records().next()?.ok()?;
         Some((record, reader.position().byte() as usize))
     });
     records.filter_map(|(record, end)| {
         let mut cells: Vec<String> = record.iter().map(|cell| cell.trim().to_owned()).collect();
         cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
-        // A table that was copied from a chat or a wiki brings its fence along.
+        // Skip the Markdown code fence of a table that was pasted from a chat or a wiki.
         if matches!(&cells[..], [only] if only.starts_with("```")) {
             return None;
         }

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use crate::schedule::Fixture;
 
-/// The games that are taken: finished, or in progress. It knows no list of players, so they can come and go.
+/// Tracks which games are *taken*: finished or in progress. It holds no list of players, so a league's
+/// entrants can come and go.
 pub(crate) struct Timetable {
     /// The games of each pairing.
     games: usize,
@@ -15,7 +16,7 @@ pub(crate) struct Timetable {
     counts: FxHashMap<usize, usize>,
 }
 
-/// The numbers of one pairing's games that are taken.
+/// One pairing's taken games: every number under `all_below`, and those in `beyond`.
 #[derive(Default)]
 struct Taken {
     all_below: usize,
@@ -23,7 +24,7 @@ struct Taken {
 }
 
 impl Timetable {
-    /// With `None`, every pairing has games without end.
+    /// `games` is the number for each pairing, or `None` for no limit.
     pub(crate) fn new(games: Option<usize>) -> Self {
         Self {
             games: games.unwrap_or(usize::MAX),
@@ -72,7 +73,7 @@ impl Timetable {
         (best.round == 0 || pairings(present).filter_map(next).map(lead).sum::<i64>() >= 0).then_some(best)
     }
 
-    /// A rank that puts first whoever has had the fewest pairs of games, and then goes by the `day`.
+    /// A rank that prefers the players with the fewest pairs of games so far, and then the earlier [`matchday`].
     pub(crate) fn balanced_rank(&self, pairing: [usize; 2], day: usize) -> [usize; 3] {
         let [one, other] = pairing.map(|player| self.counts.get(&player).map_or(0, |games| games / 2));
         [one.min(other), one.max(other), day]
@@ -84,7 +85,7 @@ impl Timetable {
     }
 }
 
-/// Each two of `players`, the lower index first.
+/// Every pairing of `players`, lower index first.
 pub(crate) fn pairings(players: &[usize]) -> impl Iterator<Item = [usize; 2]> {
     let with_later = |(at, &one): (usize, &usize)| {
         players[at + 1..].iter().map(move |&other: &usize| [one.min(other), one.max(other)])
@@ -92,8 +93,8 @@ pub(crate) fn pairings(players: &[usize]) -> impl Iterator<Item = [usize; 2]> {
     players.iter().enumerate().flat_map(with_later)
 }
 
-/// The day on which two places of a list of `count` meet, by the circle method: everybody has one opponent
-/// a day, but for one who rests if the count is odd.
+/// The matchday on which two of `count` players meet in a round robin by the circle method. Everybody has
+/// one opponent a day, except that one player has a bye if `count` is odd.
 pub(crate) fn matchday([one, other]: [usize; 2], count: usize) -> usize {
     let days = (count - 1) | 1;
     if one.max(other) == days { 2 * one.min(other) % days } else { (one + other) % days }

@@ -16,7 +16,7 @@ use crate::league::TokenHolders;
 
 /// What a stranger may send before it has shown a token.
 const STRANGER_ALLOWANCE: u64 = 4096;
-/// A token that has only just been put in the roster is known by then. It also slows guessing.
+/// An unknown token is checked again after this delay, in case it was just added. This also slows guessing.
 const SECOND_LOOK: Duration = Duration::from_secs(2);
 /// An entrant may have to start a program before it can greet.
 const GREETING_TIME: Duration = Duration::from_secs(30);

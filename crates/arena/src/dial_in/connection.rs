@@ -31,7 +31,7 @@ pub(crate) struct Connection {
 
 /// A connection, for the length of one game.
 pub(crate) struct Loan {
-    /// It greets once the entrant has shown that it is there.
+    /// The game's end of the pipe. An SHP greeting arrives on it once the entrant has answered `ready`.
     pub(crate) stream: DuplexStream,
     /// Where to say how the game went, if it was played.
     pub(crate) result: oneshot::Sender<GameResult>,
@@ -59,7 +59,7 @@ impl Connection {
         self.is_idle.load(Ordering::Acquire) && self.is_open()
     }
 
-    /// Takes it for a game. If it has just closed, so has the loan's stream.
+    /// Lends the connection to a game. If it has just closed, the loan's stream is closed too.
     pub(crate) fn lend(&self) -> Loan {
         self.is_idle.store(false, Ordering::Release);
         let ((stream, far_end), (result, awaited)) = (tokio::io::duplex(PIPE_BYTES), oneshot::channel());
@@ -129,7 +129,7 @@ impl Task {
         }
     }
 
-    /// Sends a request, and waits until it and all before it are answered, no matter how.
+    /// Sends a request, and waits until it and all earlier ones have an answer, `ok` or `error`.
     async fn ask(&mut self, request: &str) -> io::Result<()> {
         self.send(request).await?;
         within(PATIENCE, async {

@@ -19,7 +19,7 @@ use super::{Farewell, GameResult};
 /// The mean wait before dialling again.
 const PAUSE: Duration = Duration::from_millis(500);
 
-/// What [`join`] has to tell. Trouble that goes on is told once.
+/// What [`join`] reports. A lasting problem is reported once.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum JoinEvent {
@@ -47,7 +47,7 @@ pub enum JoinEvent {
     Ended,
 }
 
-/// Why there is no use in dialling again.
+/// A failure that reconnecting cannot fix.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum JoinError {
@@ -117,7 +117,7 @@ pub async fn join(
     select_all(callers.iter().map(|caller| Box::pin(caller.stay_connected(&tell)))).await.0
 }
 
-/// Passes on each event that is news.
+/// Passes events on, leaving out repeats.
 struct Teller<F> {
     tell: F,
     last: Option<JoinEvent>,
@@ -153,7 +153,7 @@ impl Caller<'_> {
                 Parting::Passing(event) => tell(event),
                 Parting::Final(error) => return Err(error),
             }
-            // A class that was cut off together should not come back together.
+            // Random jitter keeps a whole class from reconnecting at the same moment.
             tokio::time::sleep(PAUSE.mul_f64(0.5 + fastrand::f64())).await;
         }
     }

@@ -1,8 +1,8 @@
 //! Entrants that open the connection themselves, as one behind NAT must.
 //!
 //! The league greets, the entrant sends `join` with its token, and then they change roles: the entrant
-//! greets and answers as any generator does. All else that the league has to say is a request too, to which
-//! any one reply will do. So a generator that knows only `move` needs nothing more. `protocol.md` has the rest.
+//! greets and answers as any generator does. The league's other messages are requests too, and accept
+//! any single reply. So a generator that knows only `move` needs nothing more. `protocol.md` has the rest.
 
 mod admission;
 mod connection;

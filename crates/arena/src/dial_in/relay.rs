@@ -16,7 +16,7 @@ use super::messages::{BYE, READY, RESULT, split};
 use super::wire::{Wire, within};
 use super::{Farewell, GameResult, JoinEvent};
 
-/// The league is the judge of time, and says `stop` when it has run out.
+/// Effectively no limit: the league enforces the time, and sends `stop` when it has run out.
 const MARGIN: Duration = Duration::from_secs(3600);
 
 /// How many of a game's last lines are kept, to explain a forfeit.
@@ -55,7 +55,7 @@ impl Relay {
             let (verb, fields) = split(&line);
             let mut reply = "ok".to_owned();
             match verb.as_str() {
-                // Hanging up here, rather than in the game, is what makes the game wait.
+                // If the player is away we disconnect now, so the game waits instead of being forfeited.
                 READY => self.prepare().await?,
                 RESULT => {
                     if let Some(result) = GameResult::read(&fields) {

@@ -8,10 +8,10 @@ use hexabang_protocol::{Decoder, Frame};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, Take};
 use tokio_util::codec::FramedRead;
 
-/// How long a line may take to send, or a reply that needs no thought to come.
+/// The timeout for sending a line, and for a reply that needs no search.
 pub(super) const PATIENCE: Duration = Duration::from_secs(10);
 
-/// What may be read for each line that is written, once the other end is known.
+/// How many bytes may be read for each line written, once the peer has authenticated.
 pub(super) const ALLOWANCE: u64 = 1 << 20;
 
 trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}

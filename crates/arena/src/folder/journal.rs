@@ -1,4 +1,4 @@
-//! A file that only grows, by whole lines, whenever the program or the machine stops.
+//! An append-only file of lines, which survives a crash of the program or the machine.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
@@ -40,7 +40,7 @@ impl Journal {
         Ok(Self { file: file.map_err(Error::io(&path))?, path })
     }
 
-    /// Hands one line after another to `take`, which may say what is wrong with it.
+    /// Passes each line to `take`, which returns an error if the line is invalid.
     ///
     /// A last line without its line feed was cut short by a crash. It is removed, unless `is_whole`.
     pub(super) fn read(
@@ -70,7 +70,7 @@ impl Journal {
         self.cut(start).map_err(Error::io(&self.path))
     }
 
-    /// Returns once the line is on the disk. After a failure, no part of it is left for the next to join.
+    /// Returns once the line is on the disk. After a failure, the partial line is removed.
     pub(super) fn append(&mut self, line: &str) -> Result<Span> {
         let start = self.file.stream_position().map_err(Error::io(&self.path))?;
         let written =
@@ -85,7 +85,7 @@ impl Journal {
     }
 }
 
-/// Without its ending, and the mark that an editor may have put before it.
+/// The line without its line ending, or a byte-order mark that an editor may have added.
 fn trimmed(line: &str) -> &str {
     line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n'])
 }

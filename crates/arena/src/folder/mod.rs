@@ -36,7 +36,7 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    /// Takes the folder, which is made if need be.
+    /// Creates the folder if need be, and locks it.
     pub(crate) fn open(path: &Path, description: Description) -> Result<Self> {
         fs::create_dir_all(path).map_err(Error::io(path))?;
         let lock = lock(path)?;
@@ -56,7 +56,7 @@ impl Folder {
         Ok(book)
     }
 
-    /// Hands one game after another to `take`, which may say what is wrong with it.
+    /// Passes each stored game to `take`, which returns an error if the game does not belong here.
     pub(crate) fn read_games(
         &mut self,
         mut take: impl FnMut(Played, Span) -> Result<(), String>,
@@ -120,7 +120,7 @@ fn lock(folder: &Path) -> Result<File> {
     }
 }
 
-/// Refuses a folder that holds games of other settings, or in which a stranger's file would be overwritten.
+/// Refuses a folder that holds games of other settings, or in which an unrelated file would be overwritten.
 fn check_owner(folder: &Path, description: &Description) -> Result<()> {
     let holds = |name: &str| has_contents(&folder.join(name));
     let Description { noun, file_name, .. } = description;

@@ -21,7 +21,7 @@ const ENTRANT: usize = 0;
 const LEVEL: usize = 1;
 /// After this many faults in one stage, the rest of it counts as failed.
 const MOST_FAULTS: usize = 3;
-/// One level may be lost by bad luck, so the climb ends only after this many in a row.
+/// An entrant may lose to one level by bad luck, so it stops only after losing to this many in a row.
 const MOST_LEVELS_LOST: u8 = 2;
 /// How long an entrant may take to start, and over a move that has no time limit.
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -195,7 +195,7 @@ impl Exam<'_> {
         }
     }
 
-    /// Plays until the outcome is certain.
+    /// Whether the entrant scores more than half against `level`. It stops as soon as that is decided.
     async fn beats(&mut self, level: u8, seat: &Seat, openings: &[Game], faults: &mut usize) -> bool {
         let mut ai = Player::new(PlayerKind::Ai);
         ai.options.level = Some(level);
@@ -215,7 +215,7 @@ impl Exam<'_> {
         half_points > games
     }
 
-    /// The entrant's half points.
+    /// Plays one game, and returns the entrant's half points.
     async fn play(&mut self, fixture: Fixture, opening: &Game, seats: &[Seat; 2]) -> Result<usize, Fault> {
         let mut terms = crate::Settings::new(self.settings.rules, Vec::new());
         (terms.margin, terms.seed) = (self.settings.margin, self.settings.seed);

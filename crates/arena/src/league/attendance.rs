@@ -1,4 +1,4 @@
-//! Everybody who is in the roster while the league runs, and who of them is there.
+//! Tracks which of the roster's entrants are available to play.
 
 use std::time::Duration;
 
@@ -29,7 +29,7 @@ pub(super) struct Attendance {
     longest_pause: Duration,
 }
 
-/// What came of starting an entrant apart from any game.
+/// The result of a *trial*: starting or connecting to an entrant outside any game, to see if it is available.
 pub(super) struct Trial {
     index: usize,
     player: Player,
@@ -37,7 +37,7 @@ pub(super) struct Trial {
 }
 
 impl Attendance {
-    /// A league that ends after a `wait` should have tried everybody more than once by then.
+    /// With a `wait`, retries come sooner, so that every entrant is tried more than once before the league ends.
     pub(super) fn new(access: Access, wait: Option<Duration>) -> Self {
         let longest_pause = wait.map_or(Duration::MAX, |wait| wait / 3);
         Self {
@@ -94,7 +94,7 @@ impl Attendance {
         }
     }
 
-    /// Tries each entrant that is in doubt and in no game.
+    /// Starts a trial for each entrant that is due one and is not in a game.
     pub(super) fn begin_trials(&mut self, scheduler: &Scheduler) {
         let (now, rules) = (Instant::now(), scheduler.settings.rules);
         for (&index, attendee) in
@@ -123,7 +123,7 @@ impl Attendance {
         }
     }
 
-    /// `player` could not be started, and `wasted` an opponent's time.
+    /// Records that `player` could not be started. `wasted` is how long its opponent waited.
     pub(super) fn failed_to_start(&mut self, index: usize, player: &Player, fault: &Fault, wasted: Duration) {
         let longest_pause = self.longest_pause;
         if let Some(attendee) = self.unchanged(index, player)

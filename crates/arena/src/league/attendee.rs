@@ -16,13 +16,13 @@ const FIRST_PAUSE: Duration = Duration::from_millis(250);
 /// The longest wait before an entrant is tried again. A program costs more to try than a connection.
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 const LONGEST_PROGRAM_PAUSE: Duration = Duration::from_secs(30);
-/// An entrant that kept an opponent waiting in vain sits out this many times as long, after some grace.
+/// An entrant that made an opponent wait and then failed sits out `PENALTY` times the wait beyond `GRACE`.
 const PENALTY: u32 = 5;
 const GRACE: Duration = Duration::from_secs(2);
-/// How often an address is tried while it has no games, so that the page stays true.
+/// How often an idle entrant's address is checked, so that the page shows whether it is still there.
 const RECHECK: Duration = Duration::from_secs(30);
 
-/// How the league gets at an entrant's moves.
+/// How the league reaches an entrant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Reach {
     /// It runs on this machine.
@@ -45,7 +45,7 @@ pub(super) struct Attendee {
     connections: Vec<(Option<NonZeroUsize>, Connection)>,
     /// Whether it started the last time that it was tried.
     is_up: bool,
-    /// Whether it is being tried, apart from any game.
+    /// Whether a trial, a test start outside any game, is in progress.
     is_on_trial: bool,
     /// Failures to start since its last game.
     failures: u32,
@@ -73,7 +73,7 @@ impl Attendee {
             concurrency: entrant.concurrency,
             declared: 1,
             connections: Vec::new(),
-            // A class's programs are not all started at once just to see whether they can be.
+            // Programs are assumed to work, since a trial would start the whole class's at once.
             is_up: reach != Reach::Address,
             is_on_trial: false,
             failures: 0,
@@ -132,8 +132,8 @@ impl Attendee {
         (Seat::with_generator(player, generator.strict()), result)
     }
 
-    /// Takes a new connection. Others may be dead without anybody knowing, so they make room: the one
-    /// with the same number, and then the oldest.
+    /// Takes a new connection. An older one may have died unnoticed, so the new one replaces the connection
+    /// with the same number or, if there are still too many, the oldest.
     pub(super) fn admit(&mut self, Arrival { join, connection, .. }: Arrival) {
         if join.token != self.token || self.reach != Reach::DialsIn {
             return drop(connection.close(Farewell::Withdrawn));
@@ -154,7 +154,7 @@ impl Attendee {
         self.connections.into_iter().map(|(_, connection)| connection.close(farewell)).collect()
     }
 
-    /// A seat to try it with, if that is due. Trying it apart from any game keeps no opponent waiting.
+    /// The seat for a trial, if one is due. Unlike a failed game, a failed trial keeps no opponent waiting.
     pub(super) fn begin_trial(&mut self, now: Instant) -> Option<Seat> {
         let is_in_doubt = self.reach == Reach::Address || !self.is_up;
         let is_due = is_in_doubt && self.can_be_seated() && now >= self.next_try;
@@ -173,7 +173,7 @@ impl Attendee {
         }
     }
 
-    /// It could not be started, and `wasted` an opponent's time. Returns whether that is news.
+    /// Records a failure to start, for which an opponent waited `wasted`. Returns whether it is the first in a row.
     pub(super) fn failed_to_start(&mut self, wasted: Duration, longest_pause: Duration) -> bool {
         let longest = if self.reach == Reach::Local { LONGEST_PROGRAM_PAUSE } else { LONGEST_PAUSE };
         let pause = FIRST_PAUSE.saturating_mul(2u32.saturating_pow(self.failures)).min(longest);

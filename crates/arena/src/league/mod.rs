@@ -1,4 +1,4 @@
-//! A league: a roster played to the end, whatever its entrants do.
+//! A league: a round robin of a roster, which carries on when entrants are absent or fail.
 
 mod attendance;
 mod attendee;

@@ -9,8 +9,9 @@ use crate::spreadsheet;
 /// A file, and what it held when it was looked at.
 pub(super) struct RosterFile {
     pub(super) path: PathBuf,
-    /// At the last look, and at the last look that was acted on. `None` if it could not be read.
+    /// The contents at the last check, or `None` if the file could not be read.
     seen: Option<Vec<u8>>,
+    /// The contents that the league last acted on.
     handled: Option<Vec<u8>>,
 }
 
@@ -20,8 +21,8 @@ impl RosterFile {
         Self { path: path.to_owned(), handled: seen.clone(), seen }
     }
 
-    /// Whether it has changed and then stayed the same from one look to the next. A file that is caught
-    /// half written would withdraw the entrants of its other half.
+    /// Whether the file has changed, and was the same in the last two checks. Acting on a half-written
+    /// file would withdraw the entrants that it does not list yet.
     pub(super) fn has_changed(&mut self) -> bool {
         let earlier = std::mem::replace(&mut self.seen, contents(&self.path));
         let has_changed = self.seen == earlier && self.seen != self.handled;

@@ -48,7 +48,7 @@ struct Run<'a> {
     last_log: (Instant, String),
 }
 
-/// What is remembered of a game until it is settled.
+/// What the run needs to know about a game in progress.
 struct Started {
     at: Instant,
     /// In the fixture's order.
@@ -129,8 +129,8 @@ impl<'a> Run<'a> {
             && !self.league.scoreboard.lock().has_game_in_progress()
     }
 
-    /// When the league `is_ending`, the games that others have held up are still played. Only those take
-    /// part who are free and have not failed since the last game, so attempts cannot go on for ever.
+    /// The next game to start. When `--wait` has run out (`is_ending`), games that a failing entrant delayed
+    /// are still played, but only by free entrants that have not failed since the last game, so that it ends.
     fn next_fixture(&self, is_ending: bool) -> Option<Fixture> {
         if self.started.len() >= self.most_games {
             return None;
@@ -181,7 +181,7 @@ impl<'a> Run<'a> {
         let fixture = attempt.fixture;
         let started = self.started.remove(&fixture).expect("each game was started here");
         for seat in attempt.seats.drain(..) {
-            // Only a program is worth keeping. An idle connection could lock a generator that serves one client.
+            // Only local players are kept. An idle connection would block a server that takes one client.
             let is_its =
                 |attendee: &Attendee| attendee.reach == Reach::Local && attendee.player == *seat.player();
             if fixture.players.iter().filter_map(|index| self.attendance.attendees.get(index)).any(is_its) {

@@ -15,7 +15,7 @@ use crate::played::Played;
 use crate::schedule::Fixture;
 use crate::timetable::pairings;
 
-/// A value that clones share. Each change to it is whole, so a panic elsewhere leaves it usable.
+/// A shared value behind a mutex. No change leaves it half done, so poisoning is ignored.
 #[derive(Default)]
 pub(super) struct Shared<T>(Arc<Mutex<T>>);
 
@@ -79,7 +79,7 @@ pub(super) struct Listing {
     pub(super) span: Span,
 }
 
-/// A game that has been started. It has begun once it has names.
+/// A game in progress. `names` is `None` until both players are ready.
 #[derive(Clone, Default)]
 pub(super) struct LiveGame {
     /// By side.

@@ -83,7 +83,7 @@ impl Candidates {
     }
 }
 
-/// Long enough for thousands of shapes, and at most about a quarter of the board.
+/// The default lengths: enough for thousands of distinct openings, and at most about a quarter of the board.
 pub(super) fn usual_plies(rules: Rules) -> RangeInclusive<usize> {
     let longest = match rules.description().placement {
         Placement::Flanking => 8,

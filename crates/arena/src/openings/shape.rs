@@ -1,11 +1,11 @@
-//! When two openings are the same one in disguise.
+//! Recognising openings that are equal under symmetry.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use hexabang_engine::variant::Placement;
 use hexabang_engine::{Cell, Game, Rules};
 
-/// A hash of a position, apart from turning and mirroring it and, in five in a row, sliding it about.
+/// A hash of a position that ignores rotation, reflection and, in five in a row, translation.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(super) struct Shape(u64);
 

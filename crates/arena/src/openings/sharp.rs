@@ -1,8 +1,8 @@
 //! Sharp openings: positions whose win, or whose defence, takes a deep search to find.
 //!
-//! From a level position good players of Hexabang nearly always draw, and a lead in the score is mostly a plain
-//! win. So these are found where careless games are decided: just before the win shows, a quick search often has
-//! a move that a deep one knows to throw the result away.
+//! Good players of Hexabang nearly always draw from a level position, and easily win from a lopsided one. To find
+//! positions in between, we play *careless* games (tiny searches with some random moves) until one side has a
+//! forced win, and then step back. A position is sharp if a quick search blunders there and a deep one does not.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -18,14 +18,14 @@ const LISTED: &str = include_str!("sharp.txt");
 /// The careless games end here, so no opening is as long.
 pub(super) const MOVE_LIMIT: usize = 40;
 const RANDOM_PLIES: usize = 4;
-/// While nobody leads by this much, one move in so many of a careless game is random.
+/// While neither side leads by `CLEAR_LEAD`, one move in `RANDOM_EVERY` of a careless game is random.
 const CLEAR_LEAD: i32 = 250;
 const RANDOM_EVERY: u32 = 3;
 
 const CARELESS_NODES: u64 = 40;
 const QUICK_NODES: u64 = 4000;
 const DEEP_NODES: u64 = 20_000;
-/// A quick search that finds no lead as large is seldom mistaken, so it is not checked.
+/// If a quick search scores the position below this, it is seldom wrong, so no deep search checks it.
 const UNSETTLED_LEAD: i32 = 100;
 /// How many positions before the win are looked at deeply.
 const STEPS_BACK: usize = 4;
@@ -57,7 +57,7 @@ pub(super) fn find_sharp_opening(rules: Rules, seed: u64) -> Option<Game> {
     (0..attempts).find_map(|_| sharp_position_in(careless_game(rules, &mut rng)?))
 }
 
-/// A game up to where a win shows, if one does.
+/// Plays a careless game until a search sees a forced win. `None` if that never happens.
 fn careless_game(rules: Rules, rng: &mut Rng) -> Option<Game> {
     let mut game = generate::random_game(rules, RANDOM_PLIES, rng)?;
     while game.moves().len() < MOVE_LIMIT {
@@ -71,7 +71,7 @@ fn careless_game(rules: Rules, rng: &mut Rng) -> Option<Game> {
     None
 }
 
-/// Goes back through a won game, past the positions that a quick search sees through.
+/// Steps back through a won game to a sharp position, skipping those that a quick search solves.
 fn sharp_position_in(mut game: Game) -> Option<Game> {
     let mut steps = 0;
     while steps < STEPS_BACK && game.moves().len() > RANDOM_PLIES {
@@ -87,7 +87,7 @@ fn sharp_position_in(mut game: Game) -> Option<Game> {
         if is_mistake(&game, &quick, &deep) {
             return Some(game);
         }
-        // Before the game was decided, nothing more is to be found.
+        // If the deep search sees no win here, earlier positions will have none either.
         deep.score.expected_winner()?;
         steps += 1;
     }

@@ -7,9 +7,9 @@ use serde::Serialize;
 use crate::Settings;
 use crate::played::Played;
 
-/// The room for the first games of a match.
+/// The size budget for the replays of a match's first games.
 const BYTES_FOR_GAMES: usize = 5_000_000;
-/// Later forfeits have room of their own: they are the games that people look for.
+/// Later forfeits have a budget of their own, since they are the games that people look for.
 const BYTES_FOR_FORFEITS: usize = 1_500_000;
 
 #[derive(Debug, Default)]
@@ -63,7 +63,7 @@ impl Replays {
         fits
     }
 
-    /// Says which of so many `games` cannot be replayed, if any.
+    /// A note on which of the match's `games` were left out of the replays, if any.
     pub(super) fn left_out(&self, games: usize) -> Option<String> {
         let exception = match (self.later_forfeits_kept, self.later_forfeits) {
             (0, _) => String::new(),

@@ -74,8 +74,8 @@ fn most_likely(count: usize, meetings: &[Meeting]) -> Vec<f64> {
     strengths
 }
 
-/// The variance of each strength about the mean: how far the noise of each meeting moves it. Draws make
-/// a meeting less noisy than the model has it.
+/// The variance of each strength about the mean, by the sandwich estimator. Draws make a pairing's score
+/// vary less than the model of wins and losses predicts.
 fn variances(strengths: &[f64], meetings: &[Meeting]) -> Vec<f64> {
     let (count, curvature) = (strengths.len(), curvature(strengths, meetings));
     let noise = |&(pair, tally): &Meeting| {
@@ -113,7 +113,7 @@ fn curvature(strengths: &[f64], meetings: &[Meeting]) -> Cholesky {
     Cholesky::of(lower)
 }
 
-/// The rows of the triangle L, for a positive definite matrix that is L times its transpose.
+/// The Cholesky factor L of a positive definite matrix, as rows of its lower triangle.
 struct Cholesky(Vec<Vec<f64>>);
 
 impl Cholesky {
@@ -131,7 +131,7 @@ impl Cholesky {
         Self(rows)
     }
 
-    /// The vector that the matrix turns into `vector`.
+    /// Solves `matrix * x = vector` for x.
     fn solve(&self, mut vector: Vec<f64>) -> Vec<f64> {
         for (at, row) in self.0.iter().enumerate() {
             vector[at] = (vector[at] - dot(&vector[..at], row)) / row[at];

@@ -85,7 +85,7 @@ impl Sprt {
     }
 }
 
-/// The log-likelihood that is lost by insisting that the mean score is `mean`.
+/// How much the best log-likelihood falls when the mean score is constrained to be `mean`.
 ///
 /// The likeliest distribution with that mean divides each observed frequency by `1 + θ (score - mean)`,
 /// where θ makes the mean come out right. The mean falls as θ rises, so bisection finds it.

@@ -35,7 +35,7 @@ pub struct Summary {
     /// The games of the whole schedule, unless only the test ends it.
     #[serde(skip)]
     pub scheduled: Option<usize>,
-    /// For each game whose partner is still to come, the half points of the player with the lower index.
+    /// For each pair with only one game finished, the half points of the player with the lower index.
     #[serde(skip)]
     unpaired: HashMap<Fixture, usize>,
     /// Whether sharp openings are an option that this match does not use.
@@ -136,7 +136,7 @@ impl Summary {
         self.sprt = self.sprt.map(|state| state.test.judge(&self.players[0].tally.pairs));
     }
 
-    /// Brings the joint ratings up to date, which is too dear to do for each game of a folder.
+    /// Brings the joint ratings up to date, which is too slow to do after each game when reading a folder.
     pub(crate) fn fit_ratings(&mut self) {
         let meetings = self.pairings.iter().map(|pairing| (pairing.players, pairing.tally));
         let ratings = JointRating::fit(self.players.len(), meetings);

@@ -213,7 +213,7 @@ fn numbered(games: &[Listing]) -> impl Iterator<Item = (usize, Listing)> {
     games.iter().enumerate().rev().map(|(at, &listing)| (at + 1, listing))
 }
 
-/// What a game is called in an address, from before it begins.
+/// A game's ID in URLs, which is known before the game begins.
 fn id(Fixture { round, players: [opener, other] }: Fixture) -> String {
     format!("{round}/{opener}/{other}")
 }
