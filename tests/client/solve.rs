@@ -171,6 +171,27 @@ fn a_proof_is_written_verified_and_taken_up_again() {
     assert_contains(&prove("c3\n").exited(1).stderr, "another position");
     assert_contains(&prove("-\nc3\n").exited(2).stderr, "one position");
     std::fs::write(&path, "my notes").unwrap();
-    assert_contains(&prove("-\n").exited(1).stderr, "holds something else");
+    assert_contains(&prove("-\n").exited(1).stderr, "is left as it is");
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "my notes");
+}
+
+#[test]
+fn a_damaged_proof_is_copied_and_mended_and_an_invented_one_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, copy) = (folder.path().join("a.proof"), folder.path().join("a.old1.proof"));
+    let file = path.to_str().unwrap();
+    let prove =
+        |game| run_with_input(&["solve", "--game", game, "--table", "4", "--proof", file, "-"], "-\n");
+    prove("gomoku:6x6").exited(0);
+    let damaged = std::fs::read_to_string(&path).unwrap().replacen("holds", "hol?s", 1);
+    std::fs::write(&path, &damaged).unwrap();
+    assert_contains(&prove("gomoku:6x6").exited(0).stderr, "Parts that hold and are kept: 36; ");
+    assert_eq!(std::fs::read_to_string(copy).unwrap(), damaged);
+    run(&["verify", file]).exited(0);
+
+    let invented = include_str!("../../crates/engine/tests/search/faults/invented.proof");
+    std::fs::write(&path, invented).unwrap();
+    let refused = prove("hexabang:9x9").exited(1);
+    assert_contains(&refused.stderr, "none of its parts holds");
+    assert_eq!((refused.stdout.as_str(), std::fs::read_to_string(&path).unwrap().as_str()), ("", invented));
 }

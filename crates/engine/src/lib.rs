@@ -53,7 +53,9 @@ pub use notation::{Cell, Move, ParseMoveError};
 pub use opening::{Decision, Opening, OpeningError, OpeningRule, Participant, Prompt};
 #[cfg(feature = "train")]
 pub use othello::train as train_othello;
-pub use proof::{Checkpoint, ProofError, ProofProgress, ProveError, Verified, prove, verify};
+pub use proof::{
+    Checkpoint, ProofError, ProofProgress, ProveError, Recovery, Verified, prove, verify, verify_with_effort,
+};
 pub use rules::{Rules, RulesError, Size};
 pub use score::Score;
 pub use search::{

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::PathBuf;
 
-use anyhow::Context;
-use hexabang_engine::{Game, Outcome, Verified};
+use anyhow::{Context, anyhow};
+use hexabang_engine::{Game, Outcome, ProofError, Verified, verify_with_effort};
 use indicatif::HumanCount;
 
 use super::solve::label;
@@ -21,13 +21,31 @@ Examples:
 pub(crate) struct Args {
     /// The proof
     file: PathBuf,
+
+    #[command(flatten)]
+    checking: Checking,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Checking {
+    /// Allow N times the usual work for checking a proof
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub(super) effort: u32,
+}
+
+pub(super) fn explain(error: ProofError) -> anyhow::Error {
+    match error {
+        ProofError::TooMuchWork(_) => anyhow!("{error}; --effort allows more"),
+        _ => error.into(),
+    }
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let name = args.file.display();
     let file = File::open(&args.file).with_context(|| format!("cannot read {name}"))?;
-    let Verified { game, outcome, steps, .. } =
-        hexabang_engine::verify(BufReader::new(file)).with_context(|| format!("{name} proves nothing"))?;
+    let verified = verify_with_effort(BufReader::new(file), args.checking.effort).map_err(explain);
+    let Verified { game, outcome, steps, work, .. } =
+        verified.with_context(|| format!("{name} proves nothing"))?;
     let rules = game.rules();
     let position =
         if game == Game::new(rules) { "from the start".to_owned() } else { format!("at {}", label(&game)) };
@@ -36,6 +54,6 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         Outcome::Draw => "a draw".to_owned(),
     };
     outln!("verified: {rules} {position} is {result}")?;
-    errln!("steps checked: {}", HumanCount(steps as u64));
+    errln!("steps checked: {}; units of work: {}", HumanCount(steps as u64), HumanCount(work));
     Ok(())
 }

@@ -119,7 +119,7 @@ impl Geometry {
 
     /// Each move in the zone has a reply, after which another block applies. A window is guarded if, in every
     /// case, the reply is in it or that block guards it.
-    pub(super) fn guard(&self, cases: &[(Case, Block)]) -> Result<Block, String> {
+    pub(super) fn guard(&self, cases: &[(&Case, Block)]) -> Result<Block, String> {
         let (mut block, mut answered) = (Block { guarded: Windows::ALL, zone: 0, needed: 0 }, 0);
         for (case, next) in cases {
             let reply = self.square(case.reply)?;

@@ -51,6 +51,12 @@ pub enum ProofError {
         /// What is wrong there.
         fault: String,
     },
+    /// The check was given up, so the proof may be right or wrong.
+    #[error("checking it takes more than the {0} units of work that its length allows")]
+    TooMuchWork(u64),
+    /// It is damaged, first in this way, and has nothing from which to go on.
+    #[error("none of its parts holds: {0}")]
+    NothingHolds(Box<ProofError>),
 }
 
 /// What a strategy achieves for its side.

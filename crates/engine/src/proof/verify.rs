@@ -6,17 +6,11 @@ use std::{
 };
 
 use super::{
-    blocks::{Block, Geometry},
-    format::{Case, Claim, ProofError, Reader, Statement, Step, list},
+    allowance::{Allowance, BLOCK_WORK, FOUL_STEP_WORK, LONGEST_PLAY, move_work},
+    format::{Case, Claim, ProofError, Reader, Statement, list},
+    steps::{Answer, Answers, Known, Steps},
 };
 use crate::{Game, Move, Outcome, Side};
-
-/// A longer proof is refused, and so is one that takes more moves to play through.
-pub(super) const MOST_STEPS: usize = 1 << 24;
-const MOST_LISTED_MOVES: usize = 1 << 25;
-const MOST_MOVES_PLAYED: u64 = 1 << 31;
-/// Positions that have been checked are remembered up to about so many bytes.
-const MEMORY: usize = 256 << 20;
 
 /// What a proof has been found to prove.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,15 +22,13 @@ pub struct Verified {
     pub outcome: Outcome,
     /// The number of steps in the proof.
     pub steps: usize,
-}
-
-/// A step that has been read.
-enum Known {
-    Block(Block),
-    Replies(Vec<Case>),
+    /// The units of work that the check took. A unit is about one move played.
+    pub work: u64,
 }
 
 /// Checks a proof that [`prove`](crate::prove) wrote, with the plain rules and none of the search's code.
+///
+/// The time and the memory are limited in proportion to the proof's length, as `docs/proofs.md` says.
 ///
 /// ```
 /// use hexabang_engine::{Outcome, Side, verify};
@@ -51,80 +43,54 @@ enum Known {
 /// # Ok::<(), hexabang_engine::ProofError>(())
 /// ```
 pub fn verify(proof: impl BufRead) -> Result<Verified, ProofError> {
-    let (mut reader, game) = Reader::open(proof)?;
-    let mut steps = Steps { geometry: Geometry::new(&game), known: vec![Known::Block(Block::default())] };
-    let (mut openings, mut listed) = (HashMap::<Claim, Vec<Case>>::new(), 0);
-    let outcome = loop {
-        match reader.next()?.ok_or(ProofError::Unfinished)? {
-            Statement::Result(outcome) => break outcome,
-            Statement::Step(number, step) => {
-                listed += steps.add(number, step).map_err(|fault| reader.fault(fault))?
-            }
-            Statement::Opening(claim, case) => {
-                listed += size(&case);
-                openings.entry(claim).or_default().push(case);
-            }
-        }
-        if steps.known.len() > MOST_STEPS || listed > MOST_LISTED_MOVES {
-            return Err(reader.fault("the proof is too long"));
-        }
-    };
-    if reader.next()?.is_some() {
-        return Err(reader.fault("it comes after the result"));
-    }
-    for claim in Claim::all(outcome) {
-        let mut play =
-            Play { steps: &steps, claim, game: game.clone(), checked: HashSet::new(), moves_played: 0 };
-        // After a fault the game is left where it was found.
-        play.open(openings.get(&claim).map_or(&[], Vec::as_slice)).map_err(|fault| ProofError::Play {
-            moves: list(&play.game.moves()[game.moves().len()..], "no move"),
-            fault,
-        })?;
-    }
-    Ok(Verified { game, outcome, steps: steps.known.len() - 1 })
+    verify_with_effort(proof, 1)
 }
 
-/// In moves' worth of memory.
-fn size(case: &Case) -> usize {
-    case.moves.len() + size_of::<Case>() / size_of::<Move>()
+/// Like [`verify`], but allows `effort` times the work.
+pub fn verify_with_effort(proof: impl BufRead, effort: u32) -> Result<Verified, ProofError> {
+    let (reader, game) = Reader::open(proof)?;
+    let proof = Whole::read(&game, reader)?;
+    let work = proof.check(&game, effort)?;
+    Ok(Verified { game, outcome: proof.outcome, steps: proof.steps.known.len() - 1, work })
 }
 
-struct Steps {
-    geometry: Option<Geometry>,
-    known: Vec<Known>,
+/// A finished proof that has been read, but not yet played through.
+pub(super) struct Whole {
+    steps: Steps,
+    openings: HashMap<Claim, Vec<Case>>,
+    pub(super) outcome: Outcome,
+    pub(super) bytes: u64,
 }
 
-impl Steps {
-    /// Returns the size of the cases that it keeps.
-    fn add(&mut self, number: usize, step: Step) -> Result<usize, String> {
-        if number != self.known.len() {
-            return Err(format!("step {} is due here", self.known.len()));
-        }
-        let (known, size) = match step {
-            Step::Pairs(pairs, rest) => (Known::Block(self.geometry()?.pairs(&pairs, self.block(rest)?)?), 0),
-            Step::Guard(cases) => {
-                let with_block = |case: Case| self.block(case.next).map(|block| (case, block));
-                let cases = cases.into_iter().map(with_block).collect::<Result<Vec<_>, _>>()?;
-                (Known::Block(self.geometry()?.guard(&cases)?), 0)
-            }
-            Step::Replies(cases) => {
-                let size = cases.iter().map(size).sum();
-                (Known::Replies(cases), size)
+impl Whole {
+    pub(super) fn read(game: &Game, mut reader: Reader<impl BufRead>) -> Result<Whole, ProofError> {
+        let (mut steps, mut openings) = (Steps::new(game), HashMap::<Claim, Vec<Case>>::new());
+        let outcome = loop {
+            match reader.next()?.ok_or(ProofError::Unfinished)? {
+                Statement::Result(outcome) => break outcome,
+                Statement::Step(number, step) => {
+                    steps.add(number, &step).map_err(|fault| reader.fault(fault))?
+                }
+                Statement::Opening(claim, case) => openings.entry(claim).or_default().push(case),
             }
         };
-        self.known.push(known);
-        Ok(size)
-    }
-
-    fn geometry(&self) -> Result<&Geometry, String> {
-        self.geometry.as_ref().ok_or_else(|| "the game goes on, and blocking proves nothing here".to_owned())
-    }
-
-    fn block(&self, number: usize) -> Result<Block, String> {
-        match self.known.get(number) {
-            Some(&Known::Block(block)) => Ok(block),
-            _ => Err(format!("step {number} is not an earlier step of pairs or a guard")),
+        if reader.next()?.is_some() {
+            return Err(reader.fault("it comes after the result"));
         }
+        Ok(Whole { steps, openings, outcome, bytes: reader.bytes })
+    }
+
+    pub(super) fn openings(&self, claim: Claim) -> &[Case] {
+        self.openings.get(&claim).map_or(&[], Vec::as_slice)
+    }
+
+    /// Returns the work that it took.
+    pub(super) fn check(&self, game: &Game, effort: u32) -> Result<u64, ProofError> {
+        let mut allowance = Allowance::new(self.bytes, effort);
+        for claim in Claim::all(self.outcome) {
+            Play::new(&self.steps, claim, game, &mut allowance).check_all(self.openings(claim))?;
+        }
+        Ok(allowance.spent)
     }
 }
 
@@ -143,19 +109,57 @@ pub(super) fn every_move(game: &Game) -> Vec<Move> {
     moves
 }
 
+/// The most that a hash set takes for an entry while it grows, and an allocator for a block.
+const ENTRY_BYTES: usize = 160;
+
 /// One strategy being played.
-struct Play<'a> {
+pub(super) struct Play<'a> {
     steps: &'a Steps,
     claim: Claim,
     game: Game,
-    /// Positions in which the claim is known to hold.
-    checked: HashSet<Snapshot>,
-    moves_played: u64,
+    /// The number of moves in the proof's position.
+    start: usize,
+    allowance: &'a mut Allowance,
+    /// Positions in which the claim is known to hold, each with its step if `checks_every_step`.
+    checked: HashSet<(Snapshot, usize)>,
+    /// For the claim it is enough that one step holds in a position. But which step comes there first depends on
+    /// the other parts, so a part that is to be used with others must hold throughout.
+    checks_every_step: bool,
 }
 
-impl Play<'_> {
-    fn open(&mut self, cases: &[Case]) -> Result<(), String> {
-        if self.game.turn() == self.claim.side { self.reply(cases.first()) } else { self.answer_all(cases) }
+impl<'a> Play<'a> {
+    pub(super) fn new(steps: &'a Steps, claim: Claim, game: &Game, allowance: &'a mut Allowance) -> Self {
+        let (game, start) = (game.clone(), game.moves().len());
+        Play { steps, claim, game, start, allowance, checked: HashSet::new(), checks_every_step: false }
+    }
+
+    /// Checks the claim, given all its cases in the proof's position.
+    fn check_all(mut self, cases: &[Case]) -> Result<(), ProofError> {
+        let played = if self.game.turn() == self.claim.side {
+            self.reply(cases.first().map(|case| (case.reply, case.next)))
+        } else {
+            self.answer_all(&Answers::new(cases), 0)
+        };
+        played.map_err(|fault| self.error(fault))
+    }
+
+    /// Checks one case in the proof's position: the side's own first move, or its answer to one move.
+    pub(super) fn check_part(mut self, case: &Case) -> Result<(), ProofError> {
+        self.checks_every_step = true;
+        let opened = match (self.game.turn() == self.claim.side, &case.moves[..]) {
+            (true, []) => Ok(()),
+            (false, &[mv]) => self.play(mv),
+            _ => Err("the case is not that of one part".to_owned()),
+        };
+        opened.and_then(|()| self.reply(Some((case.reply, case.next)))).map_err(|fault| self.error(fault))
+    }
+
+    /// After a fault the game is left where it was found.
+    fn error(&self, fault: String) -> ProofError {
+        if self.allowance.is_used_up() {
+            return ProofError::TooMuchWork(self.allowance.work);
+        }
+        ProofError::Play { moves: list(&self.game.moves()[self.start..], "no move"), fault }
     }
 
     /// With the opponent to move.
@@ -166,56 +170,68 @@ impl Play<'_> {
             (None, Some(Known::Block(_))) if self.claim.wins => Err("the game is not won".to_owned()),
             // Black in Renju has to pass, and white draws by passing too.
             (None, Some(Known::Block(_))) if self.game.must_pass() && self.steps.geometry.is_some() => Ok(()),
-            (None, Some(&Known::Block(block))) => self.steps.geometry()?.applies(block, &self.game),
-            (None, Some(Known::Replies(cases))) => self.answer_all(cases),
+            (None, Some(&Known::Block(block))) => {
+                self.allowance.spend(BLOCK_WORK)?;
+                self.steps.geometry()?.applies(block, &self.game)
+            }
+            (None, Some(Known::Replies(answers))) => self.answer_all(answers, number),
         }
     }
 
-    fn answer_all(&mut self, cases: &[Case]) -> Result<(), String> {
+    fn answer_all(&mut self, answers: &Answers, step: usize) -> Result<(), String> {
         if let Some(outcome) = self.game.outcome() {
             return self.judge(outcome);
         }
-        if self.game.is_too_intricate() {
-            return Err("Renju's fouls are too intricate to list the legal moves".to_owned());
-        }
         let position = snapshot(&self.game);
-        if self.checked.contains(&position) {
+        let (cells, bytes) = (position.0.len(), position.0.capacity() + ENTRY_BYTES);
+        let key = (position, if self.checks_every_step { step } else { 0 });
+        self.allowance.spend(8 + cells as u64 / 8)?;
+        if self.checked.contains(&key) {
             return Ok(());
         }
-        // The work of looking for a case counts too.
-        self.moves_played += cases.iter().map(|case| case.moves.len() as u64 + 1).sum::<u64>();
-        let listed: HashMap<Move, &Case> =
-            cases.iter().flat_map(|case| case.moves.iter().map(move |&mv| (mv, case))).collect();
-        let otherwise = cases.iter().find(|case| case.moves.is_empty());
-        for mv in every_move(&self.game) {
+        for mv in self.opponents_moves(cells)? {
             self.play(mv)?;
-            self.reply(listed.get(&mv).copied().or(otherwise))?;
+            self.reply(answers.to(mv))?;
             self.game.undo();
         }
-        if self.checked.len() * (position.0.len() + 2 * size_of::<Snapshot>()) < MEMORY {
-            self.checked.insert(position);
+        // The positions that come up again are mostly recent ones.
+        if (self.checked.len() * bytes) as u64 >= self.allowance.memory {
+            self.checked.clear();
         }
+        self.checked.insert(key);
         Ok(())
     }
 
+    fn opponents_moves(&mut self, cells: usize) -> Result<Vec<Move>, String> {
+        let foul_steps = self.game.position_foul_work();
+        if foul_steps > Game::MAX_FOUL_STEPS.into() {
+            return Err("Renju's fouls are too intricate to list the legal moves".to_owned());
+        }
+        // The fouls are worked out again for the list. A cell that is a move is paid for when it is played.
+        let moves = every_move(&self.game);
+        self.allowance.spend(2 * FOUL_STEP_WORK * foul_steps + cells.saturating_sub(moves.len()) as u64)?;
+        Ok(moves)
+    }
+
     /// With the claim's side to move.
-    fn reply(&mut self, case: Option<&Case>) -> Result<(), String> {
+    fn reply(&mut self, answer: Option<Answer>) -> Result<(), String> {
         if let Some(outcome) = self.game.outcome() {
             return self.judge(outcome);
         }
-        let case = case.ok_or_else(|| format!("{} has no answer", self.claim.side))?;
-        self.play(case.reply)?;
-        self.follow(case.next)?;
+        let (reply, next) = answer.ok_or_else(|| format!("{} has no answer", self.claim.side))?;
+        self.play(reply)?;
+        self.follow(next)?;
         self.game.undo();
         Ok(())
     }
 
     fn play(&mut self, mv: Move) -> Result<(), String> {
-        self.moves_played += 1;
-        if self.moves_played > MOST_MOVES_PLAYED {
-            return Err("the proof is too long to play through".to_owned());
+        if self.game.moves().len() - self.start >= LONGEST_PLAY {
+            return Err(format!("a line of play may have at most {LONGEST_PLAY} moves"));
         }
-        self.game.play(mv).map_err(|why| format!("{mv} {why}"))
+        let foul_steps = self.game.foul_work();
+        self.game.play(mv).map_err(|why| format!("{mv} {why}"))?;
+        self.allowance.spend(move_work(&self.game) + FOUL_STEP_WORK * (self.game.foul_work() - foul_steps))
     }
 
     fn judge(&self, outcome: Outcome) -> Result<(), String> {

@@ -12,12 +12,14 @@ use std::{
 use super::{
     Checkpoint,
     blocks::Geometry,
+    checkpoint::Part,
     format::{Case, Claim, Statement, Step, heading},
+    steps::MOST_STEPS,
     strategy::{BRIEF_BLOCKADE, Failure, Strategy},
-    verify::{MOST_STEPS, every_move},
+    verify::every_move,
 };
 use crate::{
-    Game, Move, Outcome, Proof, SearchOptions, Solution,
+    Game, Outcome, Proof, SearchOptions, Solution,
     blocking::Symmetry,
     dispatch::{self, Purpose},
     search::{Finding, Job, Limits, table::TableMemory},
@@ -94,9 +96,11 @@ pub fn prove(
     let (mut finding, outcome) = prover.find_and_show()?;
 
     let Output { out, checkpoint } = prover.output.into_inner().unwrap_or_else(PoisonError::into_inner);
-    writeln!(out, "{}", Statement::Result(outcome)).and_then(|()| out.flush())?;
+    if checkpoint.result.is_none() {
+        writeln!(out, "{}", Statement::Result(outcome)).and_then(|()| out.flush())?;
+    }
     if finding.proof.is_none() {
-        let holding = checkpoint.own_moves.iter().find(|(claim, _)| !claim.wins);
+        let holding = checkpoint.own_moves.iter().find(|(claim, _)| Claim::all(outcome).contains(claim));
         finding = job.unsearched(holding.map_or(finding.best(), |&(_, mv)| mv));
         finding.lines[0].proof = Some(Proof::new(outcome));
     }
@@ -113,13 +117,15 @@ struct Prover<'a, 'o> {
     progress: &'a (dyn Fn(ProofProgress) + Sync),
 }
 
-/// A claim, and the opponent's first move unless the claim's side is to move.
-type Part = (Claim, Option<Move>);
-
 impl<'o> Prover<'_, 'o> {
     /// A hard draw takes as long to solve as to prove, so it is not solved first.
     fn find_and_show(&self) -> Result<(Finding, Outcome), ProveError> {
         let solve = |nodes| self.job.game.family().solve(&self.job.for_nodes(nodes), &mut |_| {});
+        if let Some(outcome) = self.output().checkpoint.result {
+            // The proof does not say how long a win takes, or by how much it is won.
+            let is_blocked = self.may_block && outcome == Outcome::Draw;
+            return Ok((solve(if is_blocked { FIRST_LOOK } else { u64::MAX }), outcome));
+        }
         let mut finding = solve(if self.may_block { FIRST_LOOK } else { u64::MAX });
         if finding.proof.is_none() && self.may_block {
             match self.show(Outcome::Draw, u64::MAX)? {
@@ -233,10 +239,9 @@ impl Output<'_> {
             };
             writeln!(self.out, "{}", Statement::Step(number(own), step))?;
         }
-        self.checkpoint.own_moves.extend(part.1.is_none().then_some((claim, opening.reply)));
-        writeln!(self.out, "{}", Statement::Opening(claim, opening))?;
+        writeln!(self.out, "{}", Statement::Opening(claim, opening.clone()))?;
         self.checkpoint.steps += steps.len();
-        self.checkpoint.answered.insert(part);
+        self.checkpoint.add(claim, &opening);
         Ok(())
     }
 }

@@ -1,9 +1,12 @@
 //! What `prove` writes is verified, and what has been tampered with is not.
 
+use std::io::Cursor;
 use std::sync::{Mutex, atomic::AtomicBool};
 
 use fastrand::Rng;
-use hexabang_engine::{Checkpoint, Game, Outcome, ProveError, SearchOptions, Side, Solution, prove, verify};
+use hexabang_engine::{
+    Checkpoint, Game, Outcome, ProofError, ProveError, Recovery, SearchOptions, Side, Solution, prove, verify,
+};
 
 use crate::{after, game, options, random_position};
 
@@ -11,18 +14,29 @@ use crate::{after, game, options, random_position};
 const HEXABANG: &str = include_str!("version-1/hexabang.proof");
 const GOMOKU: &str = include_str!("version-1/gomoku.proof");
 
-fn small_table(threads: usize) -> SearchOptions {
+pub(crate) fn small_table(threads: usize) -> SearchOptions {
     options(|o| (o.table_bytes, o.threads) = (Some(1 << 22), threads))
 }
 
+fn checkpoint(game: &Game, text: &[u8]) -> Checkpoint {
+    match Checkpoint::read(game, Cursor::new(text), 1).unwrap() {
+        Recovery::Intact(checkpoint) => checkpoint,
+        Recovery::Repaired { fault, .. } => panic!("{fault}"),
+    }
+}
+
 /// Goes on with the proof in `text`.
-fn extend(text: &mut Vec<u8>, game: &Game, options: &SearchOptions) -> Result<Solution, ProveError> {
-    let checkpoint = Checkpoint::read(game, &text[..]).unwrap();
+pub(crate) fn extend(
+    text: &mut Vec<u8>,
+    game: &Game,
+    options: &SearchOptions,
+) -> Result<Solution, ProveError> {
+    let checkpoint = checkpoint(game, text);
     text.truncate(checkpoint.bytes() as usize);
     prove(game, options, &AtomicBool::new(false), checkpoint, text, &|_| {})
 }
 
-fn proof_of(game: &Game, threads: usize) -> (String, Solution) {
+pub(crate) fn proof_of(game: &Game, threads: usize) -> (String, Solution) {
     let mut text = Vec::new();
     let solution = extend(&mut text, game, &small_table(threads)).unwrap();
     (String::from_utf8(text).unwrap(), solution)
@@ -95,6 +109,25 @@ fn version_1_is_read() {
         assert_eq!(verify(text.as_bytes()).unwrap().outcome, Outcome::Draw);
     }
     assert!(fault(&HEXABANG.replace("proof 1", "proof 2")).contains("does not begin"));
+}
+
+#[test]
+fn a_short_proof_of_millions_of_moves_is_well_within_the_limit() {
+    let verified = verify(&include_bytes!("version-1/renju-win.proof")[..]).unwrap();
+    assert_eq!(verified.outcome, Outcome::Win(Side::First));
+    assert!((1_000_000..10_000_000).contains(&verified.work), "{}", verified.work);
+}
+
+#[test]
+fn a_proof_that_goes_too_deep_is_rejected() {
+    assert!(fault(include_str!("faults/deep.proof")).ends_with("a line of play may have at most 512 moves"));
+}
+
+#[test]
+fn the_work_is_limited_by_the_length_of_the_proof() {
+    let text = include_bytes!("faults/slow.proof");
+    let limit = 150_000_000 + 5_000 * text.len() as u64;
+    assert!(matches!(verify(&text[..]), Err(ProofError::TooMuchWork(work)) if work == limit));
 }
 
 /// A fixture, with one word of a line of that `kind` changed in each way that `change` gives.
@@ -174,8 +207,8 @@ fn a_proof_goes_on_from_wherever_it_was_cut() {
         assert_eq!(verify(&text[..]).unwrap().outcome, Outcome::Draw, "{length}");
         assert!(length < whole.len() || (text == whole.as_bytes() && solution.nodes < from_nothing.nodes));
     }
-    assert!(Checkpoint::read(&crate::game("hexabang:6x7", ""), whole.as_bytes()).is_err());
-    assert!(Checkpoint::read(&game, &b"my notes"[..]).is_err());
+    assert!(Checkpoint::read(&crate::game("hexabang:6x7", ""), Cursor::new(whole), 1).is_err());
+    assert!(Checkpoint::read(&game, Cursor::new("my notes"), 1).is_err());
 }
 
 #[test]
@@ -189,7 +222,7 @@ fn progress_counts_the_parts_and_a_limit_leaves_them_written() {
     let result = prove(&game, &options, &stop, Checkpoint::default(), &mut text, &progress);
     assert!(matches!(result, Err(ProveError::OutOfLimits)));
     assert_eq!(*reports.lock().unwrap(), [(0, 37), (1, 37), (5, 37), (13, 37)]);
-    let kept = |length: usize| Checkpoint::read(&game, &text[..length]).unwrap().bytes() as usize;
+    let kept = |length: usize| checkpoint(&game, &text[..length]).bytes() as usize;
     assert_eq!(kept(text.len()), text.len(), "the last part is not worked out again");
     assert!(kept(text.len() - 1) < text.len() - 1, "a line without its end does not count");
     assert_eq!(kept(text.split(|&byte| byte == b'\n').take(2).map(<[u8]>::len).sum::<usize>() + 1), 0);

@@ -68,6 +68,8 @@ pub(crate) struct Args {
     /// Write a proof of the one position for `hexabang verify`, or go on with the one that is in this file
     #[arg(long, value_name = "FILE", conflicts_with = "lines")]
     proof: Option<PathBuf>,
+    #[command(flatten)]
+    checking: super::verify::Checking,
 }
 
 impl Args {
@@ -104,7 +106,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
             Item { place, problem: Ok(problem) } => {
                 let options = args.options(problem.game.rules());
                 let solution = match &args.proof {
-                    Some(path) => Some(proof::write(path, &problem.game, &options, &tally)?),
+                    Some(path) => {
+                        Some(proof::write(path, &problem.game, &options, args.checking.effort, &tally)?)
+                    }
                     None => {
                         let (never, progress) =
                             (AtomicBool::new(false), |line: &Line| tally.working(line.nodes, ""));

@@ -54,13 +54,17 @@ impl Tally {
         self.bar.suspend(|| outln!("{line}"))
     }
 
+    pub(super) fn remark(&self, text: &str) {
+        self.bar.suspend(|| errln!("{text}"));
+    }
+
     pub(super) fn count(&mut self, place: &str, problem: &Problem, found: &Values, nodes: u64) {
         self.nodes += nodes;
         self.solved += u64::from(found.is_known());
         match problem.claim.as_ref().map(|claim| found.contradiction(claim)) {
             Some(Some(contradiction)) => {
                 self.mismatched += 1;
-                self.bar.suspend(|| errln!("{place}: {contradiction}"));
+                self.remark(&format!("{place}: {contradiction}"));
             }
             Some(None) => self.confirmed += 1,
             None => {}
@@ -70,7 +74,7 @@ impl Tally {
 
     pub(super) fn reject(&mut self, place: &str, error: &anyhow::Error) {
         self.rejected += 1;
-        self.bar.suspend(|| errln!("{place}: {error:#}"));
+        self.remark(&format!("{place}: {error:#}"));
         self.advance();
     }
 
