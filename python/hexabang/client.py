@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
+import os
 import socket
 import ssl
 import threading
@@ -12,6 +15,8 @@ from hexabang._native import DEFAULT_PORT, MAX_REPLY_BYTES, Choice, Exchange, Ga
 from hexabang.errors import ProtocolError, Refused
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from typing_extensions import Self, Unpack
 
     from hexabang._native import SearchLimits, SolveLimits
@@ -22,6 +27,8 @@ class Client:
 
     It connects when first used, and again after a failure. `timeout` is the longest silence, in seconds; a server
     that is thinking says so every second. `ca_file` is trusted in place of the system's authorities.
+
+    Each process has a connection of its own, whether it got the client by a fork or by `pickle`.
     """
 
     def __init__(
@@ -42,8 +49,9 @@ class Client:
         self._tls = ssl.create_default_context(cafile=ca_file) if is_tls else None
         self._token = token
         self._timeout = timeout
-        self._connection: _Connection | None = None
-        self._lock = threading.Lock()
+        self._again = functools.partial(Client, address, token=token, ca_file=ca_file, timeout=timeout)
+        # By process: one that is forked inherits the socket, and would read another's answers from it.
+        self._channels: dict[int, _Channel] = {}
 
     def search(self, game: Game, **limits: Unpack[SearchLimits]) -> Choice:
         """As `Game.search`, on the server."""
@@ -54,10 +62,8 @@ class Client:
         return self._ask(Exchange.solve(game, limits))
 
     def close(self) -> None:
-        """Hangs up, which also ends a search."""
-        connection, self._connection = self._connection, None
-        if connection:
-            connection.close()
+        """Hangs up, which also ends a search. The connections of other processes stay open."""
+        self._channel().close()
 
     def __enter__(self) -> Self:
         return self
@@ -65,27 +71,47 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def __reduce__(self) -> tuple[Callable[[], Client], tuple[()]]:
+        return self._again, ()
+
+    def _channel(self) -> _Channel:
+        return self._channels.setdefault(os.getpid(), _Channel())
+
     def _ask(self, exchange: Exchange) -> Choice:
-        with self._lock:
+        channel = self._channel()
+        with channel.lock:
             try:
-                (self._connection or self._connect()).complete(exchange)
+                (channel.connection or self._connect(channel)).complete(exchange)
             except BaseException as error:
                 # After Ctrl-C or a timeout, the answer could still come and be taken for the next one.
                 if not isinstance(error, Refused) or error.code == "unauthorized":
-                    self.close()
+                    channel.close()
                 raise
         return exchange.choice()
 
-    def _connect(self) -> _Connection:
+    def _connect(self, channel: _Channel) -> _Connection:
         stream = socket.create_connection(self._address, self._timeout)
         stream.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         if self._tls:
             stream = self._tls.wrap_socket(stream, server_hostname=self._address[0])
-        connection = self._connection = _Connection(stream)
+        connection = channel.connection = _Connection(stream)
         check_greeting(connection.read_line())
         if self._token:
             connection.complete(Exchange.auth(self._token))
         return connection
+
+
+class _Channel:
+    """The connection of one process, which its threads take turns to use."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.connection: _Connection | None = None
+
+    def close(self) -> None:
+        connection, self.connection = self.connection, None
+        if connection:
+            connection.close()
 
 
 class _Connection:
@@ -106,5 +132,8 @@ class _Connection:
         return line
 
     def close(self) -> None:
+        # Closing alone does not hang up while a forked process holds a copy of the socket.
+        with contextlib.suppress(OSError):
+            self._stream.shutdown(socket.SHUT_RDWR)
         self._lines.close()
         self._stream.close()

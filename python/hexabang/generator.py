@@ -19,7 +19,7 @@ def serve(
 
     `choose` is called on this thread, one call at a time, with a game of its own that is not over. If it raises
     or gives an illegal move, the traceback is printed and that request alone fails. Games that are not among
-    `games` are refused. With port 0 the system picks one.
+    `games` are refused; a name without a size stands for every size. With port 0 the system picks one.
     """
 
     def announce(bound_port: int) -> None:

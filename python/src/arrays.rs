@@ -5,7 +5,7 @@ use pyo3::{intern, prelude::*, sync::PyOnceLock, types::PyByteArray};
 
 use crate::errors::{BadGame, raise};
 
-/// A numbering of every move of a game: the columns, or else the cells row by row and then a forced pass.
+/// A numbering of every move of a game: the columns, or else the cells row by row and then any pass.
 pub(crate) struct Actions {
     rules: Rules,
     width: usize,
@@ -17,7 +17,9 @@ impl Actions {
     pub(crate) fn of(rules: Rules) -> PyResult<Actions> {
         let (width, height) = dimensions(rules)?;
         let (places, has_pass) = match rules.description().placement {
-            Placement::Anywhere | Placement::Touching { .. } => (width * height, false),
+            Placement::Anywhere | Placement::Touching { .. } => {
+                (width * height, rules.description().has_fouls)
+            }
             Placement::Falling => (width, false),
             Placement::Flanking => (width * height, true),
         };

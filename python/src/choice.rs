@@ -2,10 +2,11 @@
 
 use hexabang_engine::{Move, Proof, SearchOptions};
 use hexabang_protocol::{self as protocol, Analysis};
-use pyo3::prelude::*;
+use pyo3::{prelude::*, types::PyDict};
 
 /// A chosen move. Scores are for the first player, and whatever is not known is None.
-#[pyclass(module = "hexabang", frozen, get_all)]
+#[pyclass(module = "hexabang", frozen, get_all, eq, hash)]
+#[derive(PartialEq, Hash)]
 pub(crate) struct Choice {
     r#move: String,
     score: Option<i32>,
@@ -21,8 +22,8 @@ pub(crate) struct Choice {
 }
 
 /// One of the ranked moves of a search with `lines`.
-#[pyclass(module = "hexabang", frozen, get_all)]
-#[derive(Clone)]
+#[pyclass(module = "hexabang", frozen, get_all, eq, hash)]
+#[derive(Clone, PartialEq, Hash)]
 pub(crate) struct Line {
     r#move: String,
     score: Option<i32>,
@@ -47,6 +48,30 @@ impl Choice {
 
 #[pymethods]
 impl Choice {
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Recipe<'py>> {
+        let names =
+            ["move", "score", "depth", "nodes", "time", "pv", "result", "plies", "discs", "lines", "seed"];
+        recipe(this.as_any(), &names)
+    }
+
+    #[staticmethod]
+    fn _restore(state: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let lines: Vec<Bound<'_, Line>> = state.get_item("lines")?.extract()?;
+        Ok(Choice {
+            r#move: state.get_item("move")?.extract()?,
+            score: state.get_item("score")?.extract()?,
+            depth: state.get_item("depth")?.extract()?,
+            nodes: state.get_item("nodes")?.extract()?,
+            time: state.get_item("time")?.extract()?,
+            pv: state.get_item("pv")?.extract()?,
+            result: state.get_item("result")?.extract()?,
+            plies: state.get_item("plies")?.extract()?,
+            discs: state.get_item("discs")?.extract()?,
+            lines: lines.iter().map(|line| line.get().clone()).collect(),
+            seed: state.get_item("seed")?.extract()?,
+        })
+    }
+
     fn __repr__(this: &Bound<'_, Self>) -> PyResult<String> {
         describe(this.as_any(), &["move", "score", "depth", "nodes", "result", "plies", "discs"])
     }
@@ -63,6 +88,24 @@ impl Line {
 
 #[pymethods]
 impl Line {
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Recipe<'py>> {
+        recipe(this.as_any(), &["move", "score", "bound", "depth", "pv", "result", "plies", "discs"])
+    }
+
+    #[staticmethod]
+    fn _restore(state: &Bound<'_, PyAny>) -> PyResult<Self> {
+        Ok(Line {
+            r#move: state.get_item("move")?.extract()?,
+            score: state.get_item("score")?.extract()?,
+            bound: state.get_item("bound")?.extract()?,
+            depth: state.get_item("depth")?.extract()?,
+            pv: state.get_item("pv")?.extract()?,
+            result: state.get_item("result")?.extract()?,
+            plies: state.get_item("plies")?.extract()?,
+            discs: state.get_item("discs")?.extract()?,
+        })
+    }
+
     fn __repr__(this: &Bound<'_, Self>) -> PyResult<String> {
         describe(this.as_any(), &["move", "score", "bound", "result", "plies", "discs"])
     }
@@ -74,6 +117,16 @@ fn proven(proof: Option<Proof>) -> (Option<String>, Option<u32>, Option<i32>) {
 
 fn written(moves: &[Move]) -> Vec<String> {
     moves.iter().map(Move::to_string).collect()
+}
+
+/// What `pickle` keeps of an object: its class's `_restore`, and the argument for it.
+type Recipe<'py> = (Bound<'py, PyAny>, (Bound<'py, PyDict>,));
+
+/// The values are kept by name, so that a later version with more of them can open the pickle.
+fn recipe<'py>(object: &Bound<'py, PyAny>, names: &[&str]) -> PyResult<Recipe<'py>> {
+    let state = PyDict::new(object.py());
+    names.iter().try_for_each(|name| state.set_item(name, object.getattr(name)?))?;
+    Ok((object.get_type().getattr("_restore")?, (state,)))
 }
 
 /// `Class(name=value, ...)`, without the values that are None.

@@ -21,9 +21,20 @@ pub(crate) fn options(verb: Verb, limits: Option<&Bound<'_, PyDict>>) -> PyResul
             raise::<PyTypeError>(format!("{name:?} is none of the limits {}", known.join(", ")))
         })?;
         if !value.is_none() {
+            let value = if key == SearchKey::Seed { drawn_if_random(value)? } else { value };
             key.set(&mut options, &value.str()?.to_cow()?)
                 .map_err(|why| raise::<PyValueError>(why.text()))?;
         }
     }
     Ok(options)
+}
+
+/// The system draws the seed. The parser's generator is copied by a fork, so every worker would draw the same.
+fn drawn_if_random(seed: Bound<'_, PyAny>) -> PyResult<Bound<'_, PyAny>> {
+    /// As in SHP.
+    const BITS: u32 = 53;
+    if seed.str()?.to_cow()?.eq_ignore_ascii_case("random") {
+        return seed.py().import("secrets")?.call_method1("randbits", (BITS,));
+    }
+    Ok(seed)
 }

@@ -8,7 +8,7 @@ use std::{
     sync::{Arc, atomic::AtomicBool, mpsc},
 };
 
-use hexabang_engine::{self as engine, Move, SearchOptions, Searcher, Variant};
+use hexabang_engine::{self as engine, Move, Rules, SearchOptions, Searcher, Variant};
 use hexabang_protocol::{Analysis, Choice, ErrorCode, Refusal};
 use hexabang_server::{Backend, Config};
 use pyo3::{
@@ -28,9 +28,26 @@ struct Question {
     answer: mpsc::Sender<Result<Move, String>>,
 }
 
+/// A game that the function plays. A name without a size stands for every size.
+struct Offer {
+    rules: Rules,
+    has_size: bool,
+}
+
+impl Offer {
+    fn parse(name: &str) -> PyResult<Offer> {
+        Ok(Offer { rules: parse_rules(name)?, has_size: name.contains(':') })
+    }
+
+    fn covers(&self, rules: Rules) -> bool {
+        if self.has_size { self.rules == rules } else { self.rules.variant() == rules.variant() }
+    }
+}
+
 struct Function {
     name: String,
     variants: Vec<Variant>,
+    games: Vec<Offer>,
     questions: mpsc::Sender<Question>,
 }
 
@@ -50,6 +67,12 @@ impl Backend for Function {
         _stop: &AtomicBool,
         _progress: &mut dyn FnMut(Analysis),
     ) -> Result<Choice, Refusal> {
+        if !self.games.iter().any(|offer| offer.covers(game.rules())) {
+            return Err(Refusal::new(
+                ErrorCode::BadGame,
+                format!("{} does not play {}", self.name, game.rules()),
+            ));
+        }
         let time = Searcher::time_to_search(options).unwrap_or(SearchOptions::DEFAULT_TIME);
         let (answer, answered) = mpsc::channel();
         _ = self.questions.send(Question { game: game.clone(), milliseconds: time.as_millis(), answer });
@@ -67,11 +90,13 @@ pub(crate) fn serve(
     name: String,
     listening: &Bound<'_, PyAny>,
 ) -> PyResult<()> {
-    let variants = games.iter().map(|game| Ok(parse_rules(game)?.variant())).collect::<PyResult<_>>()?;
+    let games: Vec<Offer> = games.iter().map(|name| Offer::parse(name)).collect::<PyResult<_>>()?;
+    let is_offered = |&variant: &Variant| games.iter().any(|offer| offer.rules.variant() == variant);
+    let variants = Variant::ALL.iter().copied().filter(is_offered).collect();
     let (questions, mut asked) = mpsc::channel();
     let mut config = Config::default();
     config.limits.max_searches = 1;
-    config.backend = Some(Arc::new(Function { name, variants, questions }));
+    config.backend = Some(Arc::new(Function { name, variants, games, questions }));
 
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
     let hosts: Vec<_> = address.to_socket_addrs()?.map(|socket| socket.ip()).collect();

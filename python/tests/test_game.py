@@ -95,6 +95,14 @@ def test_the_mask_is_the_legal_moves(name):
     assert not game.action_mask().any()
 
 
+def test_renju_has_an_action_for_its_forced_pass():
+    game = Game("renju:6x6", board="xxx.xx/xxoooo/ooxoox/ooxoox/xoxoxx/oxoxxo", turn="first")
+    assert (game.result, game.legal(), game.action_mask().tolist()) == (None, ["pass"], [0] * 36 + [1])
+    game.play(game.move_of(36))
+    game.play(game.search(depth=2).move)
+    assert (game.moves, game.result) == (["pass", "d1"], "second")
+
+
 @pytest.mark.parametrize("name", [*hexabang.GAMES, "gomoku:unbounded"])
 def test_the_picture_shows_every_stone(name):
     game = Game(name)

@@ -1,5 +1,6 @@
 import http.client
 import json
+import multiprocessing
 import socket
 import subprocess
 import threading
@@ -32,6 +33,28 @@ def test_seeded_requests_are_answered_alike_everywhere(server, name, limits):
                 assert getattr(inside, key) == getattr(by_shp, key) == by_http[key], key
             assert [line.pv for line in inside.lines] == [line.pv for line in by_shp.lines]
             game.play(inside.move)
+
+
+def ask(client, seed, answers):
+    with client:
+        answers.put([(seed, client.search(Game("gomoku", "h8"), level=2, seed=seed)) for _ in range(20)])
+
+
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+def test_each_worker_gets_its_own_answers(server, method):
+    context, game = multiprocessing.get_context(method), Game("gomoku", "h8")
+    answers = context.Queue()
+    with Client(f"127.0.0.1:{server[0]}") as client:
+        before = client.search(game, depth=1)
+        workers = [context.Process(target=ask, args=(client, seed, answers)) for seed in range(4)]
+        for worker in workers:
+            worker.start()
+        for seed, answer in (answer for _ in workers for answer in answers.get(timeout=120)):
+            expected = game.search(level=2, seed=seed)
+            assert (answer.pv, answer.score, answer.nodes) == (expected.pv, expected.score, expected.nodes)
+        for worker in workers:
+            worker.join()
+        assert client.search(game, depth=1).move == before.move
 
 
 def test_a_client_uses_tls_and_a_token(tmp_path):
@@ -91,3 +114,13 @@ def test_a_mistake_in_the_function_costs_one_move():
             with pytest.raises(hexabang.Refused, match=cause):
                 client.search(Game(*game))
         assert client.search(Game("gomoku")).move == "h8"
+
+
+def test_a_served_game_with_a_size_is_played_only_at_that_size():
+    games = ["connect4:7x6", "connect4:5x4", "othello"]
+    code = f"import hexabang; hexabang.serve(lambda game, _: game.legal()[0], 0, games={games})"
+    with listening(python(code)) as (_, port), Client(f"127.0.0.1:{port}") as client:
+        for name in "connect4", "connect4:5x4", "othello", "othello:6x6":
+            assert client.search(Game(name)).move == Game(name).legal()[0]
+        with pytest.raises(hexabang.Refused, match="bad-game: python does not play connect4:8x7"):
+            client.search(Game("connect4:8x7"))

@@ -1,16 +1,52 @@
+import multiprocessing
+import pickle
 import subprocess
 import threading
 
 import pytest
 from conftest import interrupt, python
 
-from hexabang import Game
+from hexabang import Game, IllegalMove, Record, Refused
 
 
 def test_a_seed_repeats_a_move():
     drawn = Game("gomoku", "h8").search(level=3, seed="random")
     again = Game("gomoku", "h8").search(level=3, seed=drawn.seed)
     assert (again.move, again.nodes, again.pv) == (drawn.move, drawn.nodes, drawn.pv)
+
+
+def drawn_seed(_):
+    return Game().search(depth=1, seed="random").seed
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
+def test_forked_workers_draw_different_seeds():
+    drawn_seed(0)
+    with multiprocessing.get_context("fork").Pool(2, maxtasksperchild=1) as pool:
+        assert len(set(pool.map(drawn_seed, range(4), chunksize=1))) == 4
+
+
+def test_every_value_can_be_pickled():
+    game = Game("connect4", "4455")
+    solution = game.solve(lines=2)
+    for value in (
+        game,
+        Record(game, "Ada"),
+        solution,
+        solution.lines[1],
+        Game("othello").search(depth=2, seed=3),
+    ):
+        assert pickle.loads(pickle.dumps(value)) == value
+    assert solution.lines[0] != solution.lines[1]
+    for error in IllegalMove("a1 is taken"), Refused("busy", "try later"):
+        back = pickle.loads(pickle.dumps(error))
+        assert (type(back), str(back)) == (type(error), str(error))
+
+
+def test_lines_are_best_first_whatever_a_level_plays():
+    choice = Game("connect4", "4455").search(level=1, lines=3, seed=1)
+    assert [line.result for line in choice.lines] == ["first", "first", None]
+    assert choice.move == choice.pv[0] not in (line.move for line in choice.lines[:2])
 
 
 def test_solving_gives_each_move_its_result():
