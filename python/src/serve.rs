@@ -5,16 +5,18 @@
 
 use std::{
     net::ToSocketAddrs,
-    sync::{Arc, atomic::AtomicBool, mpsc},
+    sync::{Arc, mpsc},
+    time::Instant,
 };
 
 use hexabang_engine::{self as engine, Move, Rules, SearchOptions, Searcher, Variant};
-use hexabang_protocol::{Analysis, Choice, ErrorCode, Refusal};
-use hexabang_server::{Backend, Config};
+use hexabang_protocol::{Choice, ErrorCode, Refusal};
+use hexabang_server::{Backend, ChoiceFuture, Config};
 use pyo3::{
     exceptions::{PyException, PyOSError},
     prelude::*,
 };
+use tokio::sync::{Mutex, OwnedMutexGuard, oneshot};
 
 use crate::{
     errors::{IllegalMove, raise},
@@ -25,7 +27,9 @@ use crate::{
 struct Question {
     game: engine::Game,
     milliseconds: u128,
-    answer: mpsc::Sender<Result<Move, String>>,
+    answer: oneshot::Sender<Result<Move, String>>,
+    /// A call goes on after its request has been stopped, and no further question may pile up behind it.
+    _turn: OwnedMutexGuard<()>,
 }
 
 /// A game that the function plays. A name without a size stands for every size.
@@ -49,6 +53,7 @@ struct Function {
     variants: Vec<Variant>,
     games: Vec<Offer>,
     questions: mpsc::Sender<Question>,
+    turn: Arc<Mutex<()>>,
 }
 
 impl Backend for Function {
@@ -60,24 +65,20 @@ impl Backend for Function {
         &self.variants
     }
 
-    fn search(
-        &self,
-        game: &engine::Game,
-        options: &SearchOptions,
-        _stop: &AtomicBool,
-        _progress: &mut dyn FnMut(Analysis),
-    ) -> Result<Choice, Refusal> {
-        if !self.games.iter().any(|offer| offer.covers(game.rules())) {
-            return Err(Refusal::new(
-                ErrorCode::BadGame,
-                format!("{} does not play {}", self.name, game.rules()),
-            ));
-        }
-        let time = Searcher::time_to_search(options).unwrap_or(SearchOptions::DEFAULT_TIME);
-        let (answer, answered) = mpsc::channel();
-        _ = self.questions.send(Question { game: game.clone(), milliseconds: time.as_millis(), answer });
-        let answer = answered.recv().unwrap_or_else(|_| Err("the generator is stopping".to_owned()));
-        answer.map(Choice::new).map_err(|cause| Refusal::new(ErrorCode::Internal, cause))
+    fn search<'a>(&'a self, game: &'a engine::Game, options: &'a SearchOptions) -> ChoiceFuture<'a> {
+        Box::pin(async move {
+            if !self.games.iter().any(|offer| offer.covers(game.rules())) {
+                let why = format!("{} does not play {}", self.name, game.rules());
+                return Err(Refusal::new(ErrorCode::BadGame, why));
+            }
+            let time = Searcher::time_to_search(options).unwrap_or(SearchOptions::DEFAULT_TIME);
+            let (asked, _turn) = (Instant::now(), self.turn.clone().lock_owned().await);
+            let milliseconds = time.as_millis().saturating_sub(asked.elapsed().as_millis());
+            let (answer, answered) = oneshot::channel();
+            _ = self.questions.send(Question { game: game.clone(), milliseconds, answer, _turn });
+            let answer = answered.await.unwrap_or_else(|_| Err("the generator is stopping".to_owned()));
+            answer.map(Choice::new).map_err(|cause| Refusal::new(ErrorCode::Internal, cause))
+        })
     }
 }
 
@@ -96,7 +97,7 @@ pub(crate) fn serve(
     let (questions, mut asked) = mpsc::channel();
     let mut config = Config::default();
     config.limits.max_searches = 1;
-    config.backend = Some(Arc::new(Function { name, variants, games, questions }));
+    config.backend = Some(Arc::new(Function { name, variants, games, questions, turn: Arc::default() }));
 
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
     let hosts: Vec<_> = address.to_socket_addrs()?.map(|socket| socket.ip()).collect();
@@ -106,8 +107,6 @@ pub(crate) fn serve(
     runtime.spawn(hexabang_server::run(listeners, config, std::future::pending()));
 
     let ended = answer_all(choose, &mut asked);
-    // Questions that wait must fail first, or the runtime would wait for them.
-    drop(asked);
     choose.py().detach(|| drop(runtime));
     ended
 }

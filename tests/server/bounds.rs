@@ -165,3 +165,16 @@ fn a_host_that_fills_the_queue_or_the_tables_gives_way() {
     assert_starts(&oldest.answer(), "error busy");
     assert_starts(&other.ask("stop"), "ok move=");
 }
+
+#[test]
+fn strangers_make_room_for_a_client_with_a_token_even_at_their_own_address() {
+    let tokens = crate::harness::TextFile::new("s3cret");
+    let host = Host::start(&["--tokens", tokens.path(), "--max-per-address", "2"]);
+    let mut first = host.connect();
+    assert_eq!(first.ask("auth token=s3cret"), "ok");
+    let (stranger, mut second) = (host.connect(), host.connect());
+    assert_eq!(second.ask("auth token=s3cret"), "ok");
+    assert_eq!(stranger.rest(), [""; 0]);
+    assert_starts(&host.connect().rest()[0], "error busy");
+    assert_eq!(first.ask("ping"), "ok");
+}

@@ -1,11 +1,10 @@
 //! How searches share the server.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use hexabang_engine::{Game, Move, SearchOptions, Variant};
-use hexabang_protocol::{Analysis, Choice, Refusal};
-use hexabang_server::{Backend, Config};
+use hexabang_protocol::Choice;
+use hexabang_server::{Backend, ChoiceFuture, Config};
 
 use crate::harness::{BRIEF, Client, Host, LONG, assert_starts, field, is_info};
 
@@ -67,15 +66,9 @@ impl Backend for Erratic {
         &[Variant::ConnectFour]
     }
 
-    fn search(
-        &self,
-        _: &Game,
-        options: &SearchOptions,
-        _: &AtomicBool,
-        _: &mut dyn FnMut(Analysis),
-    ) -> Result<Choice, Refusal> {
+    fn search<'a>(&'a self, _: &'a Game, options: &'a SearchOptions) -> ChoiceFuture<'a> {
         assert!(options.seed > 0, "the panic that this test wants");
-        Ok(Choice::new(Move::Drop(options.seed as u8 - 1)))
+        Box::pin(async { Ok(Choice::new(Move::Drop(options.seed as u8 - 1))) })
     }
 }
 

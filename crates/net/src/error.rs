@@ -16,7 +16,10 @@ pub enum Error {
         /// What the system said.
         source: io::Error,
     },
-    /// A file of tokens, certificates or keys cannot be read or makes no sense.
+    /// A file cannot be read as text.
+    #[error(transparent)]
+    Text(#[from] hexabang_records::Error),
+    /// A file of tokens, certificates or keys makes no sense.
     #[error("{}: {problem}", path.display())]
     File {
         /// The file.

@@ -12,13 +12,12 @@ mod origin;
 mod port;
 mod secret;
 mod stream;
-pub mod text_file;
 mod tls;
 
 pub use budget::{Budget, Holder, Lease, NoRoom, Standing};
 pub use error::Error;
 pub use listen::listen;
-pub use origin::{Origin, ParseOriginError};
+pub use origin::Origin;
 pub use port::{Incoming, Peer, Port};
 pub use secret::{Digest, Secret};
 pub use stream::{Stream, linger};

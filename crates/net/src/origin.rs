@@ -9,11 +9,8 @@ use hyper::header::HeaderValue;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Origin(String);
 
-/// The text is not an [`Origin`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("expected SCHEME://HOST[:PORT] without a path, such as https://example.org, or * for every page")]
-#[non_exhaustive]
-pub struct ParseOriginError;
+const EXPECTED: &str =
+    "expected SCHEME://HOST[:PORT] without a path, such as https://example.org, or * for every page";
 
 impl Origin {
     /// Whether it admits every page.
@@ -43,16 +40,16 @@ impl std::fmt::Display for Origin {
 
 /// Spells it as a browser does: in lower case, and without its scheme's usual port.
 impl FromStr for Origin {
-    type Err = ParseOriginError;
+    type Err = &'static str;
 
-    fn from_str(text: &str) -> Result<Self, ParseOriginError> {
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
         if text == "*" {
             return Ok(Self(text.to_owned()));
         }
-        let uri: Uri = text.to_ascii_lowercase().parse().map_err(|_| ParseOriginError)?;
+        let uri: Uri = text.to_ascii_lowercase().parse().map_err(|_| EXPECTED)?;
         let (Some(scheme), Some(host), "/", None) = (uri.scheme_str(), uri.host(), uri.path(), uri.query())
         else {
-            return Err(ParseOriginError);
+            return Err(EXPECTED);
         };
         Ok(Self(match (scheme, uri.port_u16()) {
             ("http", Some(80)) | ("https", Some(443)) | (_, None) => format!("{scheme}://{host}"),

@@ -78,7 +78,9 @@ fn read_acceptor(certificate: &Path, key: &Path) -> Result<TlsAcceptor, Error> {
 }
 
 fn read_pem<T>(path: &Path, what: &str, parse: fn(&[u8]) -> Result<T, pem::Error>) -> Result<T, Error> {
-    // The parser's own message may quote a line of the key.
-    parse(crate::text_file::read_pem(path)?.as_bytes())
-        .map_err(|_| Error::file(path, format!("holds no {what} in PEM form")))
+    // Neither an encoding nor the parser's own message, which may quote a line of the key, would help.
+    let not_pem = || Error::file(path, format!("holds no {what} in PEM form"));
+    let text = hexabang_records::read_text(path, None);
+    let text = text.map_err(|error| error.undecodable().map_or(error.into(), |_| not_pem()))?;
+    parse(text.as_bytes()).map_err(|_| not_pem())
 }

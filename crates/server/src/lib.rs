@@ -32,8 +32,7 @@ use tokio_util::sync::DropGuard;
 use tokio_util::task::TaskTracker;
 use tracing::Instrument;
 
-use backend::Foreign;
-pub use backend::{AsyncBackend, Backend, ChoiceFuture};
+pub use backend::{Backend, ChoiceFuture};
 pub use limits::Limits;
 use limits::Memory;
 use service::Counted;
@@ -59,8 +58,6 @@ pub struct Config {
     pub metrics: Vec<TcpListener>,
     /// If set, this answers `move` in place of the built-in engine.
     pub backend: Option<Arc<dyn Backend>>,
-    /// Like [`backend`](Self::backend), which it overrides.
-    pub async_backend: Option<Arc<dyn AsyncBackend>>,
     /// Where to answer requests over HTTP and JSON.
     pub http: Vec<TcpListener>,
     /// The web pages that may call [`http`](Self::http).
@@ -87,16 +84,16 @@ pub async fn run(listeners: Vec<TcpListener>, config: Config, shutdown: impl Fut
 /// A future is compiled in the crate that spawns or polls it. As a plain function, this keeps the whole server
 /// here, optimised as this crate is, and not in each caller of [`run`].
 fn start(listeners: Vec<TcpListener>, config: Config, tasks: &TaskTracker) -> (DropGuard, DropGuard) {
-    let Config { limits, tokens, tls, metrics, backend, async_backend, http, cors } = config;
-    let foreign = async_backend.map(Foreign::Async).or(backend.map(Foreign::Blocking));
-    let service = Service::with(&limits, Memory::SERVER, tokens, foreign);
+    let Config { limits, tokens, tls, metrics, backend, http, cors } = config;
+    let service = Service::with(&limits, Memory::SERVER, tokens, backend);
     let port = Port {
         tls,
         timeout: service.limits().io_timeout,
         connections: Budget::new(usize::MAX),
         per_address: limits.max_per_address.map_or(usize::MAX, usize::from),
         memory: service.memory().clients.clone(),
-        standing: Standing::InUse,
+        // Until it has shown a token, a client must not keep out one that has a token.
+        standing: if service.has_tokens() { Standing::Spare } else { Standing::InUse },
         shutdown: service.shutdown().clone(),
         tasks: tasks.clone(),
         ..Port::default()

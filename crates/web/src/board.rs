@@ -22,12 +22,14 @@ const OWNERS_MESSAGE_BYTES: usize = 4 << 20;
 const VISITORS_MESSAGE_BYTES: usize = 768 << 10;
 /// Connection tests under way at once.
 const MOST_TESTS: usize = 8;
-/// A session, with its tree, its undo and its review, takes up to this many times the length of its state.
-const BOARD_WEIGHT: usize = 24;
+/// A session, with its tree, its undo and its review, takes this much and a multiple of its state's length.
+const BOARD_BYTES: usize = 128 * 1024;
+const BOARD_WEIGHT: usize = 8;
 
 pub(crate) fn upgrade(request: &http::Request, site: Arc<Site>, caller: Caller) -> Response {
     let message_bytes = if caller.is_owner { OWNERS_MESSAGE_BYTES } else { VISITORS_MESSAGE_BYTES };
-    let terms = Terms { is_limited: !caller.is_owner, message_bytes, weight: BOARD_WEIGHT };
+    let terms =
+        Terms { is_limited: !caller.is_owner, message_bytes, own_bytes: BOARD_BYTES, weight: BOARD_WEIGHT };
     wire::upgrade(request, site, caller, terms, |wire, site, caller| Box::pin(open(wire, site, caller)))
 }
 

@@ -71,12 +71,6 @@ pub enum HostingError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PublicUrl(pub(crate) Origin);
 
-/// The text is not a [`PublicUrl`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("expected http:// or https:// and a host without a path, such as https://games.example.org")]
-#[non_exhaustive]
-pub struct ParsePublicUrlError;
-
 impl Hosting {
     /// On loopback, with the default limits.
     pub fn new(folder: PathBuf) -> Self {
@@ -102,11 +96,12 @@ impl Default for VisitorLimits {
 }
 
 impl FromStr for PublicUrl {
-    type Err = ParsePublicUrlError;
+    type Err = &'static str;
 
-    fn from_str(text: &str) -> Result<Self, ParsePublicUrlError> {
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
         let is_web = |origin: &Origin| origin.has_scheme("http") || origin.has_scheme("https");
-        text.parse().ok().filter(is_web).map(Self).ok_or(ParsePublicUrlError)
+        let url = text.parse().ok().filter(is_web).map(Self);
+        url.ok_or("expected http:// or https:// and a host without a path, such as https://games.example.org")
     }
 }
 

@@ -31,7 +31,7 @@ use std::sync::Arc;
 use hexabang_net::http::{Guard, Server};
 use tokio::net::TcpListener;
 
-pub use hosting::{Hosting, HostingError, ParsePublicUrlError, PublicUrl, VisitorLimits};
+pub use hosting::{Hosting, HostingError, PublicUrl, VisitorLimits};
 pub use qr::qr_code_text;
 use site::{Public, Site};
 

@@ -56,10 +56,7 @@ pub(crate) fn cost(text: &str) -> usize {
         b',' => 64,
         _ => 4,
     };
-    text.bytes().map(of_byte).sum::<usize>()
-        + 768 * text.matches("\\u007").count()
-        + 192 * text.matches("\\u005").count()
-        + 64 * text.matches("\\u002").count()
+    text.bytes().map(of_byte).sum::<usize>() + of_byte(b'{') * text.matches("\\u00").count()
 }
 
 pub(crate) fn read(text: &str) -> serde_json::Result<Request> {

@@ -23,8 +23,8 @@ const PING_AFTER: Duration = Duration::from_secs(15);
 const LONGEST_SILENCE: Duration = Duration::from_secs(45);
 /// An error may quote what it was sent.
 const LONGEST_REFUSAL: usize = 400;
-/// What an open socket may use without asking: its task, and a short message each way.
-const SOCKET_BYTES: usize = 16 * 1024;
+/// What parsing a message may take without asking the budget, so that a move always gets through.
+const ALLOWANCE: usize = 8 * 1024;
 
 /// The connection has ended.
 #[derive(Debug)]
@@ -80,6 +80,8 @@ pub(crate) struct Terms {
     pub(crate) is_limited: bool,
     /// The longest message that it reads.
     pub(crate) message_bytes: usize,
+    /// The memory that it takes in any case.
+    pub(crate) own_bytes: usize,
     /// The memory behind each byte of its longest message to the page, which describes all that it holds.
     pub(crate) weight: usize,
 }
@@ -100,7 +102,7 @@ pub(crate) fn upgrade(
         if caller.is_owner {
             caller.peer.exempt()
         } else {
-            caller.peer.settle(&caller.holder, SOCKET_BYTES)
+            caller.peer.settle(&caller.holder, terms.own_bytes)
         }
         let (now, shutdown) = (Instant::now(), site.port.shutdown.clone());
         let wire = Wire { socket, terms, held, due: now, resumes: now, heard: now, pinged: now };
@@ -192,7 +194,7 @@ impl Wire {
         let Some(Text { text, lease }) = message else { return Ok(()) };
         match message::cost(text) {
             cost if cost > message::MOST_COST => Err("the message has too many values".to_owned()),
-            cost if lease.grow_to(cost.saturating_sub(SOCKET_BYTES / 2)) => Ok(()),
+            cost if lease.grow_to(cost.saturating_sub(ALLOWANCE)) => Ok(()),
             _ => Err("no memory is free for so long a message; try again".to_owned()),
         }
     }

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use hexabang_engine::Rules;
+use hexabang_net::Stream;
 use hexabang_protocol::{Body, Greeting, Reply};
 use tokio::io::DuplexStream;
 use tokio::sync::{Notify, mpsc, oneshot};
@@ -102,7 +103,7 @@ impl Task {
 
     async fn play(&mut self, pipe: DuplexStream, result: oneshot::Receiver<GameResult>) -> io::Result<()> {
         self.ask(&format!("{READY} game={}", self.rules)).await?;
-        self.relay(Wire::new(pipe, ALLOWANCE)).await?;
+        self.relay(Wire::new(Stream::new(pipe, PATIENCE), ALLOWANCE)).await?;
         self.ask(&result.await.map_or_else(|_| "ping".to_owned(), |result| result.line())).await?;
         self.is_idle.store(true, Ordering::Release);
         self.became_idle.notify_one();

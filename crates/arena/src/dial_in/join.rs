@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use futures_util::future::select_all;
 use hexabang_engine::Rules;
+use hexabang_net::Stream;
 use hexabang_protocol::{Body, Greeting, Reply};
 use hexabang_table::{Access, Address, Fault, Generator, Player, printable};
 
@@ -179,7 +180,7 @@ impl Caller<'_> {
             Err(error) if error.kind() == io::ErrorKind::InvalidData => {
                 return Err(no_league(error.to_string()));
             }
-            connected => Wire::new(connected?, ALLOWANCE),
+            connected => Wire::new(Stream::new(connected?, PATIENCE), ALLOWANCE),
         };
         let hint = if address.is_tls() { "" } else { " (a league with TLS needs shps://)" };
         let no_greeting = |error| io::Error::other(format!("{error} instead of greeting{hint}"));

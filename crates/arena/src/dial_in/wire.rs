@@ -4,8 +4,9 @@ use std::io;
 use std::time::Duration;
 
 use futures_util::StreamExt;
+use hexabang_net::Stream;
 use hexabang_protocol::{Decoder, Frame};
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, Take};
+use tokio::io::{AsyncReadExt, AsyncWriteExt, Take};
 use tokio_util::codec::FramedRead;
 
 /// The timeout for sending a line, and for a reply that needs no search.
@@ -14,19 +15,14 @@ pub(super) const PATIENCE: Duration = Duration::from_secs(10);
 /// How many bytes may be read for each line written, once the peer has authenticated.
 pub(super) const ALLOWANCE: u64 = 1 << 20;
 
-trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
-
-impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
-
 pub(super) struct Wire {
-    lines: FramedRead<Take<Box<dyn Stream>>, Decoder>,
+    lines: FramedRead<Take<Stream>, Decoder>,
     /// The bytes that may be read for each line that is written.
     pub(super) allowance: u64,
 }
 
 impl Wire {
-    pub(super) fn new(stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static, allowance: u64) -> Self {
-        let stream: Box<dyn Stream> = Box::new(stream);
+    pub(super) fn new(stream: Stream, allowance: u64) -> Self {
         Self { lines: FramedRead::new(stream.take(allowance), Decoder::for_requests()), allowance }
     }
 

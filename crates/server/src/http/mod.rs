@@ -76,6 +76,9 @@ impl Api {
         let (head, body) = request.into_parts();
         let mut replier = Replier { service: self.service.clone(), peer, verb, started: Instant::now() };
         let account = self.authorize(&head.headers).map_err(|refusal| replier.refuse(refusal))?;
+        if account.is_some() {
+            replier.peer.settle(&replier.peer.holder, http::CONNECTION_BYTES);
+        }
         let query = match head.method {
             Method::POST => {
                 match http::read_body(body, &replier.peer, MAX_REQUEST_BYTES, replier.buffer()).await {

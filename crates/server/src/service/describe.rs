@@ -5,8 +5,7 @@ use hexabang_protocol::{Fields, Verb};
 
 use super::Answer;
 use super::request::Request;
-use crate::backend::Foreign;
-use crate::{NAME, VERSION};
+use crate::{Backend, NAME, VERSION};
 
 const HELP: &str = "\
 a request is one line: [ID] VERB KEY=VALUE ... and times are milliseconds
@@ -29,14 +28,14 @@ pub(super) fn help() -> Answer {
 
 pub(super) fn about(request: &Request) -> Answer {
     let (limits, foreign, claim) =
-        (request.service.limits(), request.service.0.foreign.as_ref(), request.claim());
-    let games = foreign.map_or(Variant::ALL, Foreign::variants);
+        (request.service.limits(), request.service.0.foreign.as_deref(), request.claim());
+    let games = foreign.map_or(Variant::ALL, Backend::variants);
     let verbs: Vec<_> = Verb::ALL.iter().filter(|&&verb| verb != Verb::Open || foreign.is_none()).collect();
     let keys: Vec<_> = Verb::Open.keys().chain(Verb::Auth.keys()).collect();
     let ok = Fields::new()
         .with("name", NAME)
         .with("version", VERSION)
-        .with_some("engine", foreign.map(Foreign::name))
+        .with_some("engine", foreign.map(Backend::name))
         .with_list("games", games)
         .with_list("strategies", if foreign.is_none() { Strategy::ALL } else { &[] })
         .with_list("verbs", &verbs)

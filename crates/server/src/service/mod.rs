@@ -29,7 +29,7 @@ use slots::Share;
 pub(crate) use tokens::Account;
 pub use tokens::Tokens;
 
-use crate::backend::Foreign;
+use crate::Backend;
 use crate::limits::{Limits, Memory};
 
 /// Searches within one set of [`Limits`]. Clones share the limits.
@@ -39,7 +39,7 @@ pub struct Service(Arc<State>);
 struct State {
     limits: Limits,
     tokens: Option<Tokens>,
-    foreign: Option<Foreign>,
+    foreign: Option<Arc<dyn Backend>>,
     memory: Memory,
     slots: Share,
     metrics: Metrics,
@@ -75,7 +75,7 @@ impl Service {
         limits: &Limits,
         parts: [usize; 5],
         tokens: Option<Tokens>,
-        foreign: Option<Foreign>,
+        foreign: Option<Arc<dyn Backend>>,
     ) -> Self {
         let limits = limits.workable();
         let (memory, slots) = (Memory::new(&limits, parts), Share::whole(&limits));

@@ -20,8 +20,7 @@ use super::running::Progress;
 use super::search::{Attempt, Finding, Goal, Search};
 use super::slots::{Lane, Permit};
 use super::{Counted, busy, failed};
-use crate::AsyncBackend;
-use crate::backend::Foreign;
+use crate::Backend;
 use crate::limits::MIB;
 
 /// The engine sizes a table to the work ahead, so a search that wants more than this is not tiny.
@@ -145,7 +144,7 @@ impl Scheduled<'_> {
 
     async fn run_long(&self, slots: Permit) -> Result<Attempt, Refusal> {
         let mut options = self.search.options_now();
-        if let Goal::ForeignMove(Foreign::Async(backend)) = &self.search.goal {
+        if let Goal::ForeignMove(backend) = &self.search.goal {
             return self.await_backend(&**backend, &options, slots).await;
         }
         let service = &self.request.service;
@@ -205,7 +204,7 @@ impl Scheduled<'_> {
     /// Such an engine cannot be asked for its best move so far, yet a halted search owes a legal one at once.
     async fn await_backend(
         &self,
-        backend: &dyn AsyncBackend,
+        backend: &dyn Backend,
         options: &SearchOptions,
         slots: Permit,
     ) -> Result<Attempt, Refusal> {

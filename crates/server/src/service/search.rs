@@ -1,5 +1,6 @@
 //! One `move`, `solve` or `open`, and the engine calls that answer it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use hexabang_engine::{Game, Line, OpeningRule, SearchOptions, Searcher};
@@ -8,7 +9,7 @@ use hexabang_protocol::{Analysis, Choice, ErrorCode, OpeningAnswer, Refusal};
 
 use super::request::{Request, guarded};
 use super::{Answer, busy, failed};
-use crate::backend::Foreign;
+use crate::Backend;
 
 /// What a waiting request holds: its task and channel, the board and history of its game, and its progress.
 const REQUEST_BYTES: usize = 16 * 1024;
@@ -23,7 +24,7 @@ pub(super) enum Goal {
     Move,
     Solve,
     Open(OpeningRule),
-    ForeignMove(Foreign),
+    ForeignMove(Arc<dyn Backend>),
 }
 
 /// A request that both its task and its search thread can see.
@@ -170,10 +171,7 @@ impl Search {
                 let opening = opening.map_err(|why| Refusal::new(ErrorCode::BadPosition, why))?;
                 (opening.stopped, Finding::Opening(opening.into()))
             }
-            Goal::ForeignMove(Foreign::Blocking(backend)) => {
-                return self.accept_foreign(backend.search(game, options, stop, progress)?);
-            }
-            Goal::ForeignMove(Foreign::Async(_)) => return Err(failed()),
+            Goal::ForeignMove(_) => return Err(failed()),
         };
         Ok(Attempt { finding, stopped })
     }

@@ -61,9 +61,7 @@ impl Share {
 }
 
 /// Slots, held until dropped.
-pub(crate) struct Permit {
-    _parts: Vec<OwnedSemaphorePermit>,
-}
+pub(crate) type Permit = Vec<OwnedSemaphorePermit>;
 
 /// The shares that a request must fit into.
 #[derive(Clone, Copy)]
@@ -97,8 +95,7 @@ impl<'a> Claim<'a> {
 
     /// Slots for `threads`, if they are free now.
     pub(crate) fn try_slots(self, lane: Lane, threads: u32) -> Option<Permit> {
-        let parts = self.shares().map(|share| share.lane(lane).clone().try_acquire_many_owned(threads).ok());
-        Some(Permit { _parts: parts.collect::<Option<_>>()? })
+        self.shares().map(|share| share.lane(lane).clone().try_acquire_many_owned(threads).ok()).collect()
     }
 
     /// Waits for slots, first come first served. A token over its share waits in its own line, and so
@@ -109,7 +106,7 @@ impl<'a> Claim<'a> {
             // Only a closed semaphore fails, and none is ever closed.
             parts.extend(Arc::clone(share.lane(lane)).acquire_many_owned(threads).await.ok());
         }
-        Permit { _parts: parts }
+        parts
     }
 
     fn shares(self) -> impl Iterator<Item = &'a Share> {

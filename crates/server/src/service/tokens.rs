@@ -5,9 +5,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
-use hexabang_net::{Digest, Error, text_file};
+use hexabang_net::{Digest, Error};
 use hexabang_protocol::Token;
-use hexabang_records::Encoding;
+use hexabang_records::{Encoding, read_text};
 
 use super::slots::Share;
 use crate::Limits;
@@ -47,7 +47,7 @@ impl Tokens {
     /// Reads the file again and returns the number of tokens. One that has gone is refused from its next
     /// request on. After an error the old tokens stay in force.
     pub fn reload(&self) -> Result<usize, Error> {
-        let lines = parse(&text_file::read(&self.path, self.encoding)?)
+        let lines = parse(&read_text(&self.path, self.encoding)?)
             .map_err(|problem| Error::file(&self.path, problem))?;
         let count = lines.len();
         let accounts =

@@ -5,8 +5,9 @@ mod outbox;
 
 use std::io;
 use std::net::IpAddr;
+use std::sync::Arc;
 
-use hexabang_net::{Digest, Holder, Incoming, Standing, Stream};
+use hexabang_net::{Digest, Holder, Incoming, Peer, Standing, Stream};
 use hexabang_protocol::{
     Body, Command, Cut, ErrorCode, Fields, Greeting, Query, Refusal, Reply, SearchKey, Verb,
 };
@@ -31,6 +32,7 @@ pub(crate) async fn accept(incoming: Incoming, service: Service) -> io::Result<(
         connection.outbox.push(Reply { id: None, body: Body::Error(busy(why)) });
         connection.quitting = true;
     }
+    connection.peer = Some(peer);
     connection.serve().await
 }
 
@@ -55,6 +57,8 @@ struct Connection<'a> {
     outbox: Outbox,
     service: &'a Service,
     address: IpAddr,
+    /// Absent within this process.
+    peer: Option<Arc<Peer>>,
     token: Option<Digest>,
     quitting: bool,
 }
@@ -66,7 +70,7 @@ impl<'a> Connection<'a> {
         let (inbox, mut outbox) =
             (Inbox::new(reader, lease(), service.limits().io_timeout), Outbox::new(writer, lease()));
         outbox.push(Greeting::new(&format!("{NAME}/{VERSION}")));
-        Self { inbox, outbox, service, address: holder.address(), token: None, quitting: false }
+        Self { inbox, outbox, service, address: holder.address(), peer: None, token: None, quitting: false }
     }
 
     async fn serve(&mut self) -> io::Result<()> {
@@ -146,6 +150,7 @@ impl<'a> Connection<'a> {
             // A wrong token also ends what an earlier one allowed.
             self.token = None;
             self.token = self.service.authenticate(&token)?;
+            self.peer.iter().for_each(|peer| peer.settle(&peer.holder, CONNECTION_BYTES));
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anyhow::Context;
 use hexabang_engine::{Game, Rules, SearchOptions, Variant};
 use hexabang_protocol::{Choice, ErrorCode, Refusal};
-use hexabang_server::{AsyncBackend, ChoiceFuture};
+use hexabang_server::{Backend, ChoiceFuture};
 use hexabang_table::{Ask, Fault, FaultKind, Generator, Player, PlayerKind};
 
 use crate::exit::wrong_call;
@@ -72,7 +72,7 @@ impl Engines {
     }
 }
 
-impl AsyncBackend for Engines {
+impl Backend for Engines {
     fn name(&self) -> String {
         self.name.clone()
     }
