@@ -192,6 +192,14 @@ fn a_resumed_game_keeps_its_place_in_its_file_and_its_limit() {
 }
 
 #[test]
+fn no_unfinished_game_is_dropped_to_make_room() {
+    let home = Home::new();
+    home.play(&["--second", "human"], &"h8\nnew\n".repeat(25)).exited(0);
+    (0..25).for_each(|_| _ = home.play(&["--resume"], "resign\n").exited(0));
+    home.play(&["--resume"], "").exited(1);
+}
+
+#[test]
 fn a_resumed_game_does_not_replace_another_that_took_its_place() {
     let home = Home::new();
     home.play(&["--second", "human", "--save", "a.txt"], "a1\n").exited(0);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hexabang_engine::Score;
-use hexabang_table::FaultKind;
+use hexabang_players::FaultKind;
 
 use crate::mock::Mock;
 use crate::seat::Seat;

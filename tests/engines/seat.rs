@@ -1,7 +1,7 @@
 //! A generator, asked about games that are given as text.
 
 use hexabang_engine::{Decision, Game};
-use hexabang_table::{Answer, Ask, Fault, FaultKind, Generator, Player};
+use hexabang_players::{Answer, Ask, Fault, FaultKind, Generator, Player};
 
 use crate::support::PATIENCE;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use hexabang_engine::SearchOptions;
-use hexabang_table::{Ask, FaultKind, Generator, Player, Thought, serves_several};
+use hexabang_players::{Ask, FaultKind, Generator, Player, Thought, serves_several};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpListener;
 

@@ -35,6 +35,20 @@ pub(crate) fn first_legal(line: &str) -> String {
     format!("ok move={}", game.legal_moves()[0])
 }
 
+/// A player that is given this seed knows Swap2: it leaves the choice after three stones, and takes first's colour
+/// after five.
+pub(crate) const KNOWS_SWAP2: &str = "seed=2222";
+
+fn swap2_decision(keys: &str) -> Option<&'static str> {
+    let stones =
+        keys.split(' ').find_map(|word| word.strip_prefix("moves=")).map(|moves| moves.split(',').count());
+    keys.contains(KNOWS_SWAP2).then_some(match stones {
+        None => "moves=h8,h9,h10",
+        Some(3) => "moves=j8,j9",
+        Some(_) => "choice=swap",
+    })
+}
+
 pub(crate) enum Reply {
     Now(String),
     /// Sent only when the client has given up and said something else.
@@ -112,6 +126,8 @@ fn serve(
             requests.push(request.clone());
             drop(requests);
             behaviour(&request)
+        } else if let Some(decision) = line.strip_prefix("open ").and_then(swap2_decision) {
+            Reply::Now(format!("ok {decision}"))
         } else {
             Reply::Now("error unknown-command".to_owned())
         };

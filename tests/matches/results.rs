@@ -102,6 +102,17 @@ fn self_play_gives_distinct_games_with_a_score_for_each_move() {
 }
 
 #[test]
+fn an_opener_who_takes_firsts_colour_after_five_stones_is_credited_with_it() {
+    let (mock, venue) = (Mock::start(|request| request.legal()), Venue::new());
+    let [a, b] = ["a", "b"].map(|name| format!("{},name={name},{}", mock.address, crate::mock::KNOWS_SWAP2));
+    venue.run(&format!("{a} {b} --game gomoku --games 2 --opening-rule swap2")).exited(0);
+    let seats = venue.games().into_iter().map(|game| json!([game["first"], game["match"]["players"]]));
+    let mut seats: Vec<_> = seats.map(|seats| seats.to_string()).collect();
+    seats.sort();
+    assert_eq!(seats, [r#"["a",[0,1]]"#, r#"["b",[1,0]]"#]);
+}
+
+#[test]
 fn under_swap2_each_opens_once_and_first_is_whoever_has_that_colour() {
     // It lays first's stones side by side and second's in a corner, which no opponent would leave to it.
     let rash = Mock::start(|request| match request.get("moves") {

@@ -3,7 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use hexabang_table::{Fault, printable};
+use hexabang_players::Fault;
+use hexabang_view::printable;
 
 /// Why a match could not start or go on. The games already in its folder are safe.
 #[derive(Debug, thiserror::Error)]

@@ -1,7 +1,8 @@
 //! One game of a match or a league, from getting its players ready to its record.
 
-use hexabang_engine::{Game, Opening};
-use hexabang_table::{Ending, Event, Fault, Referee, Seat, Setup};
+use hexabang_engine::{Game, Participant, Side};
+use hexabang_play::{Ending, Event, Referee, Terms};
+use hexabang_players::{Driver, Fault, Seat};
 
 use crate::Settings;
 use crate::played::{Notes, Played};
@@ -44,43 +45,44 @@ pub(crate) async fn play(
 
     let mut scores = vec![None; opening.moves().len()];
     let mut notes = Notes::new(fixture, scores.len());
-    let mut referee = Referee::new(setup(settings, fixture, opening), seats);
+    let players = seats.each_ref().map(|seat| seat.player().clone());
+    let referee = Referee::new(opening, settings.opening_rule, players, terms(settings, fixture));
     (conduct.watch)(&referee);
-    let Ending { outcome, reason, fault, .. } = loop {
-        match referee.next_event().await {
+    let mut driver = Driver::with_seats(referee, seats);
+    let (outcome, reason, fault) = loop {
+        match driver.next_event().await {
             Event::Moved { side, thought, elapsed, .. } => {
                 scores.push(thought.score);
                 // Nobody is asked for a forced pass, or for the further stones of one opening decision.
-                if !elapsed.is_zero() {
-                    notes.thinking[side.index()].add(elapsed);
-                }
-                (conduct.watch)(&referee);
+                elapsed.into_iter().for_each(|elapsed| notes.thinking[side.index()].add(elapsed));
+                (conduct.watch)(driver.machine());
             }
-            Event::Swapped => notes.swap(),
-            Event::Fault(_) if conduct.refusal_loses => referee.claim(),
-            Event::Fault(failed) => {
+            Event::ColoursSettled if driver.machine().participant(Side::First) == Participant::B => {
+                notes.swap()
+            }
+            Event::Failed(_) if conduct.refusal_loses => driver.machine_mut().claim(),
+            Event::Failed(failed) => {
                 let player = notes.fixture.players[failed.side.index()];
                 return Err(Unavailable { player, fault: failed.fault });
             }
-            Event::Over(ending) => break ending,
+            // Only people abandon a game or agree on a draw, so every ending here is of this kind.
+            Event::Over(Ending { outcome: Some(outcome), reason: Some(reason), fault }) => {
+                break (outcome, reason, fault);
+            }
             _ => {}
         }
     };
 
     let fault = fault.map(|failed| shortened(failed.fault));
     notes.fault = fault.as_ref().map(|fault| fault.message.clone());
-    let mut record = referee.record();
+    let mut record = driver.machine().record();
     record.set_scores(scores);
     Ok((Played { record, outcome, reason, notes }, fault))
 }
 
-fn setup(settings: &Settings, fixture: Fixture, opening: Game) -> Setup {
-    let mut setup = Setup::new(opening);
-    setup.margin = settings.margin;
-    setup.move_limit = settings.move_limit;
-    setup.seed = Some(fixture.seed(settings.seed));
-    setup.opening = settings.opening_rule.map(Opening::new);
-    setup
+fn terms(settings: &Settings, fixture: Fixture) -> Terms {
+    let seed = Some(fixture.seed(settings.seed));
+    Terms { margin: settings.margin, move_limit: settings.move_limit, seed, ..Terms::default() }
 }
 
 /// A message may quote the player at any length, and goes into the record.

@@ -2,7 +2,7 @@
 //!
 //! A [`Match`] measures players' strength, and stops if one is missing. A [`League`] is a round robin of a
 //! [`Roster`] that carries on when entrants fail; they can [`join`] it from anywhere. Both run on one
-//! scheduler, and each game is played by the referee of `hexabang_table`.
+//! scheduler, and each game is played by the referee of `hexabang_play`.
 //!
 //! ```
 //! use std::num::NonZeroUsize;

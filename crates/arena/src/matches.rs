@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hexabang_table::{Player, PlayerKind, Seat};
+use hexabang_players::{Player, PlayerKind, Seat};
 
 use crate::error::Result;
 use crate::folder::{Description, Folder};
@@ -100,7 +100,7 @@ impl Match {
     async fn try_players(&self, running: &mut Running, concurrency: usize) -> Result<Vec<usize>> {
         let mut capacities = Vec::new();
         for (index, player) in self.players.iter().enumerate() {
-            let serves_several = concurrency > 1 && hexabang_table::serves_several(player).await;
+            let serves_several = concurrency > 1 && hexabang_players::serves_several(player).await;
             capacities.push(if serves_several { concurrency } else { 1 });
 
             let seat = Seat::new(player.clone());

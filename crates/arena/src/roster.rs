@@ -5,9 +5,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use hexabang_engine::Rules;
+use hexabang_players::Player;
 use hexabang_protocol::Token;
 use hexabang_records::Encoding;
-use hexabang_table::{Player, printable};
+use hexabang_view::printable;
 
 use crate::Error;
 use crate::error::Result;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use hexabang_engine::Game;
-use hexabang_table::{Fault, Player, Seat};
+use hexabang_players::{Fault, Player, Seat};
 use rustc_hash::FxHashMap;
 use tokio::task::{JoinError, JoinSet};
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hexabang_engine::{Game, OpeningRule, Rules, SearchOptions};
-use hexabang_table::Player;
+use hexabang_players::Player;
 
 use crate::error::Result;
 use crate::schedule::Fixture;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use hexabang_table::{Credentials, Player};
+use hexabang_players::{Credentials, Player};
 
 use crate::exit::wrong_call;
 
@@ -33,10 +33,10 @@ impl Args {
         Ok(Credentials::new(self.read().map_err(wrong_call)?, named))
     }
 
-    pub(crate) fn read(&self) -> anyhow::Result<hexabang_table::Access> {
-        let mut access = hexabang_table::Access::default();
+    pub(crate) fn read(&self) -> anyhow::Result<hexabang_players::Access> {
+        let mut access = hexabang_players::Access::default();
         if let Some(path) = &self.ca_file {
-            access.read_authorities(path)?;
+            access.authorities = hexabang_players::read_authorities(path)?;
         }
         if let Some(path) = &self.token_file {
             access.read_token(path)?;

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use hexabang_table::Fault;
+use hexabang_players::Fault;
 
 /// How much of the dialogue is shown where the rest of the output matters too.
 pub(crate) const LAST_LINES: usize = 8;

@@ -1,13 +1,13 @@
 //! A board that one tab has to itself: its messages, to and from its session.
 //!
-//! The page sends a [`Command`] and is sent a [`Reply`] or an [`Update`](hexabang_session::Update), as JSON; its
+//! The page sends a [`Command`] and is sent a [`Reply`] or an [`Update`](hexabang_play::Update), as JSON; its
 //! side is `page/messages.d.ts`. No message has a field for a program or a path.
 
 use std::sync::Arc;
 
 use hexabang_net::http::{self, Response};
-use hexabang_session::{Command, Handle, Reply, Sender, Session, SharedGame, form};
-use hexabang_table::{Access, greet};
+use hexabang_play::{Command, Event, Reply, Session, SharedGame, form};
+use hexabang_players::{Access, Driver, greet};
 use hexabang_view::{SideIndex, capitalised};
 use tokio::task::{JoinSet, spawn_blocking};
 
@@ -38,13 +38,22 @@ async fn open(mut wire: Wire, site: Arc<Site>, caller: Caller) -> Result<(), Gon
         Ok(seat) => seat,
         Err(why) => return Err(wire.close(capitalised(&format!("{why}."))).await),
     };
-    let session = Handle::spawn(Session::blank(site.resources(&caller)));
-    Tab { wire, session, site, caller, tests: JoinSet::new() }.converse().await
+    let session = Box::new(Driver::new(Session::blank(site.resources(&caller)), site.generators(&caller)));
+    Tab { wire, site, caller, tests: JoinSet::new() }.converse(session).await
+}
+
+type Running = Box<Driver<Session>>;
+
+/// Reading a file or drawing a long game takes long enough to hold up other tabs, so it gets a thread.
+async fn on_thread<T: Send + 'static>(
+    mut session: Running,
+    work: impl FnOnce(&mut Running) -> T + Send + 'static,
+) -> Result<(T, Running), Gone> {
+    spawn_blocking(move || (work(&mut session), session)).await.map_err(|_| Gone)
 }
 
 struct Tab {
     wire: Wire,
-    session: Handle,
     site: Arc<Site>,
     caller: Caller,
     tests: JoinSet<Notice>,
@@ -52,8 +61,7 @@ struct Tab {
 
 impl Tab {
     /// Returns when the page has gone. That drops the session, which stops its searches.
-    async fn converse(mut self) -> Result<(), Gone> {
-        let mut watcher = self.session.watch().map_err(|_| Gone)?;
+    async fn converse(mut self, mut session: Running) -> Result<(), Gone> {
         self.wire.send(catalogue::welcome(&self.site, &self.caller)).await?;
         loop {
             tokio::select! {
@@ -61,23 +69,33 @@ impl Tab {
                     let http::Text { text, lease } = text?;
                     let (request, _paid) = spawn_blocking(move || (read(&text), lease)).await.map_err(|_| Gone)?;
                     match request {
-                        Ok(Request::Command(command)) => self.obey(command).await?,
+                        Ok(Request::Command(command)) => session = self.obey(session, command).await?,
                         Ok(Request::Errand(errand)) => self.run(errand).await?,
                         Err(error) => self.wire.refuse(error).await?,
                     }
                 }
-                update = watcher.next() => self.wire.send(update.ok_or(Gone)?).await?,
+                events = session.next_events() => session = self.report(session, events).await?,
                 Some(Ok(tested)) = self.tests.join_next() => self.wire.send(tested).await?,
             }
         }
     }
 
-    async fn obey(&mut self, command: Command) -> Result<(), Gone> {
-        match self.session.send(Sender::Owner, command).await {
-            Ok(Reply::Done | Reply::Ignored) => Ok(()),
-            Ok(reply) => self.wire.send(reply).await,
-            Err(error) => self.wire.refuse(error).await,
+    async fn obey(&mut self, session: Running, command: Command) -> Result<Running, Gone> {
+        let (reply, session) = on_thread(session, |session| session.machine_mut().obey(command)).await?;
+        match reply {
+            Ok(Reply::Done | Reply::Ignored) => {}
+            Ok(reply) => self.wire.send(reply).await?,
+            Err(error) => self.wire.refuse(error).await?,
         }
+        Ok(session)
+    }
+
+    async fn report(&mut self, session: Running, events: Vec<Event>) -> Result<Running, Gone> {
+        let (updates, session) = on_thread(session, |session| session.machine().updates(events)).await?;
+        for update in updates {
+            self.wire.send(update).await?;
+        }
+        Ok(session)
     }
 
     async fn run(&mut self, errand: Errand) -> Result<(), Gone> {

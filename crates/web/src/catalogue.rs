@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use hexabang_engine::{OpeningRule, Rules, SearchOptions, Strategy, Variant};
-use hexabang_session::{DEFAULT_LEVEL, MAX_COMMENT};
+use hexabang_play::MAX_COMMENT;
+use hexabang_play::form::DEFAULT_LEVEL;
 use hexabang_view::{GameInfo, capitalised};
 use serde_json::{Value, json};
 
@@ -28,7 +29,7 @@ pub(crate) fn welcome(site: &Site, caller: &Caller) -> Value {
         "generatorPort": site.config.generator_port,
         "visitor": !caller.is_owner,
         "canInvite": site.public.is_some(),
-        "generators": resources.hosted_names().collect::<Value>(),
+        "generators": resources.hosted().keys().cloned().collect::<Value>(),
         "expiry": site.public.as_ref().map(|public| in_words(public.games.expiry)),
     })
 }

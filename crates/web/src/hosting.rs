@@ -8,8 +8,8 @@ use std::time::Duration;
 use std::{fmt, io};
 
 use hexabang_net::{Origin, Tls};
+use hexabang_players::Player;
 use hexabang_server::Limits;
-use hexabang_table::Player;
 
 /// How the board is offered to other machines.
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 //! JSON can take a hundred times the memory of its text. So a visitor pays for the most that a message could
 //! take before it is parsed, and only a short one goes through serde's buffer for tagged enums.
 
-use hexabang_session::{Command, form};
+use hexabang_play::{Command, form};
 use hexabang_view::SideIndex;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, Error};

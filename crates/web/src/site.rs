@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use hexabang_net::http::{Request, Response, Routes};
 use hexabang_net::{BoxFuture, Budget, Lease, NoRoom, Peer, Port, Secret, Standing};
+use hexabang_play::Resources;
+use hexabang_players::{Generator, Generators, Player, PlayerKind};
 use hexabang_server::Service;
-use hexabang_session::Resources;
-use hexabang_table::{Generator, Player, PlayerKind};
 
 use crate::caller::{Caller, remember_owner};
 use crate::hosting::{loopback, reachable};
@@ -33,6 +33,7 @@ pub(crate) struct Public {
     /// Browsers do not keep cookies apart by port, so the name has the port in it.
     pub(crate) owner_cookie: String,
     owners_resources: Resources,
+    generators: Generators,
     /// Runs the searches of visitors.
     service: Service,
     boards: Arc<Budget>,
@@ -47,11 +48,19 @@ impl Site {
     }
 
     pub(crate) fn resources(&self, caller: &Caller) -> Resources {
-        let Some(public) = &self.public else { return Resources::default() };
+        match &self.public {
+            Some(public) if caller.is_owner => public.owners_resources.clone(),
+            Some(public) => public.owners_resources.for_visitors(),
+            None => whole_machine(),
+        }
+    }
+
+    /// A visitor's searches run in the service, within its budgets.
+    pub(crate) fn generators(&self, caller: &Caller) -> Generators {
+        let Some(public) = &self.public else { return Generators::default() };
         let (service, address) = (public.service.clone(), caller.holder.address());
         let budgeted = move || Generator::over(&Player::new(PlayerKind::Ai), service.connect(address));
-        let all = &public.owners_resources;
-        if caller.is_owner { all.clone() } else { all.for_visitors(Arc::new(budgeted)) }
+        if caller.is_owner { public.generators.clone() } else { public.generators.for_visitors(budgeted) }
     }
 
     /// One of the boards that visitors have to themselves. The owner needs none.
@@ -60,6 +69,10 @@ impl Site {
         let public = self.public.as_ref().filter(|_| !caller.is_owner);
         public.map(|public| public.boards.open(&caller.holder, Standing::InUse).take_up(1, most)).transpose()
     }
+}
+
+fn whole_machine() -> Resources {
+    Resources::for_owner(std::thread::available_parallelism().map_or(1, usize::from))
 }
 
 impl Routes for Site {
@@ -79,8 +92,9 @@ impl Routes for Site {
 impl Public {
     pub(crate) fn new(hosting: Hosting, listening: &[SocketAddr]) -> Result<Self, HostingError> {
         let Hosting { public_url, tls, generators, folder: path, limits, .. } = hosting;
-        let owners_resources =
-            Resources::with_hosted(generators).map_err(|error| HostingError::Generator(error.to_string()))?;
+        let owners_resources = whole_machine()
+            .with_hosted(generators)
+            .map_err(|error| HostingError::Generator(error.to_string()))?;
         let (service, memory) = Service::for_visitors(&limits.searches);
         let port = Port {
             tls,
@@ -112,6 +126,7 @@ impl Public {
             public_url,
             scheme,
             owner,
+            generators: Generators::hosting(&owners_resources),
             owners_resources,
             service,
             games,

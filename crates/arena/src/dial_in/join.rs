@@ -9,8 +9,9 @@ use std::time::Duration;
 use futures_util::future::select_all;
 use hexabang_engine::Rules;
 use hexabang_net::Stream;
+use hexabang_players::{Access, Address, Fault, Generator, Player};
 use hexabang_protocol::{Body, Greeting, Reply};
-use hexabang_table::{Access, Address, Fault, Generator, Player, printable};
+use hexabang_view::printable;
 
 use super::messages::{Join, LEAGUE_NAME, Welcome};
 use super::relay::Relay;
@@ -175,7 +176,7 @@ impl Caller<'_> {
     async fn connect(&self) -> Result<Wire, Parting> {
         let address = self.address;
         let no_league = |cause| Parting::from(JoinError::NoLeague(format!("{address}: {cause}")));
-        let mut wire = match within(PATIENCE, hexabang_table::connect(address, self.access)).await {
+        let mut wire = match within(PATIENCE, hexabang_players::connect(address, self.access)).await {
             // That is how TLS reports a certificate that cannot be trusted, or a peer that has no TLS.
             Err(error) if error.kind() == io::ErrorKind::InvalidData => {
                 return Err(no_league(error.to_string()));

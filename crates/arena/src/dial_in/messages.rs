@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 
 use hexabang_engine::{Rules, Side};
 use hexabang_protocol::{ErrorCode, Fields, Refusal, Token};
-use hexabang_table::printable;
+use hexabang_view::printable;
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
 use crate::played::Played;

@@ -5,10 +5,11 @@ use std::convert::Infallible;
 use std::time::Duration;
 
 use hexabang_engine::{Rules, SearchOptions};
+use hexabang_players::{Ask, Fault, FaultKind, Generator};
 use hexabang_protocol::{
     Body, Choice, Command, ErrorCode, Fields, Greeting, OpeningAnswer, Refusal, Reply, Request,
 };
-use hexabang_table::{Ask, Fault, FaultKind, Generator, printable};
+use hexabang_view::printable;
 
 use super::connection::PING_INTERVAL;
 use super::join::Parting;

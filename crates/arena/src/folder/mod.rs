@@ -7,7 +7,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use hexabang_engine::{Game, Rules};
-use hexabang_table::printable;
+use hexabang_view::printable;
 
 use crate::error::Result;
 use crate::openings::{Book, Sharing, move_list, replay};

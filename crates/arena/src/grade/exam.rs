@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use hexabang_engine::{Game, Move, SearchOptions, Side, Tactic, tactics};
-use hexabang_table::check::{Finding, Grade, Scope, check_player};
-use hexabang_table::{Ask, Fault, Generator, Player, PlayerKind, Seat};
+use hexabang_players::check::{Finding, Grade, Scope, check_player};
+use hexabang_players::{Ask, Fault, Generator, Player, PlayerKind, Seat};
 use tokio::task::spawn_blocking;
 use tokio::time::Instant;
 

@@ -23,7 +23,7 @@ use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use hexabang_engine::{Rules, SearchOptions};
-use hexabang_table::{Ask, PlayerKind};
+use hexabang_players::PlayerKind;
 use tokio::sync::Mutex;
 
 use self::exam::Tasks;
@@ -65,7 +65,7 @@ impl Settings {
             games: 6,
             max_level: *SearchOptions::LEVELS.end(),
             time: Duration::from_millis(100),
-            margin: Ask::DEFAULT_MARGIN,
+            margin: hexabang_play::Terms::DEFAULT_MARGIN,
             concurrency: NonZeroUsize::MIN,
         }
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use hexabang_table::{Access, Credentials, Fault, Player, PlayerKind};
+use hexabang_players::{Access, Credentials, Fault, Player, PlayerKind};
 use rustc_hash::FxHashMap;
 use tokio::task::JoinSet;
 use tokio::time::Instant;

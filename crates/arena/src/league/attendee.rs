@@ -3,8 +3,8 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use hexabang_players::{Generator, Player, PlayerKind, Seat};
 use hexabang_protocol::Token;
-use hexabang_table::{Generator, Player, PlayerKind, Seat};
 use tokio::sync::oneshot;
 use tokio::time::Instant;
 

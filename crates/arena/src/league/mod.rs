@@ -16,9 +16,9 @@ use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use hexabang_net::{Digest, Tls};
+use hexabang_players::Access;
 use hexabang_protocol::Token;
 use hexabang_records::Encoding;
-use hexabang_table::Access;
 use tokio::net::TcpListener;
 
 use crate::error::Result;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use hexabang_engine::Side;
 use hexabang_net::Port;
-use hexabang_table::{Player, Referee};
+use hexabang_play::{Player, Referee};
 use rustc_hash::FxHashMap;
 use tokio::sync::{Notify, mpsc, oneshot};
 use tokio::time::{Instant, MissedTickBehavior};

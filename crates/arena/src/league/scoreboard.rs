@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hexabang_engine::{Move, Side};
+use hexabang_play::Referee;
 use hexabang_records::Reason;
-use hexabang_table::Referee;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::ensure;
 use hexabang_engine::Rules;
-use hexabang_table::check::{Finding, Grade, Scope, check_player};
-use hexabang_table::{Player, PlayerError, PlayerKind};
+use hexabang_players::check::{Finding, Grade, Scope, check_player};
+use hexabang_players::{Player, PlayerError, PlayerKind};
 use serde_json::json;
 
 const EXAMPLES: &str = "\

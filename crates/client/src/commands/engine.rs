@@ -5,7 +5,8 @@ use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 
 use hexabang_engine::Rules;
-use hexabang_table::{Dialect, Player, ServeError, printable, serve};
+use hexabang_players::{Dialect, Player, ServeError, serve};
+use hexabang_view::printable;
 use tokio::sync::mpsc;
 
 use crate::exit::wrong_call;
@@ -80,12 +81,18 @@ pub(crate) fn run(mut args: Args) -> anyhow::Result<()> {
     // A read of standard input cannot be cancelled, so it gets a thread that nobody waits for.
     std::thread::spawn(move || while next_line().is_some_and(|line| sender.blocking_send(line).is_ok()) {});
     super::block_on(async {
-        serve(dialect, args.game.unwrap_or(dialect.usual_game()), &args.player, commands, &mut Stdout)
-            .await
-            .map_err(|error| match error {
-                ServeError::Output(error) => error.into(),
-                other => wrong_call(other),
-            })
+        serve(
+            dialect,
+            args.game.unwrap_or(hexabang_players::usual_game(dialect)),
+            &args.player,
+            commands,
+            &mut Stdout,
+        )
+        .await
+        .map_err(|error| match error {
+            ServeError::Output(error) => error.into(),
+            other => wrong_call(other),
+        })
     })
 }
 

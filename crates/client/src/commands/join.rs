@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use anyhow::Result;
 use hexabang_arena::{Entrant, JoinError, JoinEvent};
-use hexabang_table::{Address, Player};
+use hexabang_players::{Address, Player};
 
 use crate::exit::wrong_call;
 use crate::fault::{LAST_LINES, with_dialogue};

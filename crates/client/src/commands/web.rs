@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use anyhow::Context;
 use crossterm::style::{Color, Stylize};
+use hexabang_players::Player;
 use hexabang_server::Tls;
-use hexabang_table::Player;
 use hexabang_web::{Config, Hosting, Listener, PublicUrl, qr_code_text};
 
 use super::server::{address, duration, mebibytes, process};

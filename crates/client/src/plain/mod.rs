@@ -9,8 +9,7 @@ use std::pin::pin;
 use std::time::Duration;
 
 use anyhow::bail;
-use hexabang_session::{Command, Event};
-use hexabang_table::{self as table, FaultKind, Status};
+use hexabang_play::{Command, Event, FaultKind, Stage};
 use hexabang_view::printable;
 use tokio::time::{Instant, sleep};
 
@@ -27,7 +26,7 @@ pub(crate) async fn run(controller: &mut Controller) -> anyhow::Result<()> {
     let mut interrupted = pin!(crate::signals::termination());
     let mut tick = pin!(sleep(TICK));
     let is_live = io::stdin().is_terminal() && io::stdout().is_terminal();
-    let has_human = controller.referee().has_human();
+    let has_human = controller.facts().has_human();
     let mut input = if has_human || is_live { Input::of_stdin() } else { Input::none() };
     let mut dialogue = Dialogue { controller, is_live, awaited: None, owes_prompt: true };
     dialogue.keep();
@@ -42,10 +41,7 @@ pub(crate) async fn run(controller: &mut Controller) -> anyhow::Result<()> {
         let goes_on = tokio::select! {
             biased;
             _ = &mut interrupted => if has_human { false } else { bail!("interrupted") },
-            event = dialogue.controller.session.next_event() => match event {
-                Event::Table(event) => dialogue.show(event)?,
-                Event::Advice | Event::Attempt => true,
-            },
+            event = dialogue.controller.next_event() => dialogue.show(event)?,
             () = ready(()), if is_ready && dialogue.owes_prompt => {
                 dialogue.owes_prompt = false;
                 print::prompt(dialogue.controller, is_live).map(|()| true)?
@@ -83,34 +79,34 @@ enum Awaited {
 
 impl Dialogue<'_> {
     fn waits_for_input(&self) -> bool {
-        self.awaited.is_none() && !matches!(self.controller.referee().status(), Status::Thinking(_))
+        self.awaited.is_none() && !matches!(self.controller.facts().stage, Stage::Thinking(_))
     }
 
     /// Returns whether to go on.
-    fn show(&mut self, event: table::Event) -> anyhow::Result<bool> {
-        let has_human = self.controller.referee().has_human();
-        if let Some(colours) = self.controller.take_settled_colours() {
-            outln!("The colours are settled. {colours}")?;
-        }
+    fn show(&mut self, event: Event) -> anyhow::Result<bool> {
+        let has_human = self.controller.facts().has_human();
         match event {
-            table::Event::Moved { side, mv, thought, .. } => {
+            Event::Moved { number, side, mv, thought, .. } => {
                 self.keep();
-                print::played(self.controller, side, mv, &thought)?;
+                print::played(self.controller, number, side, mv, &thought)?;
             }
-            table::Event::Swapped => self.keep(),
-            table::Event::Retrying(side, cause) => {
-                errln!("{}: {cause}; trying again", self.controller.referee().player(side).label());
+            Event::ColoursSettled => {
+                self.keep();
+                outln!("The colours are settled. {}", self.controller.colours())?;
             }
-            table::Event::Hint(answer) => print::hint(self.controller, &answer)?,
+            Event::Retrying(side, cause) => {
+                errln!("{}: {cause}; trying again", self.controller.facts().scoresheet.name(side));
+            }
+            Event::Hint(answer) => print::hint(self.controller, &answer)?,
             // Nobody is there to decide, and asking again would bring the same.
-            table::Event::Fault(fault)
+            Event::Failed(fault)
                 if !self.is_live && matches!(fault.fault.kind, FaultKind::IllegalMove | FaultKind::Time) =>
             {
                 self.controller.send(Command::Claim)?;
             }
-            table::Event::Fault(_) if !has_human => return Ok(false),
-            table::Event::Fault(fault) => print::fault(&fault),
-            table::Event::Over(ending) => {
+            Event::Failed(_) if !has_human => return Ok(false),
+            Event::Failed(fault) => print::fault(&fault),
+            Event::Over(ending) => {
                 self.keep();
                 ending.fault.iter().for_each(print::fault);
                 print::ending(self.controller)?;
@@ -148,10 +144,10 @@ impl Dialogue<'_> {
 
     /// A move goes on with a loaded game that was given up, as scripts expect of `--load`.
     fn reopen_for(&mut self, instruction: &Instruction) -> anyhow::Result<()> {
-        let session = &self.controller.session;
-        let is_legal = matches!(*instruction, Instruction::Play(mv) if session.game().check(mv).is_ok());
-        let is_as_loaded = !session.is_touched() && session.shows_present();
-        if is_legal && is_as_loaded && self.controller.ending().is_some() {
+        let facts = self.controller.facts();
+        let is_legal = matches!(*instruction, Instruction::Play(mv) if facts.board.check(mv).is_ok());
+        let is_as_loaded = !facts.is_touched && facts.shows_present();
+        if is_legal && is_as_loaded && facts.is_over() {
             self.controller.send(Command::Undo)?;
         }
         Ok(())
@@ -160,7 +156,7 @@ impl Dialogue<'_> {
     /// Shows what an instruction did, where no event will.
     fn follow_up(&mut self, instruction: &Instruction) -> io::Result<()> {
         use Instruction::*;
-        let is_placing = self.controller.session.game() != self.controller.referee().game();
+        let is_placing = self.controller.facts().board != self.controller.facts().scoresheet.game;
         match instruction {
             Hint => self.awaited = Some(Awaited::Hint),
             Analyze(_) => self.awaited = Some(Awaited::Analysis { since: Instant::now() }),
@@ -176,13 +172,13 @@ impl Dialogue<'_> {
     }
 
     fn on_tick(&mut self) -> anyhow::Result<()> {
-        self.controller.keep_clocks();
-        let session = &self.controller.session;
+        self.controller.tick();
         if let Some(Awaited::Analysis { since }) = self.awaited
-            && session.is_reviewed()
-            && (since.elapsed() >= ANALYSIS_TIME || !session.advice().running)
+            && let advice = self.controller.advice()
+            && advice.is_reviewed
+            && (since.elapsed() >= ANALYSIS_TIME || !advice.running)
         {
-            print::analysis(self.controller)?;
+            print::analysis(self.controller, advice)?;
             self.owes_prompt = true;
             self.stop_waiting()?;
         }
@@ -201,10 +197,10 @@ impl Dialogue<'_> {
     }
 
     fn conclude(&self) -> anyhow::Result<()> {
-        match self.controller.referee().status() {
+        match &self.controller.facts().stage {
             // A human has been shown the dialogue already.
-            Status::Failed(failed) if self.controller.referee().has_human() => Err(failed.clone().into()),
-            Status::Failed(failed) => Err(fatal(failed, &failed.fault)),
+            Stage::Failed(failed) if self.controller.facts().has_human() => Err(failed.clone().into()),
+            Stage::Failed(failed) => Err(fatal(failed, &failed.fault)),
             _ => Ok(()),
         }
     }

@@ -1,7 +1,7 @@
 //! The panel while analysing: the best moves in the position on show, and the mistakes of the game.
 
-use hexabang_session::{Advice, Candidate};
-use hexabang_table::analysis::{Judgement, Verdict};
+use hexabang_play::analysis::{Judgement, Verdict};
+use hexabang_play::{Advice, Candidate};
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
@@ -12,9 +12,9 @@ use crate::terminal::rows;
 const ROWS_FOR_REVIEW: usize = 5;
 
 pub(super) fn lines(app: &App<'_>, room: usize) -> Vec<Line<'static>> {
-    let (advice, judgements) = (app.controller.session.advice(), app.controller.session.judgements());
-    let mut lines = best_moves(&advice, room.saturating_sub(review(app, &judgements, ROWS_FOR_REVIEW).len()));
-    lines.extend(review(app, &judgements, room.saturating_sub(lines.len())));
+    let advice = app.controller.advice();
+    let mut lines = best_moves(&advice, room.saturating_sub(review(app, &advice, ROWS_FOR_REVIEW).len()));
+    lines.extend(review(app, &advice, room.saturating_sub(lines.len())));
     lines
 }
 
@@ -26,9 +26,8 @@ fn best_moves(advice: &Advice, room: usize) -> Vec<Line<'static>> {
     let mut lines = vec![Line::from_iter(["Best ".bold(), advice.effort.clone().dim()])];
     let has_room_for_more = 2 * advice.best.len() < room;
     for Candidate { suggestion, evaluation, pv, .. } in &advice.best {
-        lines.push(format!("{:<4} {}", suggestion.name, evaluation.text).into());
-        let continuation: String =
-            pv.iter().skip(1).map(|step| format!(" {}", step.suggestion.name)).collect();
+        lines.push(format!("{:<4} {}", suggestion.mv.to_string(), evaluation.text).into());
+        let continuation: String = pv.iter().skip(1).map(|step| format!(" {}", step.suggestion.mv)).collect();
         lines.extend(has_room_for_more.then(|| format!("    {continuation}").dim().into()));
     }
     lines.truncate(room);
@@ -36,12 +35,12 @@ fn best_moves(advice: &Advice, room: usize) -> Vec<Line<'static>> {
 }
 
 /// The mistakes that are nearest to the position on show, as many as fit.
-fn review(app: &App<'_>, judgements: &[Judgement], room: usize) -> Vec<Line<'static>> {
-    let (length, shown) = (app.controller.session.game().moves().len(), app.game().moves().len());
+fn review(app: &App<'_>, Advice { judgements, is_reviewed, .. }: &Advice, room: usize) -> Vec<Line<'static>> {
+    let (length, shown) = (app.controller.facts().board.moves().len(), app.game().moves().len());
     let mut mistakes: Vec<_> =
         judgements.iter().filter(|judgement| judgement.verdict >= Verdict::Mistake).collect();
     let progress = match mistakes.len() {
-        _ if !app.controller.session.is_reviewed() => format!("move {} of {length}...", judgements.len() + 1),
+        _ if !is_reviewed => format!("move {} of {length}...", judgements.len() + 1),
         0 => "no mistakes".to_owned(),
         1 => "1 mistake".to_owned(),
         count => format!("{count} mistakes"),

@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use hexabang_engine::{Cell, Game, Move, Rules};
-use hexabang_session::Command;
-use hexabang_table::{Credentials, Event, Status};
+use hexabang_play::{Command, Event, Stage};
+use hexabang_players::Credentials;
 use hexabang_view::printable;
 use ratatui::layout::Rect;
 use tokio::task::JoinSet;
@@ -14,6 +14,9 @@ use super::input::Action;
 use super::theme::Theme;
 use super::viewport::Viewport;
 use crate::terminal::{Controller, Instruction};
+
+/// The last move that an opening rule can ask for.
+const OPENING_PLIES: usize = 6;
 
 pub(super) struct App<'a> {
     pub(super) controller: &'a mut Controller,
@@ -62,12 +65,12 @@ impl Message {
 
 impl<'a> App<'a> {
     pub(super) fn new(controller: &'a mut Controller, credentials: &'a Credentials) -> Self {
-        let rules = controller.session.game().rules();
+        let rules = controller.facts().board.rules();
         let mut app = Self {
             rules,
             theme: Theme::of(rules.variant()),
             viewport: Viewport::new(rules),
-            cursor: first_cursor(controller.session.game()),
+            cursor: first_cursor(&controller.facts().board),
             typed: String::new(),
             message: None,
             notes: Vec::new(),
@@ -87,49 +90,49 @@ impl<'a> App<'a> {
 
     /// The position on show.
     pub(super) fn game(&self) -> &Game {
-        self.controller.session.shown()
+        &self.controller.facts().shown
     }
 
     pub(super) fn on_event(&mut self, event: Event) {
-        let referee = self.controller.referee();
+        let facts = self.controller.facts();
         match event {
             Event::Moved { side, mv: Move::Pass, .. } => {
                 self.message = Some(Message::news(self.controller.pass(&self.controller.colour(side))));
                 self.keep();
             }
             // A human's own move has been shown already, and the view may have been scrolled since.
-            Event::Moved { side, .. } if referee.player(side).is_human() => {}
-            Event::Moved { .. } => {
-                // A pass stays announced through the move that follows it, as does a replaced game.
-                let follows_news =
-                    matches!(referee.game().moves(), [.., Move::Pass, _]) || !referee.can_undo();
+            Event::Moved { side, .. } if facts.players[side.index()].is_human() => {}
+            Event::Moved { number, .. } => {
+                // A pass stays announced through the move that follows it, as do a replaced game and the colours.
+                let is_opening = facts.scoresheet.opening_rule().is_some() && number <= OPENING_PLIES;
+                let follows_news = is_opening || matches!(facts.board.moves(), [_] | [.., Move::Pass, _]);
                 self.message.take_if(|message| message.is_error || !follows_news);
                 self.show_position();
             }
-            Event::Swapped => self.keep(),
+            Event::ColoursSettled => {
+                self.message = Some(Message::news(self.controller.colours()));
+                self.keep();
+            }
             Event::Retrying(side, cause) => {
-                let player = referee.player(side).label();
+                let player = facts.scoresheet.name(side);
                 self.message = Some(Message::error(format!("{player}: {cause}; trying again")));
             }
             Event::Hint(answer) => {
                 self.message = Some(Message::news(format!("Hint: {}", answer.mv)));
                 self.bring_into_view(self.cell_of(answer.mv));
             }
-            Event::Fault(_) => self.message = None,
+            Event::Failed(_) => self.message = None,
             Event::Over(ending) => {
                 self.message = ending.fault.map(Message::error);
                 self.show_position();
             }
             _ => {}
         }
-        if let Some(colours) = self.controller.take_settled_colours() {
-            self.message = Some(Message::news(colours));
-        }
     }
 
     pub(super) fn on_tick(&mut self) {
         self.is_lit = !self.is_lit;
-        self.controller.keep_clocks();
+        self.controller.tick();
     }
 
     pub(super) fn on_connection_tested(&mut self, result: Message) {
@@ -144,8 +147,8 @@ impl<'a> App<'a> {
             Instruction::Quit => self.has_quit = true,
             Instruction::Help => self.overlay = Some(Overlay::Help),
             Instruction::New(None) => {
-                let opening_rule = self.controller.referee().opening().map(|opening| opening.rule);
-                let form = Form::new(self.rules, opening_rule, self.controller.players());
+                let facts = self.controller.facts();
+                let form = Form::new(self.rules, facts.scoresheet.opening_rule(), facts.seats());
                 self.overlay = Some(Overlay::NewGame(Box::new(form)));
             }
             Instruction::Analyze(None) if self.is_analysing => {
@@ -177,7 +180,7 @@ impl<'a> App<'a> {
         self.rules = self.game().rules();
         (self.theme, self.viewport) = (Theme::of(self.rules.variant()), Viewport::new(self.rules));
         (self.cursor, self.overlay) = (first_cursor(self.game()), None);
-        self.is_analysing = self.controller.session.advice().analysing;
+        self.is_analysing = self.controller.advice().analysing;
         self.keep();
     }
 
@@ -218,16 +221,15 @@ impl<'a> App<'a> {
 
     /// The cell to show the cursor on. Where stones fall, that is where one would land.
     pub(super) fn pointed_cell(&self) -> Option<Cell> {
-        let is_choosing = matches!(self.controller.referee().status(), Status::HumanToMove(_));
-        (is_choosing && self.controller.session.shows_present())
+        let is_choosing = matches!(self.controller.facts().stage, Stage::Human(_));
+        (is_choosing && self.controller.facts().shows_present())
             .then(|| self.cell_of(self.pointed_move()).unwrap_or(self.cursor))
     }
 
     pub(super) fn lit_cells(&self) -> Vec<Cell> {
-        let session = &self.controller.session;
-        match session.hint().filter(|_| session.shows_present()) {
+        match self.controller.advice().hint {
             _ if !self.is_lit => Vec::new(),
-            Some(hint) => self.cell_of(hint).into_iter().collect(),
+            Some(hint) => self.cell_of(hint.mv).into_iter().collect(),
             None => self.game().winning_line(),
         }
     }

@@ -5,8 +5,8 @@ use std::time::Duration;
 use anyhow::Context;
 use crossterm::event::KeyCode;
 use hexabang_engine::{OpeningRule, Rules, SearchOptions, Strategy, Variant};
-use hexabang_session::default_opponent;
-use hexabang_table::{Player, PlayerKind};
+use hexabang_play::form::default_opponent;
+use hexabang_players::{Player, PlayerKind};
 use hexabang_view::{GameInfo, clock, printable};
 
 use super::app::Message;
@@ -262,7 +262,7 @@ impl Draft {
         let kind = match self.kind {
             Kind::Human => PlayerKind::Human,
             Kind::Computer => PlayerKind::Ai,
-            Kind::Remote => PlayerKind::Remote(hexabang_session::form::address(&self.address)?),
+            Kind::Remote => PlayerKind::Remote(hexabang_play::form::address(&self.address)?),
             Kind::Program => self.player.kind.clone(),
         };
         // A token that was given for one server must not follow the seat to another.

@@ -3,9 +3,8 @@
 use std::time::{Duration, Instant};
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
-use hexabang_engine::Opening;
-use hexabang_session::Command;
-use hexabang_table::{PlayerKind, Status, greet};
+use hexabang_play::{Command, PlayerKind, Stage};
+use hexabang_players::greet;
 use ratatui::layout::Position;
 
 use super::app::{App, Message, Overlay};
@@ -34,20 +33,18 @@ pub(super) type Shortcut = (&'static str, String, Action);
 impl App<'_> {
     /// The shortcuts that are of use now. Exactly these are listed.
     pub(super) fn shortcuts(&self) -> Vec<Shortcut> {
-        let referee = self.controller.referee();
+        let (snapshot, facts) = (&self.controller.snapshot, self.controller.facts());
         let instruction =
             |key, name: &str, instruction| (key, name.to_owned(), Action::Instruction(instruction));
-        let is_over = referee.conclusion().is_some();
-        let pause =
-            instruction("^P", if referee.is_paused() { "go on" } else { "pause" }, Instruction::Pause);
-        let mut shortcuts = match referee.status() {
-            Status::Failed(_) => vec![
+        let pause = instruction("^P", if snapshot.paused { "go on" } else { "pause" }, Instruction::Pause);
+        let mut shortcuts = match facts.stage {
+            Stage::Failed(_) => vec![
                 instruction("^T", "try again", Instruction::Retry),
                 instruction("^L", "local AI", Instruction::Local),
                 instruction("^W", "claim the win", Instruction::Claim),
             ],
-            _ if is_over => vec![instruction("^A", "rematch", Instruction::Rematch)],
-            _ if !referee.has_human() => {
+            Stage::Over(_) => vec![instruction("^A", "rematch", Instruction::Rematch)],
+            _ if !facts.has_human() => {
                 vec![
                     pause,
                     instruction(".", "step", Instruction::Step),
@@ -55,14 +52,14 @@ impl App<'_> {
                     (">", "faster".to_owned(), Action::Faster),
                 ]
             }
-            Status::Thinking(_) => {
+            Stage::Thinking(_) => {
                 vec![
                     instruction("!", "move now", Instruction::MoveNow),
                     pause,
                     instruction("^X", "resign", Instruction::Resign),
                 ]
             }
-            _ if referee.opening_prompt().is_some() => {
+            _ if facts.are_colours_open => {
                 let choice = |(word, label): (_, String)| match word {
                     "swap" => instruction("^S", &label, Instruction::Swap),
                     _ => instruction("^D", &label, Instruction::PlaceTwo),
@@ -76,13 +73,13 @@ impl App<'_> {
             ],
         };
         shortcuts.push(instruction("^U", "undo", Instruction::Undo));
-        shortcuts.extend(referee.can_redo().then(|| instruction("^R", "redo", Instruction::Redo)));
+        shortcuts.extend(snapshot.allows("redo").then(|| instruction("^R", "redo", Instruction::Redo)));
         shortcuts.push(instruction(
             "^E",
             if self.is_analysing { "stop analysis" } else { "analyze" },
             Instruction::Analyze(None),
         ));
-        if is_over || self.is_analysing || !self.controller.session.shows_present() {
+        if facts.is_over() || self.is_analysing || !facts.shows_present() {
             shortcuts.extend([
                 instruction("[", "back", Instruction::Back),
                 instruction("]", "forward", Instruction::Forward),
@@ -210,7 +207,7 @@ impl App<'_> {
     }
 
     fn act(&mut self, action: Action) {
-        let pace = self.controller.referee().pace().as_millis().try_into().unwrap_or(u16::MAX);
+        let pace = self.controller.snapshot.pace.try_into().unwrap_or(u16::MAX);
         match action {
             Action::Instruction(instruction) => self.obey(instruction),
             Action::Slower => self.set_pace(PACES.into_iter().find(|&slower| slower > pace).unwrap_or(pace)),
@@ -248,11 +245,8 @@ impl App<'_> {
     fn start(&mut self, form: &Form) -> anyhow::Result<()> {
         let mut players = form.players()?;
         players.iter_mut().for_each(|player| self.credentials.grant(player));
-        let rules = form.rules()?;
-        let mut start = self.controller.session.next_game(rules, players);
-        form.opening_rule.map(|rule| rule.prompt(&start.setup.game)).transpose()?;
-        start.setup.opening = form.opening_rule.map(Opening::new);
-        self.message = self.controller.replace(start)?.map(Message::news);
+        self.message =
+            self.controller.new_game(form.rules()?, form.opening_rule, players)?.map(Message::news);
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! What goes where on the screen, and the lines below the board.
 
-use hexabang_table::Status;
+use hexabang_play::Stage;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Style, Stylize};
@@ -71,18 +71,13 @@ fn draw_table(app: &mut App<'_>, frame: &mut Frame<'_>, area: Rect) {
 
 fn status_line<'a>(app: &'a App<'_>) -> Line<'a> {
     let controller = &app.controller;
-    let status = match (controller.referee().status(), controller.ending(), controller.opening_status()) {
-        (_, Some(ending), _) => Span::styled(ending.to_string(), app.theme.accent()),
-        (Status::Failed(fault), ..) => Span::styled(fault.to_string(), app.theme.alarm()),
-        (_, _, Some(opening)) => opening.bold(),
-        (Status::HumanToMove(side), ..) => format!("{} to move.", controller.colour(side)).bold(),
-        (Status::Thinking(side), ..) => {
-            let progress =
-                controller.thought(side).map_or("...".to_owned(), |thought| format!(": {thought}"));
-            format!("{} is thinking{progress}", controller.colour(side)).into()
-        }
-        (Status::Paused | Status::Over(_), ..) => "Paused.".bold(),
+    let style = match controller.facts().stage {
+        Stage::Over(_) => app.theme.accent(),
+        Stage::Failed(_) => app.theme.alarm(),
+        Stage::Thinking(_) => Style::new(),
+        Stage::Human(_) | Stage::Paused => Style::new().bold(),
     };
+    let status = Span::styled(controller.snapshot.status_line(), style);
     let mut line = Line::from(status);
     line.extend(controller.place_on_show().map(|place| format!("  {place}").into()));
     if let Some(message) = &app.message {

@@ -1,5 +1,5 @@
-//! `play` on the whole screen. It holds no rule of any game: it draws what the session has, and asks
-//! the session for everything else.
+//! `play` on the whole screen. It holds no rule of any game: it draws the session's snapshot, and sends
+//! it commands.
 
 mod analysis;
 mod app;
@@ -19,7 +19,8 @@ use std::time::Duration;
 
 use anyhow::Context;
 use crossterm::event::Event;
-use hexabang_table::{Credentials, Status};
+use hexabang_play::Stage;
+use hexabang_players::Credentials;
 use tokio::sync::mpsc;
 use tokio::time::{MissedTickBehavior, interval};
 
@@ -36,10 +37,11 @@ pub(crate) async fn run(controller: &mut Controller, credentials: &Credentials) 
     let shown = take_screen(&mut app).await;
     app.notes.iter().for_each(|note| errln!("{note}"));
     shown?;
-    if let Status::Failed(failed) = controller.referee().status() {
-        return Err(crate::fault::fatal(failed, &failed.fault));
+    match &controller.facts().stage {
+        Stage::Failed(failed) => Err(crate::fault::fatal(failed, &failed.fault)),
+        Stage::Over(_) => Ok(outln!("{}", controller.snapshot.status_line())?),
+        _ => Ok(()),
     }
-    Ok(controller.ending().iter().try_for_each(|ending| outln!("{ending}"))?)
 }
 
 async fn take_screen(app: &mut App<'_>) -> anyhow::Result<()> {
@@ -57,11 +59,7 @@ async fn take_screen(app: &mut App<'_>) -> anyhow::Result<()> {
             input = inputs.recv() => app.on_input(input.context("the terminal has gone")?),
             _ = ticks.tick() => app.on_tick(),
             Some(Ok(result)) = app.connection_tests.join_next() => app.on_connection_tested(result),
-            event = app.controller.session.next_event() => {
-                if let hexabang_session::Event::Table(event) = event {
-                    app.on_event(event);
-                }
-            }
+            event = app.controller.next_event() => app.on_event(event),
         }
         screen.draw(|frame| layout::draw(app, frame))?;
     }

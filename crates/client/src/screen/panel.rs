@@ -1,7 +1,7 @@
 //! The column beside the board: the game, the players, and the latest moves or the analysis.
 
 use hexabang_engine::Side;
-use hexabang_view::{clock, counts_discs};
+use hexabang_view::{SideIndex, clock, counts_discs};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Stylize;
@@ -15,11 +15,11 @@ pub(super) const WIDTH: u16 = 30;
 pub(super) const LEAST_HEIGHT: u16 = 16;
 
 pub(super) fn draw(app: &App<'_>, frame: &mut Frame<'_>, area: Rect) {
-    let game = app.controller.session.game();
+    let (facts, game) = (app.controller.facts(), &app.controller.facts().board);
     let mut head = Text::from(title(app));
     for side in Side::BOTH {
-        let name = app.controller.referee().player(side).label().into();
-        let thought = app.controller.thought(side).unwrap_or_default().dim().into();
+        let name = facts.scoresheet.name(side).into();
+        let thought = facts.thoughts[side.index()].clone().unwrap_or_default().dim().into();
         match app.is_analysing {
             true => head.push_line(heading(app, side)),
             false => head.extend([Line::default(), heading(app, side), name, thought]),
@@ -50,8 +50,8 @@ fn title(app: &App<'_>) -> Vec<Line<'static>> {
 }
 
 fn heading(app: &App<'_>, side: Side) -> Line<'static> {
-    let (referee, theme, game) = (app.controller.referee(), &app.theme, app.game());
-    let is_to_move = side == referee.actor() && referee.conclusion().is_none();
+    let (snapshot, theme, game) = (&app.controller.snapshot, &app.theme, app.game());
+    let is_to_move = snapshot.turn == Some(SideIndex(side));
 
     let stone = theme.stone(side);
     let mut heading = Line::from(Span::styled(format!(" {stone} "), theme.ground.patch(stone.style)));
@@ -59,7 +59,7 @@ fn heading(app: &App<'_>, side: Side) -> Line<'static> {
     if counts_discs(game.rules().variant()) {
         heading.push_span(format!("  {} discs", game.stone_count(side)));
     }
-    heading.extend(referee.clock(side).map(|left| format!("  {}", clock(left)).into()));
+    heading.extend(snapshot.clock(side).map(|left| format!("  {}", clock(left)).into()));
     heading.extend(is_to_move.then(|| Span::styled(" ◂", theme.accent())));
     heading
 }

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use hexabang_engine::{Game, Rules};
+use hexabang_play::{Facts, Session};
 use hexabang_records::{Collection, Format};
-use hexabang_session::Session;
 
 use super::unfinished::{Slot, Unfinished};
 
@@ -60,19 +60,18 @@ impl Files {
     }
 
     /// Returns anything that the user should know. A failure is reported once.
-    pub(super) fn keep(&mut self, session: &Session) -> Vec<String> {
-        let remembered = self.remember(session).context("--resume will not find this game");
-        let failure = self.save(session).and(remembered).err();
+    pub(super) fn keep(&mut self, session: &Session, facts: &Facts) -> Vec<String> {
+        let remembered = self.remember(session, facts).context("--resume will not find this game");
+        let failure = self.save(session, facts).and(remembered).err();
         let has_warned = std::mem::replace(&mut self.has_warned, failure.is_some());
         self.news.extend(failure.filter(|_| !has_warned).map(|error| format!("warning: {error:#}")));
         self.take_news()
     }
 
-    pub(super) fn keep_clocks(&mut self, session: &Session) {
-        let is_due = self.remembered_at.is_none_or(|time| time.elapsed() >= CLOCK_INTERVAL);
-        if is_due && session.referee().running_clock().is_some() {
+    pub(super) fn keep_clocks(&mut self, session: &Session, facts: &Facts) {
+        if self.remembered_at.is_none_or(|time| time.elapsed() >= CLOCK_INTERVAL) {
             // The next move reports any trouble.
-            let _ = self.remember(session);
+            let _ = self.remember(session, facts);
         }
     }
 
@@ -80,10 +79,9 @@ impl Files {
         std::mem::take(&mut self.news)
     }
 
-    pub(super) fn save(&mut self, session: &Session) -> anyhow::Result<()> {
+    pub(super) fn save(&mut self, session: &Session, facts: &Facts) -> anyhow::Result<()> {
         // Somebody who only looks at a game, or typed --save for --load, leaves the file as it was.
-        let Some(file) = self.save.as_mut().filter(|file| session.is_touched() || !file.path().is_file())
-        else {
+        let Some(file) = self.save.as_mut().filter(|file| facts.is_touched || !file.path().is_file()) else {
             return Ok(());
         };
         let losses = write(file, session, &mut self.news)?;
@@ -110,10 +108,8 @@ impl Files {
     }
 
     /// Returns whether there is a game to resume.
-    pub(super) fn remember(&mut self, session: &Session) -> anyhow::Result<bool> {
-        let referee = session.referee();
-        let is_worth_it =
-            referee.has_human() && referee.conclusion().is_none() && !session.game().moves().is_empty();
+    pub(super) fn remember(&mut self, session: &Session, facts: &Facts) -> anyhow::Result<bool> {
+        let is_worth_it = facts.has_human() && !facts.is_over() && !facts.board.moves().is_empty();
         self.remembered_at = Some(Instant::now());
         match is_worth_it {
             true => self.slot.write(session.saved(), self.save.as_ref())?,
@@ -123,9 +119,14 @@ impl Files {
     }
 
     /// Writes the present game for the last time, and refuses a next one of `rules` that could not be saved.
-    pub(super) fn close_game(&mut self, session: &Session, rules: Rules) -> anyhow::Result<()> {
+    pub(super) fn close_game(
+        &mut self,
+        session: &Session,
+        facts: &Facts,
+        rules: Rules,
+    ) -> anyhow::Result<()> {
         // If this fails, the record still waits in memory, and the next save reports the trouble.
-        let _ = (self.remember(session), self.save(session));
+        let _ = (self.remember(session, facts), self.save(session, facts));
         Ok(self.save.as_ref().map_or(Ok(()), |file| file.check_room(rules))?)
     }
 
@@ -150,10 +151,11 @@ impl Files {
 
 /// Returns what the file's format does not keep, as a sentence.
 fn write(file: &mut Collection, session: &Session, news: &mut Vec<String>) -> anyhow::Result<Option<String>> {
-    file.write(&session.record())?;
+    let (record, format) = (session.record(), Format::from_path(file.path())?);
+    file.write(&record)?;
     if let Some(copy) = file.take_copy() {
         let (path, copy) = (file.path().display(), copy.display());
         news.push(format!("Saving does not keep all that {path} held, so the original is now {copy}."));
     }
-    Ok(session.drops(Format::from_path(file.path())?).map(|note| format!("{}.", note.trim_end_matches('.'))))
+    Ok(format.loss_note(format.losses(&record)).map(|note| format!("{}.", note.trim_end_matches('.'))))
 }

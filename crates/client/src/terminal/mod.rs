@@ -6,12 +6,14 @@ mod instruction;
 pub(crate) mod rows;
 pub(crate) mod unfinished;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use hexabang_engine::variant::Placement;
-use hexabang_engine::{Move, Participant, SearchOptions, Side};
-use hexabang_session::{AnalysisSettings, Command, Sender, Session, Start};
-use hexabang_table::{Conclusion, Player, Referee};
-use hexabang_view::{Ending, colour};
+use hexabang_engine::{Move, OpeningRule, Rules, SearchOptions, Side};
+use hexabang_play::{
+    Advice, AnalysisSettings, Command, Document, Event, Facts, Player, Resources, Session, Snapshot,
+};
+use hexabang_players::{Driver, Generators};
+use hexabang_view::colour;
 
 use self::files::Bookmark;
 pub(crate) use self::files::Files;
@@ -20,70 +22,82 @@ pub(crate) use self::unfinished::Unfinished;
 
 /// A session whose games are saved as they go on.
 pub(crate) struct Controller {
-    pub(crate) session: Session,
+    driver: Driver<Session>,
+    /// As of the last command, event or tick.
+    pub(crate) snapshot: Snapshot,
     files: Files,
-    /// The running game that the present one replaced, for undo.
-    replaced: Option<(Start, Bookmark)>,
-    were_colours_open: bool,
+    /// The place in the files of the game that undo can bring back.
+    replaced: Option<Bookmark>,
 }
 
 impl Controller {
     /// Fails if a player cannot be started or the game cannot be saved.
-    pub(crate) async fn begin(start: Start, mut files: Files) -> anyhow::Result<Self> {
-        let session = Session::new(start);
-        session.prepare().await.map_err(|failed| crate::fault::fatal(&failed, &failed.fault))?;
-        files.save(&session)?;
-        Ok(Self { session, files, replaced: None, were_colours_open: false })
+    pub(crate) async fn begin(document: Document, mut files: Files) -> anyhow::Result<Self> {
+        let rules = document.rules();
+        let mut session = Session::new(document, Resources::for_owner(1));
+        session.obey(Command::Resume)?;
+        let snapshot = session.snapshot();
+        let mut driver = Driver::new(session, Generators::default());
+        if let Err((player, fault)) = driver.prepare(rules).await {
+            return Err(crate::fault::fatal(format!("{}: {fault}", player.label()), &fault));
+        }
+        files.save(driver.machine(), &snapshot.facts)?;
+        Ok(Self { driver, snapshot, files, replaced: None })
     }
 
-    pub(crate) fn referee(&self) -> &Referee {
-        self.session.referee()
+    pub(crate) fn facts(&self) -> &Facts {
+        &self.snapshot.facts
+    }
+
+    pub(crate) fn advice(&self) -> Advice {
+        self.driver.machine().advice()
+    }
+
+    /// Lets the game go on until something happens. Cancel-safe.
+    pub(crate) async fn next_event(&mut self) -> Event {
+        let event = self.driver.next_event().await;
+        self.snapshot = self.driver.machine().snapshot();
+        event
+    }
+
+    pub(crate) fn send(&mut self, command: Command) -> anyhow::Result<()> {
+        self.driver.machine_mut().obey(command)?;
+        self.snapshot = self.driver.machine().snapshot();
+        Ok(())
+    }
+
+    /// Reads a running clock, and writes it down now and then so that a crash does not give its time back.
+    pub(crate) fn tick(&mut self) {
+        if self.snapshot.running.is_some() {
+            self.snapshot = self.driver.machine_mut().snapshot();
+            self.files.keep_clocks(self.driver.machine(), &self.snapshot.facts);
+        }
     }
 
     /// The colour of `side`, to start a sentence with.
     pub(crate) fn colour(&self, side: Side) -> String {
-        colour(self.session.game().rules().variant(), side)
+        colour(self.facts().board.rules().variant(), side)
     }
 
-    /// The players, the one who places the first stone first.
-    pub(crate) fn players(&self) -> [Player; 2] {
-        let is_swapped = self.referee().participant(Side::First) == Participant::B;
-        Side::BOTH.map(|side| self.referee().player(if is_swapped { !side } else { side }).clone())
-    }
-
-    pub(crate) fn ending(&self) -> Option<Ending> {
-        Some(match self.referee().conclusion()? {
-            Conclusion::Decided(outcome, reason) => Ending::new(self.session.game(), Some(outcome), reason),
-            Conclusion::Abandoned => Ending::new(self.session.game(), None, None),
-        })
-    }
-
-    /// What an opening rule is waiting for, while the colours are not settled.
-    pub(crate) fn opening_status(&self) -> Option<String> {
-        let status = self.referee().opening_prompt().map(|_| self.session.snapshot().status)?;
-        Some(format!("{}. {}", status.headline, status.detail))
-    }
-
-    /// What that rule offers besides a move, and the word to type for each.
+    /// What an opening rule offers besides a move, and the word to type for each.
     pub(crate) fn choices(&self) -> Vec<(&'static str, String)> {
-        let choices = self.referee().opening_prompt().map(|_| self.session.snapshot().choices);
-        let word = |command| if matches!(command, Command::Swap { .. }) { "swap" } else { "two" };
-        choices
-            .into_iter()
-            .flatten()
-            .map(|choice| (word(choice.command), choice.label.to_lowercase()))
+        let word = |command: &Command| if matches!(command, Command::Swap { .. }) { "swap" } else { "two" };
+        self.snapshot
+            .choices
+            .iter()
+            .map(|choice| (word(&choice.command), choice.label.to_lowercase()))
             .collect()
     }
 
     /// Which position is on show, unless it is the present one.
     pub(crate) fn place_on_show(&self) -> Option<String> {
-        let (shown, played) = (self.session.shown().moves().len(), self.session.game().moves().len());
-        (!self.session.shows_present()).then(|| format!("Showing move {shown} of {played}."))
+        let (shown, played) = (self.facts().shown.moves().len(), self.facts().board.moves().len());
+        (!self.facts().shows_present()).then(|| format!("Showing move {shown} of {played}."))
     }
 
     /// Announces the pass that `name` has just made.
     pub(crate) fn pass(&self, name: &str) -> String {
-        match self.session.game().rules().description().placement {
+        match self.facts().board.rules().description().placement {
             Placement::Flanking => format!("{name} has no move and must pass."),
             Placement::Anywhere | Placement::Touching { .. } | Placement::Falling => {
                 format!("{name} passes.")
@@ -91,60 +105,47 @@ impl Controller {
         }
     }
 
-    pub(crate) fn are_colours_open(&self) -> bool {
-        self.referee().opening().is_some_and(|opening| opening.first.is_none())
-    }
-
-    /// Who has which colour, once, when an opening has settled that. To be asked after every event.
-    pub(crate) fn take_settled_colours(&mut self) -> Option<String> {
-        let is_open = self.are_colours_open();
-        let was_open = std::mem::replace(&mut self.were_colours_open, is_open);
-        let seat = |side| format!("{}: {}.", self.colour(side), self.referee().player(side).label());
-        (was_open && !is_open && self.referee().opening().is_some()).then(|| Side::BOTH.map(seat).join(" "))
-    }
-
-    /// Such as "depth 6, white +35".
-    pub(crate) fn thought(&self, side: Side) -> Option<String> {
-        let thought = self.referee().thought(side)?;
-        hexabang_view::thought(self.session.game().rules().variant(), thought.depth, thought.score)
+    /// Who has which colour.
+    pub(crate) fn colours(&self) -> String {
+        Side::BOTH
+            .map(|side| format!("{}: {}.", self.colour(side), self.facts().scoresheet.name(side)))
+            .join(" ")
     }
 
     /// Brings the files up to date, and returns anything that the user should know of that.
     pub(crate) fn keep(&mut self) -> Vec<String> {
-        self.files.keep(&self.session)
-    }
-
-    /// Writes a running clock down now and then, so that a crash does not give its time back.
-    pub(crate) fn keep_clocks(&mut self) {
-        self.files.keep_clocks(&self.session);
+        self.files.keep(self.driver.machine(), &self.snapshot.facts)
     }
 
     /// Saves for the last time, and says how to come back.
     pub(crate) fn leave(&mut self) -> anyhow::Result<()> {
-        if self.files.remember(&self.session).unwrap_or(false) {
+        self.tick();
+        let (session, facts) = (self.driver.machine(), &self.snapshot.facts);
+        if self.files.remember(session, facts).unwrap_or(false) {
             errln!("The game is kept: `hexabang play --resume` goes on with it.");
         }
-        let saved = self.files.save(&self.session);
+        let saved = self.files.save(session, facts);
         self.files.take_news().iter().for_each(|news| errln!("{news}"));
         saved
     }
 
     /// Carries out an instruction that is about the game, and returns anything that there is to say.
     pub(crate) fn obey(&mut self, instruction: &Instruction) -> anyhow::Result<Option<String>> {
-        let (ply, rules) = (self.session.game().moves().len(), self.session.game().rules());
+        let (ply, rules) = (self.facts().board.moves().len(), self.facts().board.rules());
         let command = match *instruction {
             Instruction::Play(mv) => return self.play(mv).map(|()| None),
-            Instruction::Undo if self.can_bring_back() => return self.bring_back().map(Some),
+            Instruction::Undo => return self.undo(),
             Instruction::Depth(depth) => return self.set_strength(Some(depth), None).map(Some),
             Instruction::Level(level) => return self.set_strength(None, Some(level)).map(Some),
-            Instruction::Save(ref path) => return self.files.save_once(&self.session, path).map(Some),
+            Instruction::Save(ref path) => {
+                return self.files.save_once(self.driver.machine(), path).map(Some);
+            }
             Instruction::New(other) => {
-                return self.replace(self.session.next_game(other.unwrap_or(rules), self.players()));
+                let rules = other.unwrap_or(rules);
+                let opening_rule = self.facts().scoresheet.opening_rule().filter(|rule| rule.suits(rules));
+                return self.new_game(rules, opening_rule, self.facts().seats());
             }
-            Instruction::Rematch => {
-                let [opener, other] = self.players();
-                return self.replace(self.session.next_game(rules, [other, opener]));
-            }
+            Instruction::Rematch => return self.replace(rules, Command::Rematch),
             Instruction::Analyze(lines) => {
                 if let Some(lines) = lines {
                     let lines = Some(lines).filter(|&lines| lines != SearchOptions::ALL_LINES);
@@ -156,10 +157,9 @@ impl Controller {
             Instruction::Swap => Command::Swap { ply },
             Instruction::PlaceTwo => Command::PlaceTwo { ply },
             Instruction::Hint => Command::Hint,
-            Instruction::Undo => Command::Undo,
             Instruction::Redo => Command::Redo,
             Instruction::MoveNow => Command::MoveNow,
-            Instruction::Pause if self.referee().is_paused() => Command::Resume,
+            Instruction::Pause if self.snapshot.paused => Command::Resume,
             Instruction::Pause => Command::Pause,
             Instruction::Step => Command::Step,
             Instruction::Resign => Command::Resign,
@@ -169,63 +169,52 @@ impl Controller {
             Instruction::Look(Some(ply)) => Command::Look { ply },
             Instruction::Look(None) => Command::Last,
             Instruction::Back => Command::Back,
-            Instruction::Forward if self.session.shows_present() => return Ok(None),
+            Instruction::Forward if self.facts().shows_present() => return Ok(None),
             Instruction::Forward => Command::Forward,
         };
         self.send(command).map(|()| None)
     }
 
-    pub(crate) fn send(&mut self, command: Command) -> anyhow::Result<()> {
-        self.were_colours_open |= self.are_colours_open();
-        self.session.obey(Sender::Owner, command)?;
-        Ok(())
+    pub(crate) fn new_game(
+        &mut self,
+        rules: Rules,
+        opening_rule: Option<OpeningRule>,
+        players: [Player; 2],
+    ) -> anyhow::Result<Option<String>> {
+        self.replace(rules, Command::New { rules, opening_rule, players: Box::new(players) })
     }
 
-    /// Puts the present game aside and starts another. Says so if that one was still running.
-    pub(crate) fn replace(&mut self, start: Start) -> anyhow::Result<Option<String>> {
-        let rules = start.setup.game.rules();
-        self.files.close_game(&self.session, rules)?;
-        let is_running = self.ending().is_none() && self.referee().can_undo();
-        let running = is_running.then(|| self.as_start()).transpose()?;
-        self.send(Command::New(Box::new(start)))?;
-        self.send(Command::Analyse { on: false })?;
-        let bookmark = self.files.next_game();
-        self.replaced = running.map(|start| (start, bookmark)).or(self.replaced.take());
-        Ok(is_running.then(|| "Undo brings back the game that this one replaced.".to_owned()))
+    /// Sends a command that starts a game of `rules`. Says so if it replaces one that was still running.
+    fn replace(&mut self, rules: Rules, command: Command) -> anyhow::Result<Option<String>> {
+        self.tick();
+        let (old, was_running) = (self.facts().document, !self.facts().is_over());
+        self.files.close_game(self.driver.machine(), &self.snapshot.facts, rules)?;
+        self.send(command)?;
+        let (bookmark, is_kept) = (self.files.next_game(), self.facts().previous == Some(old));
+        if is_kept {
+            self.replaced = Some(bookmark);
+        }
+        Ok((is_kept && was_running).then(|| "Undo brings back the game that this one replaced.".to_owned()))
     }
 
-    /// The present game, ready to go on.
-    fn as_start(&self) -> anyhow::Result<Start> {
-        let mut start = self.session.saved().start([None, None])?;
-        let alike = self.session.next_game(start.setup.game.rules(), self.players());
-        (start.setup.on_fault, start.setup.margin) = (alike.setup.on_fault, alike.setup.margin);
-        (start.setup.seed, start.players) = (alike.setup.seed, alike.players);
-        Ok(start)
-    }
-
-    /// Whoever has undone their way to the start does not mean to leave the game.
-    fn can_bring_back(&self) -> bool {
-        let referee = self.referee();
-        let is_unplayed = !referee.can_undo() && !referee.can_redo() && self.session.game() == referee.game();
-        self.replaced.is_some() && is_unplayed
-    }
-
-    fn bring_back(&mut self) -> anyhow::Result<String> {
-        let (start, bookmark) = self.replaced.take().context("there is nothing to undo")?;
-        self.send(Command::New(Box::new(start)))?;
-        self.files.go_back(bookmark, self.session.game())?;
-        Ok("The earlier game is back.".to_owned())
+    fn undo(&mut self) -> anyhow::Result<Option<String>> {
+        let old = self.facts().document;
+        self.send(Command::Undo)?;
+        let Some(bookmark) = self.replaced.take_if(|_| self.snapshot.facts.document != old) else {
+            return Ok(None);
+        };
+        self.files.go_back(bookmark, &self.snapshot.facts.scoresheet.game)?;
+        Ok(Some("The earlier game is back.".to_owned()))
     }
 
     fn play(&mut self, mv: Move) -> anyhow::Result<()> {
-        ensure!(self.session.shows_present(), "an earlier position is on show; type look to return");
-        self.send(Command::Play { ply: self.session.game().moves().len(), mv })
+        ensure!(self.facts().shows_present(), "an earlier position is on show; type look to return");
+        self.send(Command::Play { ply: self.facts().board.moves().len(), mv })
     }
 
     fn set_strength(&mut self, depth: Option<u32>, level: Option<u8>) -> anyhow::Result<String> {
         let mut news = Vec::new();
-        for side in Side::BOTH {
-            let mut player = self.referee().player(side).clone();
+        for (side, mut player) in Side::BOTH.into_iter().zip(self.facts().players.clone()) {
             if !player.is_human() {
                 (player.options.depth, player.options.level) = (depth, level);
                 news.push(format!("{} is now {player}.", self.colour(side)));

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use hexabang_engine::{Side, Variant};
-use hexabang_table::analysis::{Judgement, Verdict};
+use hexabang_play::analysis::{Judgement, Verdict};
 
 pub(crate) const HEADING: &str = "   #  side    move      value";
 /// How much of a continuation is shown.

@@ -7,11 +7,10 @@ use std::time::SystemTime;
 use std::{env, fs, io, process};
 
 use anyhow::Context;
+use hexabang_play::Saved;
 use hexabang_records::{Collection, Encoding};
-use hexabang_session::Saved;
 use serde_json::{Value, json};
 
-const MOST_KEPT: usize = 20;
 const EXTENSION: &str = "jsonl";
 
 /// A game that was left before its end.
@@ -23,7 +22,7 @@ pub(crate) struct Unfinished {
 impl Unfinished {
     /// The one that was played last.
     pub(crate) fn latest() -> anyhow::Result<Self> {
-        let path = oldest_first(&folder()?).pop().context("there is no unfinished game to resume")?;
+        let path = latest_in(&folder()?).context("there is no unfinished game to resume")?;
         let read = || anyhow::Ok(Saved::read(serde_json::from_slice(&fs::read(&path)?)?)?);
         let saved = read().with_context(|| path.display().to_string())?;
         Ok(Self { saved, slot: Slot(Some(path)) })
@@ -98,17 +97,12 @@ pub(crate) fn state_folder() -> anyhow::Result<PathBuf> {
 fn fresh_path() -> anyhow::Result<PathBuf> {
     let folder = folder()?;
     fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    for stale in oldest_first(&folder).iter().rev().skip(MOST_KEPT - 1) {
-        let _ = fs::remove_file(stale);
-    }
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     Ok(folder.join(format!("{}-{}.{EXTENSION}", now.as_micros(), process::id())))
 }
 
-fn oldest_first(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut games: Vec<_> =
-        paths.filter(|path| path.extension().is_some_and(|end| end == EXTENSION)).collect();
-    games.sort_by_cached_key(|path| (fs::metadata(path).and_then(|file| file.modified()).ok(), path.clone()));
-    games
+fn latest_in(folder: &Path) -> Option<PathBuf> {
+    let paths = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
+    let games = paths.filter(|path| path.extension().is_some_and(|end| end == EXTENSION));
+    games.max_by_key(|path| (fs::metadata(path).and_then(|file| file.modified()).ok(), path.clone()))
 }

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use hexabang_net::{Budget, Holder, Lease, NoRoom, Secret, Standing};
-use hexabang_session::SharedGame;
+use hexabang_play::SharedGame;
 use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 

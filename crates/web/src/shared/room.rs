@@ -6,7 +6,8 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use hexabang_net::{Holder, Lease, Secret, Standing};
-use hexabang_session::{Command, Error, Reply, Role, SharedGame, StoredGame, Update, Viewer};
+use hexabang_play::{Command, Error, Reply, Role, SharedGame, StoredGame, Update, Viewer};
+use hexabang_players::{Driver, Generators};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::sync::{mpsc, oneshot, watch};
@@ -84,7 +85,7 @@ pub(super) struct Room {
     name: String,
     place: Lease,
     keys: Keys,
-    game: SharedGame,
+    game: Driver<SharedGame>,
     changed: Duration,
     inbox: mpsc::UnboundedReceiver<Message>,
     connections: Vec<Connection>,
@@ -147,7 +148,7 @@ impl Room {
             name: name.to_owned(),
             place,
             keys,
-            game,
+            game: Driver::new(game, Generators::default()),
             changed,
             inbox,
             connections: Vec::new(),
@@ -166,12 +167,12 @@ impl Room {
 
     pub(super) async fn run(mut self) -> Option<()> {
         loop {
-            let (time_left, is_clock_running) = (self.time_left(), self.game.is_clock_running());
+            let (time_left, is_clock_running) = (self.time_left(), self.game.machine().is_clock_running());
             let evicted = self.place.holder().evicted.clone();
             let work = tokio::select! {
                 () = evicted.cancelled() => return self.expire(),
                 message = self.inbox.recv(), if !time_left.is_zero() && !evicted.is_cancelled() => Work::Message(message?),
-                () = self.game.changed() => Work::Changed,
+                _ = self.game.next_event() => Work::Changed,
                 () = sleep_until(self.written + CLOCK_INTERVAL), if is_clock_running => Work::StoreClock,
                 () = sleep(time_left) => return self.expire(),
                 () = self.games.shutdown.cancelled() => return None,
@@ -189,7 +190,7 @@ impl Room {
             keys,
             changed,
             inviter,
-            game: self.game.store(),
+            game: self.game.machine_mut().store(),
         })? + "\n";
         self.written = Instant::now();
         self.file_bytes = Some(self.games.folder.write(&self.name, &line, self.file_bytes.take())?);
@@ -215,7 +216,7 @@ impl Room {
 
     fn admit(&mut self, secret: &str) -> Admission {
         let Keys { host, guest, invitation, watcher } = &self.keys;
-        if invitation.is(secret) && !self.game.is_accepted() {
+        if invitation.is(secret) && !self.game.machine().is_accepted() {
             // Drawn afresh each time, so that whoever looked earlier has nothing.
             let Ok(guest) = Secret::draw() else { return Admission::Refused("The host cannot make a key.") };
             self.keys.guest = guest;
@@ -241,10 +242,10 @@ impl Room {
         let ((sender, screen), number) = (watch::channel(Ok(Arc::default())), self.next_number);
         self.next_number += 1;
         self.connections.push(Connection { number, viewer: Viewer::new(role), screen: sender });
-        let was_accepted = self.game.is_accepted();
-        self.game.arrive(role);
+        let was_accepted = self.game.machine().is_accepted();
+        self.game.machine_mut().arrive(role);
         self.update_standing();
-        if self.game.is_accepted() == was_accepted {
+        if self.game.machine().is_accepted() == was_accepted {
             self.show(None)
         } else {
             self.note_change()
@@ -261,7 +262,7 @@ impl Room {
 
     fn disconnect(&mut self, number: u64) {
         if let Some(place) = self.connections.iter().position(|it| it.number == number) {
-            self.game.leave(self.connections.remove(place).viewer.role);
+            self.game.machine_mut().leave(self.connections.remove(place).viewer.role);
             self.update_standing();
             self.show(None);
         }
@@ -269,7 +270,8 @@ impl Room {
 
     fn obey(&mut self, number: u64, command: Command) -> Result<Reply, Error> {
         let connection = self.connections.iter_mut().find(|it| it.number == number);
-        let reply = self.game.obey(&mut connection.ok_or(Error::NoSuch("seat"))?.viewer, command)?;
+        let reply =
+            self.game.machine_mut().obey(&mut connection.ok_or(Error::NoSuch("seat"))?.viewer, command)?;
         match reply {
             Reply::Done => self.note_change(),
             Reply::Ignored => self.show(Some(number)),
@@ -290,11 +292,9 @@ impl Room {
     /// has taken. Any other stays.
     fn update_standing(&mut self) {
         let has_player = self.connections.iter().any(|it| it.viewer.role != Role::Watcher);
-        let standing = match self.game.is_accepted() {
+        let standing = match self.game.machine().is_accepted() {
             false => Standing::InUse,
-            true if has_player || self.game.snapshot(&mut Viewer::new(Role::Watcher)).ending.is_none() => {
-                Standing::Kept
-            }
+            true if has_player || !self.game.machine().is_over() => Standing::Kept,
             true => Standing::Spare,
         };
         self.place.set_standing(standing);
@@ -316,7 +316,7 @@ impl Room {
             let known =
                 drawn.iter().find(|(viewer, _)| *viewer == connection.viewer).map(|(_, text)| text.clone());
             let text = known.unwrap_or_else(|| {
-                let state = Update::State(Arc::new(self.game.snapshot(&mut connection.viewer)));
+                let state = Update::State(Box::new(self.game.machine_mut().snapshot(&mut connection.viewer)));
                 let text = Arc::<str>::from(serde_json::to_string(&state).unwrap_or_default());
                 drawn.push((connection.viewer, text.clone()));
                 text
@@ -327,7 +327,7 @@ impl Room {
 
     fn time_left(&self) -> Duration {
         let expiry = self.games.expiry;
-        let life = if self.game.is_accepted() { expiry } else { expiry.min(INVITATION_EXPIRY) };
+        let life = if self.game.machine().is_accepted() { expiry } else { expiry.min(INVITATION_EXPIRY) };
         self.changed.saturating_add(life).saturating_sub(now())
     }
 
@@ -345,7 +345,7 @@ impl Room {
 /// When the program stops, the clocks are stored as they stand, and a game that could not be stored is tried again.
 impl Drop for Room {
     fn drop(&mut self) {
-        if !self.has_expired && (self.game.is_clock_running() || self.has_warned) {
+        if !self.has_expired && (self.game.machine().is_clock_running() || self.has_warned) {
             self.store();
         }
     }

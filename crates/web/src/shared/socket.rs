@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hexabang_net::http::{Request, Response};
-use hexabang_session::Reply;
+use hexabang_play::Reply;
 use serde::Deserialize;
 use tokio::sync::oneshot;
 

@@ -7,8 +7,8 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use hexabang_engine::{Game, Line, SearchOptions, Searcher};
+use hexabang_play::analysis::{Judgement, examine, judge_against};
 use hexabang_records::Record;
-use hexabang_table::analysis::{Judgement, examine, judge_against};
 
 use crate::game_file;
 

@@ -3,8 +3,8 @@
 use std::io;
 
 use hexabang_engine::Side;
+use hexabang_play::analysis::Judgement;
 use hexabang_records::Record;
-use hexabang_table::analysis::Judgement;
 use hexabang_view::{Value, printable};
 
 use super::Finding;

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use hexabang_arena::{Error, Forfeit, Match, Schedule, Settings, Sprt, Summary};
-use hexabang_table::Player;
+use hexabang_players::Player;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::exit::wrong_call;

@@ -5,12 +5,11 @@ mod start;
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use hexabang_engine::{OpeningRule, Rules};
-use hexabang_session::Start;
-use hexabang_table::{Ask, OnFault, Player};
+use hexabang_play::{Player, Terms};
 
+use self::start::Start;
 use crate::serve::Endpoint;
 use crate::terminal::Controller;
 use crate::{access, plain, screen};
@@ -78,7 +77,7 @@ pub(crate) struct Args {
     delay: u64,
 
     /// By how much a generator may overstep its time
-    #[arg(long, value_name = "MS", default_value_t = Ask::DEFAULT_MARGIN.as_millis() as u64)]
+    #[arg(long, value_name = "MS", default_value_t = Terms::DEFAULT_MARGIN.as_millis() as u64)]
     margin: u64,
 
     /// Call the game a draw when it has this many moves [default: 4096, or the limit of a resumed game]
@@ -107,38 +106,21 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let full_screen = !args.plain && !args.json && is_capable_terminal();
-    let (mut start, files) = start::choose(&args)?;
     let credentials = args.access.credentials(args.first.iter().chain(&args.second))?;
-    start.players.iter_mut().for_each(|player| credentials.grant(player));
-    start.setup.pace = Duration::from_millis(args.delay);
-    start.setup.margin = Duration::from_millis(args.margin);
-    start.setup.seed = args.seed;
-    if full_screen || start.players.iter().any(Player::is_human) {
-        start.setup.on_fault = OnFault::Wait;
-    }
-    // Line by line, a generator goes on with a loaded game that was given up, as a typed move does.
-    if !full_screen && !is_humans_turn(&start) && start.setup.game.outcome().is_none() {
-        start.setup.conclusion = None;
-    }
-
+    let (document, files) = Start { args: &args, credentials: &credentials, full_screen }.choose()?;
     super::block_on(async {
         let _serving = args.serve.map(Endpoint::serve).transpose()?;
-        let mut controller = Controller::begin(start, files).await?;
+        let mut controller = Controller::begin(document, files).await?;
         let played = match full_screen {
             true => screen::run(&mut controller, &credentials).await,
             false => plain::run(&mut controller).await,
         };
         let kept = controller.leave();
         if args.json {
-            outln!("{}", controller.referee().record().to_json())?;
+            outln!("{}", controller.facts().scoresheet.to_json())?;
         }
         played.and(kept)
     })
-}
-
-fn is_humans_turn(Start { setup, players, .. }: &Start) -> bool {
-    let turn = setup.game.turn();
-    players[setup.opening.map_or(turn.index(), |opening| opening.participant(turn).index())].is_human()
 }
 
 fn is_capable_terminal() -> bool {

@@ -2,65 +2,116 @@
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, bail};
-use hexabang_engine::{Game, Opening, Rules};
-use hexabang_records::{Collection, Encoding, Error, Reader};
-use hexabang_session::{Start, default_opponent, seated_as_in};
-use hexabang_table::{Player, PlayerKind};
+use hexabang_engine::{Game, Rules};
+use hexabang_play::form::default_opponent;
+use hexabang_play::{Document, OnFault, Player, PlayerKind, Terms, seated_as_in};
+use hexabang_players::Credentials;
+use hexabang_records::{Collection, Encoding, Error, Reader, Record};
 
 use super::Args;
 use crate::exit::wrong_call;
 use crate::game_file;
 use crate::terminal::{Files, Unfinished};
 
-pub(super) fn choose(args: &Args) -> anyhow::Result<(Start, Files)> {
-    let first = args.first.clone().unwrap_or_else(|| Player::new(PlayerKind::Human));
-    let players = [first, args.second.clone().unwrap_or_else(default_opponent)];
-    let (mut start, mut files) = match &args.load {
-        _ if args.resume => resume(args)?,
-        Some(path) => load(path, players, args)?,
-        None => (Start::new(Game::new(args.game.unwrap_or_default()), players), Files::default()),
-    };
-    play_given_moves(&mut start, args)?;
-
-    let rules = start.setup.game.rules();
-    for player in &mut start.players {
-        player.check(rules).map_err(|fault| wrong_call(format!("{}: {fault}", player.label())))?;
-    }
-    if let Some(path) = &args.save {
-        files.save_to(path, rules).map_err(wrong_call)?;
-    }
-    Ok((start, files))
+pub(super) struct Start<'a> {
+    pub(super) args: &'a Args,
+    pub(super) credentials: &'a Credentials,
+    pub(super) full_screen: bool,
 }
 
-fn play_given_moves(Start { setup, .. }: &mut Start, args: &Args) -> anyhow::Result<()> {
-    if let Some(moves) = &args.moves {
-        setup.game.play_list(moves).map_err(|error| wrong_call(format!("--moves: {error}")))?;
-        setup.conclusion = None;
+impl Start<'_> {
+    pub(super) fn choose(&self) -> anyhow::Result<(Document, Files)> {
+        let (document, mut files) = match &self.args.load {
+            _ if self.args.resume => self.resumed()?,
+            Some(path) => self.loaded(path)?,
+            None => (self.fresh()?, Files::default()),
+        };
+        if let Some(path) = &self.args.save {
+            files.save_to(path, document.rules()).map_err(wrong_call)?;
+        }
+        Ok((document, files))
     }
-    if let Some(rule) = args.opening_rule {
-        rule.prompt(&setup.game).map_err(|error| wrong_call(format!("--opening-rule: {error}")))?;
-        setup.opening = Some(Opening::new(rule));
+
+    fn fresh(&self) -> anyhow::Result<Document> {
+        let game = self.after_given_moves(Game::new(self.args.game.unwrap_or_default()))?;
+        if let Some(rule) = self.args.opening_rule {
+            rule.prompt(&game).map_err(|error| wrong_call(format!("--opening-rule: {error}")))?;
+        }
+        let (players, terms) = self.seat(self.named_players(), &game, Game::MAX_MOVES)?;
+        Ok(Document::new(game, self.args.opening_rule, players, terms))
     }
-    let length = setup.game.moves().len();
-    if args.move_limit.is_some_and(|limit| limit <= length) && setup.game.outcome().is_none() {
-        return Err(wrong_call(format!("--move-limit must be above the {length} moves already played")));
+
+    fn resumed(&self) -> anyhow::Result<(Document, Files)> {
+        let unfinished = Unfinished::latest()?;
+        let mut saved = unfinished.saved.clone();
+        let players = saved.seat_players([self.args.first.clone(), self.args.second.clone()]);
+        let players = players.context("cannot seat a player again; name another with --first or --second")?;
+        let (players, terms) =
+            self.seat(players, &saved.record().game, saved.terms(Terms::default()).move_limit)?;
+        Ok((saved.open(players, terms)?, Files::resumed(unfinished, self.args.save.as_deref())?))
     }
-    setup.move_limit = args.move_limit.unwrap_or(setup.move_limit);
-    Ok(())
+
+    /// The names in a record are only names: a file never chooses whom to connect to or what to run.
+    fn loaded(&self, path: &Path) -> anyhow::Result<(Document, Files)> {
+        let (file, record) = open(path, self.args)?;
+        // A person gets back the colour that they had. A script gets the defaults that it was written for.
+        let keeps_colours =
+            self.args.first.is_none() && self.args.second.is_none() && io::stdin().is_terminal();
+        let players =
+            if keeps_colours { seated_as_in(&record, self.named_players()) } else { self.named_players() };
+        let game = self.after_given_moves(record.game.clone())?;
+        let (players, terms) = self.seat(players, &game, Game::MAX_MOVES)?;
+        // Line by line, a generator goes on with a loaded game that was given up, as a typed move does.
+        let was_given_up = record.result.is_some() && game.outcome().is_none();
+        let is_reopened = was_given_up && !self.full_screen && !players[game.turn().index()].is_human();
+        let document = Document::from_record(record, players, terms);
+        let goes_on = is_reopened || self.args.moves.is_some();
+        Ok((if goes_on { document.continued_from(game) } else { document }, Files::loaded_from(file)))
+    }
+
+    fn named_players(&self) -> [Player; 2] {
+        let first = self.args.first.clone().unwrap_or_else(|| Player::new(PlayerKind::Human));
+        [first, self.args.second.clone().unwrap_or_else(default_opponent)]
+    }
+
+    fn after_given_moves(&self, mut game: Game) -> anyhow::Result<Game> {
+        if let Some(moves) = &self.args.moves {
+            game.play_list(moves).map_err(|error| wrong_call(format!("--moves: {error}")))?;
+        }
+        Ok(game)
+    }
+
+    /// Checks that `players` can go on with `game`, and settles how it is run. `move_limit` is the default.
+    fn seat(
+        &self,
+        mut players: [Player; 2],
+        game: &Game,
+        move_limit: usize,
+    ) -> anyhow::Result<([Player; 2], Terms)> {
+        let (args, length) = (self.args, game.moves().len());
+        if args.move_limit.is_some_and(|limit| limit <= length) && game.outcome().is_none() {
+            return Err(wrong_call(format!("--move-limit must be above the {length} moves already played")));
+        }
+        for player in &mut players {
+            player.check(game.rules()).map_err(|fault| wrong_call(format!("{}: {fault}", player.label())))?;
+            self.credentials.grant(player);
+        }
+        let is_attended = self.full_screen || players.iter().any(Player::is_human);
+        let terms = Terms {
+            on_fault: if is_attended { OnFault::Wait } else { OnFault::Forfeit },
+            pace: Duration::from_millis(args.delay),
+            margin: Duration::from_millis(args.margin),
+            seed: args.seed,
+            move_limit: args.move_limit.unwrap_or(move_limit),
+        };
+        Ok((players, terms))
+    }
 }
 
-fn resume(args: &Args) -> anyhow::Result<(Start, Files)> {
-    let unfinished = Unfinished::latest()?;
-    let start = unfinished.saved.clone().start([args.first.clone(), args.second.clone()]);
-    let mut start = start.context("cannot seat a player again; name another with --first or --second")?;
-    start.setup.paused = false;
-    Ok((start, Files::resumed(unfinished, args.save.as_deref())?))
-}
-
-/// The names in a record are only names: a file never chooses whom to connect to or what to run.
-fn load(path: &Path, players: [Player; 2], args: &Args) -> anyhow::Result<(Start, Files)> {
+fn open(path: &Path, args: &Args) -> anyhow::Result<(Collection, Record)> {
     let encoding = args.encoding.given;
     let rules = args.game.map_or_else(|| rules_of(path, encoding), |given| Ok(Some(given)))?;
     let (file, record) =
@@ -76,10 +127,7 @@ fn load(path: &Path, players: [Player; 2], args: &Args) -> anyhow::Result<(Start
             file.count()
         );
     }
-    // A person gets back the colour that they had. A script gets the defaults that it was written for.
-    let keeps_colours = args.first.is_none() && args.second.is_none() && io::stdin().is_terminal();
-    let players = if keeps_colours { seated_as_in(&record, players) } else { players };
-    Ok((Start::from_record(record, players), Files::loaded_from(file)))
+    Ok((file, record))
 }
 
 /// Which game a file holds that does not say. If several fit, a person is asked and a script is told.

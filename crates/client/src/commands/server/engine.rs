@@ -4,9 +4,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Context;
 use hexabang_engine::{Game, Rules, SearchOptions, Variant};
+use hexabang_players::{Ask, Fault, FaultKind, Generator, Player, PlayerKind};
 use hexabang_protocol::{Choice, ErrorCode, Refusal};
 use hexabang_server::{Backend, ChoiceFuture};
-use hexabang_table::{Ask, Fault, FaultKind, Generator, Player, PlayerKind};
 
 use crate::exit::wrong_call;
 
@@ -29,7 +29,7 @@ impl Engines {
         for rules in Variant::ALL
             .iter()
             .map(|&variant| Rules::from(variant))
-            .filter(|&rules| program.protocol.can_play(rules))
+            .filter(|&rules| program.protocol.check(rules).is_ok())
         {
             match generator.prepare(rules).await {
                 // An engine that refuses the usual size may play another.

@@ -54,7 +54,7 @@ pub(crate) struct Args {
 
     /// Serve another engine's moves: gomocup:COMMAND, gtp:COMMAND or nboard:COMMAND, then any ,key=value
     #[arg(long, env = "HEXABANG_ENGINE", value_name = "PLAYER")]
-    engine: Option<hexabang_table::Player>,
+    engine: Option<hexabang_players::Player>,
 
     #[command(flatten)]
     access: AccessArgs,

@@ -1,0 +1,122 @@
+//! One person's board: a document, its analysis, and the document before it.
+
+mod dispatch;
+mod games;
+mod loading;
+mod updates;
+mod variations;
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use hexabang_records::Record;
+use serde_json::json;
+
+pub use self::updates::Update;
+use crate::analyser::Analyser;
+use crate::{Advice, Agent, Document, Event, Id, Machine, News, Referee, Resources, Saved, Snapshot};
+
+/// A [`Machine`] that takes [commands](Session::obey) and gives [snapshots](Session::snapshot).
+#[derive(Debug)]
+pub struct Session {
+    document: Document,
+    /// The latest document worth keeping that has been replaced. No time passes for it.
+    previous: Option<Document>,
+    analyser: Analyser,
+    resources: Resources,
+    events: VecDeque<Event>,
+}
+
+impl Machine for Session {
+    fn elapse(&mut self, time: Duration) {
+        self.document.referee_mut().into_iter().for_each(|referee| referee.elapse(time));
+        self.analyser.elapse(time);
+        self.collect_events();
+    }
+
+    fn alarm(&self) -> Option<Duration> {
+        self.document.referee().and_then(Referee::alarm).into_iter().chain(self.analyser.alarm()).min()
+    }
+
+    fn agents(&self) -> Vec<&Agent> {
+        self.document.referee().into_iter().flat_map(Referee::agents).chain(self.analyser.agents()).collect()
+    }
+
+    fn hear(&mut self, request: Id, news: News) {
+        self.document.referee_mut().into_iter().for_each(|referee| referee.hear(request, news.clone()));
+        self.analyser.hear(request, news);
+        self.collect_events();
+    }
+
+    fn poll_event(&mut self) -> Option<Event> {
+        self.events.pop_front()
+    }
+}
+
+impl Session {
+    /// Opens `document`.
+    pub fn new(mut document: Document, resources: Resources) -> Self {
+        document.study.most_bytes = resources.bounds.tree_bytes;
+        let analyser = Analyser::new(&resources);
+        let mut session = Self { document, previous: None, analyser, resources, events: VecDeque::new() };
+        session.collect_events();
+        session
+    }
+
+    /// All that a board shows now, except the advice.
+    pub fn snapshot(&self) -> Snapshot {
+        let mut snapshot = self.document.snapshot(None);
+        if self.document.editor().is_none() {
+            snapshot.can = self.document.enabled_commands();
+            snapshot.can.extend(self.undo_brings_back().then_some("undo"));
+            snapshot.can.extend(self.previous.is_some().then_some("bring-back"));
+            self.analyser.attempt().into_iter().for_each(|attempt| snapshot.show_attempt(attempt));
+        }
+        snapshot.facts.previous = self.previous.as_ref().map(|previous| previous.id);
+        snapshot
+    }
+
+    /// The hint, the best moves and the review.
+    pub fn advice(&self) -> Advice {
+        self.analyser.advice(&self.document)
+    }
+
+    /// The game with its variations, for a file.
+    pub fn record(&self) -> Record {
+        self.document.record()
+    }
+
+    /// All that it takes to go on with the present document later.
+    pub fn saved(&self) -> Saved {
+        let mut saved = self.document.saved();
+        (saved.analysing, saved.analysis) = (self.analyser.is_on(), self.analyser.settings().clone());
+        saved
+    }
+
+    /// The same with the document before it, for a page, which has no other place to keep that one.
+    fn saved_with_previous(&self) -> Saved {
+        let mut saved = self.saved();
+        saved.previous = self.previous.as_ref().map(|previous| json!(previous.saved()));
+        saved
+    }
+
+    /// Takes over the events of the referee and the analyser. Progress is frequent and changes nothing else.
+    fn collect_events(&mut self) {
+        let of_game = std::iter::from_fn(|| self.document.referee_mut()?.poll_event());
+        let events: Vec<_> = of_game.chain(std::iter::from_fn(|| self.analyser.poll_event())).collect();
+        if events.iter().any(|event| !matches!(event, Event::Progress | Event::Advice)) {
+            self.catch_up();
+        }
+        self.events.extend(events);
+    }
+
+    /// Brings the document up to date with the referee, and the analyser with the document.
+    fn catch_up(&mut self) {
+        self.document.follow_referee();
+        if let Some(mv) = self.analyser.take_right_move() {
+            // With a full tree the verdict still stands.
+            _ = self.document.study.branch(&[mv]);
+        }
+        self.analyser.follow(&self.document);
+    }
+}

@@ -1,0 +1,58 @@
+//! What a page is sent when something has happened.
+
+use hexabang_view::thought;
+use serde::Serialize;
+
+use crate::{Advice, Event, Session, Snapshot};
+
+/// News for a page.
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub enum Update {
+    /// The board has changed. Every move gets one of these, so that it can be acted out.
+    State(Box<Snapshot>),
+    /// The hint or the analysis has changed.
+    Advice(Box<Advice>),
+    /// How far the generator that is to move has got.
+    Thinking {
+        /// Such as "depth 6, white +35".
+        text: String,
+    },
+}
+
+impl Session {
+    /// The fewest updates that tell of `events`.
+    pub fn updates(&self, events: Vec<Event>) -> Vec<Update> {
+        let (mut has_state, mut has_advice, mut thinking) = (false, false, None);
+        for event in events {
+            match event {
+                Event::Progress => thinking = self.progress(),
+                // A visitor's generator is in this process, and is only ever asked again because it was busy.
+                Event::Retrying(..) if self.resources.is_visitors => {
+                    thinking = Some("the host is busy; waiting for a turn".to_owned());
+                }
+                Event::Retrying(_, cause) => thinking = Some(format!("trying again: {cause}")),
+                Event::Hint(_) | Event::Advice => has_advice = true,
+                _ => (has_state, has_advice, thinking) = (true, true, None),
+            }
+        }
+        let state = has_state.then(|| Update::State(Box::new(self.page_snapshot())));
+        let advice = has_advice.then(|| Update::Advice(Box::new(self.advice())));
+        [state, advice, thinking.map(|text| Update::Thinking { text })].into_iter().flatten().collect()
+    }
+
+    /// A snapshot with the two costly parts that only a page needs.
+    pub fn page_snapshot(&self) -> Snapshot {
+        Snapshot {
+            formats: self.document.formats(),
+            saved: Some(self.saved_with_previous()),
+            ..self.snapshot()
+        }
+    }
+
+    fn progress(&self) -> Option<String> {
+        let referee = self.document.running()?;
+        let progress = referee.thought(referee.actor())?;
+        thought(self.document.rules().variant(), progress.depth, progress.score)
+    }
+}

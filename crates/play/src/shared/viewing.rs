@@ -1,0 +1,171 @@
+//! A shared game as one person sees it.
+
+use hexabang_engine::Side;
+use hexabang_view::{SideIndex, does};
+use serde::Serialize;
+
+use super::{OfferKind, Role, SharedGame};
+use crate::snapshot::Choice;
+use crate::{Command, Document, Mode, Mood, Snapshot};
+
+/// One connection to a shared game. Looking back at earlier moves is its own affair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Viewer {
+    /// Who it is.
+    pub role: Role,
+    /// The earlier ply on show.
+    looking_at: Option<usize>,
+}
+
+/// Who is at a shared game.
+#[derive(Clone, Debug, Serialize)]
+pub struct Sharing {
+    /// The viewer's colour; a watcher has none.
+    pub side: Option<SideIndex>,
+    /// Whether each colour's player is connected.
+    pub present: [bool; 2],
+    /// How many others are.
+    pub watchers: usize,
+    /// Whether the invitation has yet to be taken.
+    pub awaiting: bool,
+    /// The offer that stands.
+    pub offer: Option<Offer>,
+}
+
+/// An offer that waits for its answer.
+#[derive(Clone, Debug, Serialize)]
+pub struct Offer {
+    /// Of what.
+    pub kind: OfferKind,
+    /// From whom.
+    pub side: SideIndex,
+    /// As a sentence.
+    pub text: String,
+}
+
+impl Viewer {
+    /// Looks at the present position.
+    pub fn new(role: Role) -> Self {
+        Self { role, looking_at: None }
+    }
+
+    /// Carries out `command` and returns true, if it only chooses the position on show.
+    pub(super) fn navigate(&mut self, command: &Command, document: &Document) -> bool {
+        let length = document.moves().len();
+        let now = self.looking_at.map_or(length, |ply| ply.min(length));
+        let ply = match *command {
+            Command::Look { ply } => ply,
+            Command::Goto { node } => document.study.tree().line(node).len(),
+            Command::Back => now.saturating_sub(1),
+            Command::Forward => now + 1,
+            Command::First => 0,
+            Command::Last => length,
+            _ => return false,
+        };
+        self.looking_at = (ply < length).then_some(ply);
+        true
+    }
+}
+
+impl SharedGame {
+    /// The game in the words and with the commands that are right for `viewer`.
+    pub fn snapshot(&mut self, viewer: &mut Viewer) -> Snapshot {
+        let role = viewer.role;
+        viewer.looking_at.take_if(|&mut ply| ply >= self.document.moves().len());
+        let mut snapshot = self.board_for(*viewer);
+        let sharing = self.sharing(role, &snapshot);
+        if !self.is_to_act(role) || viewer.looking_at.is_some() {
+            snapshot.mode = Mode::Watch;
+            snapshot.choices.clear();
+        }
+        if !self.document.is_running() {
+            snapshot.formats = self.document.formats();
+        }
+        snapshot.choices.extend(self.answers(role));
+        snapshot.can = self.enabled_commands(*viewer, snapshot.position.ply);
+        self.reword(&mut snapshot, &sharing);
+        Snapshot { shared: Some(sharing), ..snapshot }
+    }
+
+    fn board_for(&mut self, viewer: Viewer) -> Snapshot {
+        let own_side = self.seat(viewer.role).ok().map(|seat| self.side(seat));
+        let Some(ply) = viewer.looking_at else { return self.document.snapshot(own_side) };
+        self.document.look(ply);
+        let board = self.document.snapshot(own_side);
+        self.document.show_game();
+        board
+    }
+
+    fn sharing(&self, role: Role, snapshot: &Snapshot) -> Sharing {
+        let side_of = |role| self.seat(role).ok().map(|seat| self.side(seat));
+        let is_present = |side| {
+            [Role::Host, Role::Guest].into_iter().any(|it| side_of(it) == Some(side) && self.is_present(it))
+        };
+        let offer = self.pact.offer.and_then(|(offerer, kind)| {
+            let side = side_of(offerer)?;
+            let (verb, what) = match kind {
+                OfferKind::Undo => ("ask", "to take back a move"),
+                OfferKind::Draw => ("offer", "a draw"),
+                OfferKind::Rematch => ("offer", "a rematch"),
+            };
+            Some(Offer {
+                kind,
+                side: SideIndex(side),
+                text: format!("{} {what}.", does(&snapshot.players[side.index()].name, verb)),
+            })
+        });
+        Sharing {
+            side: side_of(role).map(SideIndex),
+            present: Side::BOTH.map(is_present),
+            watchers: self.present[Role::Watcher as usize],
+            awaiting: !self.pact.is_accepted,
+            offer,
+        }
+    }
+
+    fn answers(&self, role: Role) -> Vec<Choice> {
+        let choice = |label: &str, command| Choice { label: label.to_owned(), command };
+        match self.pact.offer.filter(|_| role != Role::Watcher) {
+            Some((offerer, _)) if offerer == role => vec![choice("Withdraw", Command::Decline)],
+            Some((_, kind)) => vec![choice("Accept", kind.command()), choice("Decline", Command::Decline)],
+            None => Vec::new(),
+        }
+    }
+
+    fn enabled_commands(&self, viewer: Viewer, ply: usize) -> Vec<&'static str> {
+        let (role, plays) = (viewer.role, viewer.role != Role::Watcher);
+        let can_offer = |kind| self.pact.offer.is_none() && self.can_offer(role, kind);
+        let commands = [
+            ("undo", self.can_lift_stone(role)),
+            ("resign", plays && self.has_begun() && self.document.is_running()),
+            ("offer-undo", can_offer(OfferKind::Undo)),
+            ("offer-draw", can_offer(OfferKind::Draw)),
+            ("offer-rematch", can_offer(OfferKind::Rematch)),
+            ("decline", plays && self.pact.offer.is_some()),
+            ("rename", plays),
+            ("study", self.can_study(role)),
+            ("back", ply > 0 && !self.document.moves().is_empty()),
+            ("forward", viewer.looking_at.is_some()),
+        ];
+        commands.into_iter().filter_map(|(name, is_enabled)| is_enabled.then_some(name)).collect()
+    }
+
+    fn reword(&self, snapshot: &mut Snapshot, sharing: &Sharing) {
+        let status = &mut snapshot.status;
+        if let Some(ending) = snapshot.ending.as_mut().filter(|ending| ending.reason.is_none()) {
+            ending.detail = "By agreement.".to_owned();
+            status.detail.clone_from(&ending.detail);
+        }
+        if status.mood == Mood::Paused {
+            let (headline, detail) = match (sharing.awaiting, self.has_begun()) {
+                (true, _) => ("Waiting for a friend", "The game begins when the invitation is opened."),
+                (false, false) => ("Waiting for both players", "The clocks start when both are here."),
+                (false, true) => ("Waiting for both players", "The clocks stand still for up to a minute."),
+            };
+            (status.headline, status.detail) = (headline.to_owned(), detail.to_owned());
+        }
+        if let Some(offer) = &sharing.offer {
+            status.detail.clone_from(&offer.text);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The tree of variations, as a list.
+
+use std::collections::{HashMap, HashSet};
+
+use hexabang_records::NodeId;
+use hexabang_view::SideIndex;
+use serde::Serialize;
+
+use crate::Document;
+
+/// Every line that has been played or tried.
+#[derive(Clone, Debug, Serialize)]
+pub struct Variations {
+    /// The root, then each node before its children. A first child goes on with its parent's line.
+    pub nodes: Vec<Node>,
+    /// The node on show.
+    pub current: NodeId,
+    /// The line through that one, from the root to its end.
+    pub line: Vec<NodeId>,
+}
+
+/// A position in the tree.
+#[derive(Clone, Debug, Serialize)]
+pub struct Node {
+    /// What commands call it.
+    pub id: NodeId,
+    /// The position before it.
+    pub parent: Option<NodeId>,
+    /// The move that leads to it.
+    #[serde(rename = "move")]
+    pub name: Option<String>,
+    /// The number of that move, from 1.
+    pub number: usize,
+    /// Who plays that move.
+    pub side: Option<SideIndex>,
+    /// What has been written about it.
+    pub comment: String,
+    /// Whether it arose in the game or, in a study, is in the main line.
+    pub played: bool,
+}
+
+impl Document {
+    pub(super) fn variations(&self) -> Variations {
+        let tree = self.study.tree();
+        let played: HashSet<NodeId> = self.main_nodes().into_iter().collect();
+        let starter = tree.start().turn();
+        let mut numbers = HashMap::new();
+        let node = |id| {
+            let parent = tree.parent(id);
+            let number = parent.and_then(|parent| numbers.get(&parent)).map_or(0, |before| before + 1);
+            numbers.insert(id, number);
+            Node {
+                id,
+                parent,
+                name: tree.move_to(id).map(|mv| mv.to_string()),
+                number,
+                side: parent.map(|_| SideIndex(if number % 2 == 1 { starter } else { !starter })),
+                comment: tree.comment(id).to_owned(),
+                played: played.contains(&id),
+            }
+        };
+        Variations {
+            nodes: tree.nodes().map(node).collect(),
+            current: self.study.node(),
+            line: self.study.line(),
+        }
+    }
+}

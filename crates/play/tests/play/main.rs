@@ -1,0 +1,14 @@
+//! The state machines as a page drives them: JSON in, JSON out, and time that passes only when a test says so.
+
+mod analysis;
+mod board;
+mod clocks;
+mod driver;
+mod files;
+mod openings;
+mod playing;
+mod random;
+mod referee;
+mod sharing;
+mod storing;
+mod study;

@@ -1,0 +1,187 @@
+//! A session under random commands, answers, delays and restarts.
+
+use std::time::Duration;
+
+use fastrand::Rng;
+use hexabang_engine::Side;
+use hexabang_play::{Fault, FaultKind, Machine, News, Question, Request, Snapshot, Stage};
+use hexabang_view::Point;
+use serde_json::{Value, json};
+
+use crate::board::{Board, computer, human, setup};
+use crate::driver::{answer, requests, wait};
+
+const SEEDS: u64 = 12;
+const STEPS: usize = 150;
+/// Small boards, so that games end and Othello has passes.
+const GAMES: [&str; 4] = ["hexabang:6x6", "gomoku:7x7", "connect4:4x4", "othello:4x4"];
+const BUTTONS: &str = "undo undo undo redo redo hint move-now resign end pause resume step retry use-local claim \
+    rematch play-from-here bring-back back back forward first last last undo-edit edit edit-done edit-cancel edit-cancel";
+
+struct Run {
+    board: Board,
+    random: Rng,
+    /// Every request so far, open or not.
+    asked: Vec<Request>,
+    late_answers: usize,
+}
+
+#[test]
+fn every_state_can_be_stored_no_clock_runs_backward_and_no_late_answer_is_played() {
+    let (mut late_answers, mut moods) = (0, Vec::new());
+    for seed in 0..SEEDS {
+        let mut random = Rng::with_seed(seed);
+        let mut run =
+            Run { board: Board::of(any_setup(&mut random)), random, asked: Vec::new(), late_answers: 0 };
+        for step in 0..STEPS {
+            let done = run.step();
+            run.check_stored(&format!("seed {seed}, step {step}: {done}"));
+            moods.push(run.board.state()["status"]["mood"].take());
+        }
+        late_answers += run.late_answers;
+    }
+    assert!(late_answers > 30, "only {late_answers} answers came late");
+    for mood in ["turn", "thinking", "paused", "failed", "over", "study", "edit"] {
+        assert!(moods.contains(&json!(mood)), "no run came to {mood}");
+    }
+}
+
+fn any_seat(random: &mut Rng) -> Value {
+    if random.u8(..3) == 0 { computer(1) } else { human(["", "Ada"][random.usize(..2)]) }
+}
+
+fn any_setup(random: &mut Rng) -> Value {
+    let game = GAMES[random.usize(..GAMES.len())];
+    let mut setup = setup(game, [any_seat(random), any_seat(random)]);
+    if random.bool() {
+        setup["clock"] = json!({"seconds": 30, "increment": random.u8(..2)});
+    }
+    if game.starts_with("gomoku") {
+        setup["opening"] = json!("swap2");
+    }
+    setup
+}
+
+impl Run {
+    /// Does one thing, and says what.
+    fn step(&mut self) -> String {
+        let open = requests(&self.board.0);
+        self.asked.extend(open.iter().cloned());
+        match self.random.u8(..20) {
+            0 => self.restart(),
+            1..=3 => self.delay(),
+            4..=7 if !open.is_empty() => self.answer(&open),
+            8 | 9 => self.answer_late(&open),
+            _ => self.command(),
+        }
+    }
+
+    fn restart(&mut self) -> String {
+        self.board = self.board.reloaded();
+        "restart".into()
+    }
+
+    /// Within a turn, time only comes off a clock, and a human pays exactly what has passed.
+    fn delay(&mut self) -> String {
+        let (before, time) = (self.board.0.snapshot(), Duration::from_millis(self.random.u64(..12_000)));
+        wait(&mut self.board.0, time);
+        let after = self.board.0.snapshot();
+        if after.moves == before.moves
+            && after.facts.are_colours_open == before.facts.are_colours_open
+            && after.turn == before.turn
+        {
+            assert!(Side::BOTH.into_iter().all(|side| after.clock(side) <= before.clock(side)));
+            if let Stage::Human(side) = before.facts.stage {
+                assert_eq!(after.clock(side), before.clock(side).map(|left| left - time));
+                assert_eq!(after.clock(!side), before.clock(!side));
+            }
+        }
+        format!("wait {time:?}")
+    }
+
+    fn answer(&mut self, open: &[Request]) -> String {
+        let request = &open[self.random.usize(..open.len())];
+        let kind = [FaultKind::Disconnect, FaultKind::Time, FaultKind::Resign][self.random.usize(..3)];
+        let news = match self.random.u8(..8) {
+            0 => vec![News::Started],
+            1 => vec![News::Failed(Fault::new(kind, "failed"))],
+            _ => answer(request, 50),
+        };
+        news.iter().for_each(|news| self.board.0.hear(request.id, news.clone()));
+        format!("{news:?}")
+    }
+
+    fn answer_late(&mut self, open: &[Request]) -> String {
+        let is_late =
+            |old: &&Request| old.question != Question::Lines && open.iter().all(|now| now.id != old.id);
+        let Some(request) = self.asked.iter().rfind(is_late) else { return "nothing".into() };
+        let before = (self.board.state(), self.board.advice());
+        answer(request, 50).into_iter().for_each(|news| self.board.0.hear(request.id, news));
+        assert_eq!((self.board.state(), self.board.advice()), before);
+        self.late_answers += 1;
+        "a late answer".into()
+    }
+
+    fn command(&mut self) -> String {
+        let (command, before) = (any_command(&self.board.0.snapshot(), &mut self.random), self.board.state());
+        if self.board.obey(command.clone()).is_err() {
+            assert_eq!(self.board.state(), before, "{command} was refused, and yet changed something");
+        }
+        command.to_string()
+    }
+
+    fn check_stored(&self, place: &str) {
+        let again = self.board.reloaded();
+        let passing = passing_parts(&self.board.0.snapshot());
+        let [mut stored, mut opened] = [&self.board, &again].map(Board::state);
+        for path in passing {
+            _ = [&mut stored, &mut opened].map(|state| state.pointer_mut(path).map(Value::take));
+        }
+        assert_same(&opened, &stored, &format!("after {place}, state"));
+        assert_eq!((again.tree(), again.0.record()), (self.board.tree(), self.board.0.record()), "{place}");
+    }
+}
+
+/// Names the innermost key at which the two differ.
+fn assert_same(one: &Value, other: &Value, path: &str) {
+    for (key, value) in one.as_object().into_iter().flatten() {
+        assert_same(value, &other[key], &format!("{path}.{key}"));
+    }
+    assert_eq!(one, other, "{path}");
+}
+
+fn any_command(snapshot: &Snapshot, random: &mut Rng) -> Value {
+    let (shown, node) = (&snapshot.facts.shown, snapshot.tree.current);
+    let (ply, side) = (shown.moves().len(), random.u8(..2));
+    let cell = random.choice(shown.legal_moves()).and_then(|mv| Point::filled_by(mv, shown));
+    let cell = cell.unwrap_or(Point { x: 0, y: 0 });
+    match random.u8(..40) {
+        0 => json!({"type": "new", "setup": any_setup(random)}),
+        1 => json!({"type": "seat", "side": side, "seat": any_seat(random)}),
+        2 | 3 => json!({"type": "branch", "ply": ply, "cell": cell}),
+        4 => json!({"type": random.choice(["promote", "delete", "comment"]), "node": node, "text": "Why?"}),
+        5 => json!({"type": "put", "cell": cell, "side": side}),
+        6 => json!({"type": "analyse", "on": random.bool()}),
+        7 | 8 => json!({"type": random.choice(["swap", "place-two"]), "ply": ply}),
+        9..=24 => json!({"type": "play", "ply": ply, "cell": cell}),
+        _ => json!({"type": random.choice(BUTTONS.split(' ').collect::<Vec<_>>())}),
+    }
+}
+
+/// What a restart is meant to change. Nodes get new ids, a generator is asked afresh if it had failed or its move
+/// was waiting, a pause ends if a human plays, and undo reopens a game that a generator gave up.
+fn passing_parts(snapshot: &Snapshot) -> Vec<&'static str> {
+    let mut parts = vec!["/tree", "/saved/previous/paused"];
+    match &snapshot.facts.stage {
+        _ if snapshot.paused && snapshot.facts.has_human() => {
+            parts.extend(["/paused", "/saved/paused", "/running", "/failure", "/status", "/can"]);
+        }
+        Stage::Failed(_) => parts.extend(["/running", "/failure", "/status", "/can"]),
+        // A single step that is under way comes back as a pause.
+        Stage::Thinking(_) if snapshot.paused => parts.extend(["/running", "/can"]),
+        Stage::Thinking(_) | Stage::Paused => parts.push("/running"),
+        Stage::Over(_) => parts.push("/can"),
+        Stage::Human(_) => {}
+    }
+    parts
+}

@@ -1,0 +1,241 @@
+//! Telling the author of an SHP generator what works and what is wrong.
+//!
+//! Each check has a connection of its own, closed before the next opens, so that one fault does not
+//! spoil the rest and a generator that serves one client at a time can pass.
+
+mod may;
+mod must;
+mod wire;
+
+use std::time::Duration;
+
+use hexabang_engine::{Game, Rules, Variant};
+
+use self::wire::{Problem, Wire};
+use crate::dialogue::Dialogue;
+use crate::shp::Endpoint;
+use crate::{Access, Address, Player};
+use hexabang_play::excerpt;
+
+/// A cause may quote a generator, whose lines can be very long.
+const MAX_CAUSE_CHARS: usize = 500;
+
+/// What one check found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// What was checked, as something that a generator does.
+    pub name: String,
+    /// Whether every generator must do it.
+    pub required: bool,
+    /// How it went.
+    pub grade: Grade,
+    /// Whether it failed only because the generator was never reached, or wants a token. That says nothing
+    /// about how good the generator is.
+    pub is_inconclusive: bool,
+    /// Why it did not pass.
+    pub cause: String,
+    /// The last lines sent (`>`) and received (`<`).
+    pub dialogue: String,
+}
+
+/// How a check went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grade {
+    /// It does this.
+    Passed,
+    /// It does not offer this, and need not.
+    Absent,
+    /// It gets this wrong.
+    Failed,
+}
+
+/// The generator to check, and how.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Target {
+    /// Where it listens.
+    pub address: Address,
+    /// The token and certificates that it needs.
+    pub access: Access,
+    /// The games that it must play. With none, every game is tried and one must be played.
+    pub games: Vec<Rules>,
+    /// How long an answer may take, beyond the time that the request allows.
+    pub patience: Duration,
+}
+
+impl Target {
+    /// Any game, and five seconds of patience.
+    pub fn new(address: Address) -> Self {
+        Self { address, access: Access::default(), games: Vec::new(), patience: Duration::from_secs(5) }
+    }
+}
+
+/// Runs the checks, the required ones first, and reports each as it ends. It stops early only if the
+/// generator does not greet, or plays no game.
+pub async fn check(target: &Target, report: &mut dyn FnMut(Finding)) {
+    let Target { address, access, games, patience } = target.clone();
+    let subject = Subject { endpoint: Endpoint::Server(address, access), games, patience };
+    run(&subject, Scope::Everything, report).await;
+}
+
+/// Which checks to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scope {
+    /// What a generator must do, up to the first failure. One that hangs would hang in every check.
+    UntilFailure,
+    /// All that it must do, and what it may do.
+    Everything,
+}
+
+/// Like [`check`], for a player that is a server or a `stdio:` program, with the `games` and the
+/// `patience` of a [`Target`]. Any other player speaks no SHP, and gives no findings.
+pub async fn check_player(
+    player: &Player,
+    games: &[Rules],
+    patience: Duration,
+    scope: Scope,
+    report: &mut dyn FnMut(Finding),
+) {
+    if let Some(endpoint) = Endpoint::of(player) {
+        run(&Subject { endpoint, games: games.to_vec(), patience }, scope, report).await;
+    }
+}
+
+#[derive(Clone)]
+struct Subject {
+    endpoint: Endpoint,
+    games: Vec<Rules>,
+    patience: Duration,
+}
+
+async fn run(target: &Subject, scope: Scope, report: &mut dyn FnMut(Finding)) {
+    let mut checker = Checker { target, report, scope, has_greeted: false, has_failed: false };
+    if !checker.must("greets with `SHP 1 NAME`", async |_| Ok(())).await {
+        return;
+    }
+    checker.has_greeted = true;
+    let (played, others) = checker.find_games().await;
+    let Some(&rules) = played.first() else {
+        let (cause, dialogue) =
+            others.into_iter().next().map(|one| (one.cause, one.dialogue)).unwrap_or_default();
+        let hint =
+            format!("none at its usual size (--game names another). {}: {cause}", Variant::ALL[0].title());
+        return (checker.report)(Finding::new("plays a game", true, Err(Problem::Wrong(hint)), dialogue));
+    };
+    must::run(&mut checker, &played).await;
+    if scope == Scope::Everything {
+        others.into_iter().for_each(&mut *checker.report);
+        may::run(&mut checker, rules).await;
+    }
+}
+
+struct Checker<'a> {
+    target: &'a Subject,
+    report: &'a mut dyn FnMut(Finding),
+    scope: Scope,
+    has_greeted: bool,
+    /// Whether a required check has failed.
+    has_failed: bool,
+}
+
+type Outcome<T = ()> = Result<T, Problem>;
+
+impl Checker<'_> {
+    /// A program has one client, which neither comes back nor has company.
+    fn is_a_server(&self) -> bool {
+        matches!(self.target.endpoint, Endpoint::Server(..))
+    }
+
+    async fn must(&mut self, name: &str, check: impl AsyncFnOnce(&mut Wire) -> Outcome) -> bool {
+        if self.has_failed && self.scope == Scope::UntilFailure {
+            return false;
+        }
+        let finding = self.try_out(name, true, check).await;
+        let passed = finding.grade == Grade::Passed;
+        self.has_failed |= !passed;
+        (self.report)(finding);
+        passed
+    }
+
+    async fn may(&mut self, name: &str, check: impl AsyncFnOnce(&mut Wire) -> Outcome) {
+        let finding = self.try_out(name, false, check).await;
+        (self.report)(finding);
+    }
+
+    async fn try_out(
+        &self,
+        name: &str,
+        required: bool,
+        check: impl AsyncFnOnce(&mut Wire) -> Outcome,
+    ) -> Finding {
+        let dialogue = Dialogue::default();
+        let outcome = match Wire::open(self.target, &dialogue).await {
+            Ok(mut wire) => check(&mut wire).await,
+            Err(problem) => Err(problem),
+        };
+        let outcome = outcome.map_err(|problem| match problem {
+            // It was there before, so it has crashed.
+            Problem::Unreachable(cause) if self.has_greeted => Problem::Wrong(cause),
+            problem => problem,
+        });
+        Finding::new(name, required, outcome, dialogue.text())
+    }
+
+    /// The games in which it opens legally or has to, and what became of the others.
+    async fn find_games(&self) -> (Vec<Rules>, Vec<Finding>) {
+        let (mut played, mut others) = (self.target.games.clone(), Vec::new());
+        for &variant in if played.is_empty() { Variant::ALL } else { &[] } {
+            let game = Game::new(variant.into());
+            let opens = async |wire: &mut Wire| wire.legal_move(&game, must::QUICKLY).await.map(drop);
+            match self.try_out(&format!("plays {variant}"), false, opens).await {
+                Finding { grade: Grade::Passed, .. } => played.push(game.rules()),
+                mut finding => {
+                    if finding.grade == Grade::Failed {
+                        finding.cause += "; answer `error bad-game` for a game that you do not play";
+                    }
+                    others.push(finding);
+                }
+            }
+        }
+        (played, others)
+    }
+}
+
+impl Finding {
+    fn new(name: &str, required: bool, outcome: Outcome, dialogue: String) -> Self {
+        let is_inconclusive = matches!(outcome, Err(Problem::Unreachable(_) | Problem::Unauthorized(_)));
+        let (grade, cause) = match outcome {
+            Ok(()) => (Grade::Passed, String::new()),
+            Err(Problem::Declined(cause) | Problem::Unauthorized(cause)) if !required => {
+                (Grade::Absent, cause)
+            }
+            Err(
+                Problem::Declined(cause)
+                | Problem::Wrong(cause)
+                | Problem::Unreachable(cause)
+                | Problem::Unauthorized(cause),
+            ) => (Grade::Failed, cause),
+        };
+        let cause = excerpt(&cause, MAX_CAUSE_CHARS);
+        Self { name: name.to_owned(), required, grade, is_inconclusive, cause, dialogue }
+    }
+}
+
+/// A game of seeded random moves: `plies` of them, or as many as leave it unfinished.
+fn random_game(rules: Rules, plies: usize, seed: u64) -> Game {
+    let (mut game, mut random) = (Game::new(rules), fastrand::Rng::with_seed(seed));
+    for _ in 0..plies {
+        if !play_randomly(&mut game, &mut random) {
+            game.undo();
+            break;
+        }
+    }
+    game
+}
+
+/// Makes any move, and says whether the game goes on.
+fn play_randomly(game: &mut Game, random: &mut fastrand::Rng) -> bool {
+    random.choice(game.legal_moves()).is_some_and(|mv| game.play(mv).is_ok()) && game.outcome().is_none()
+}

@@ -1,0 +1,218 @@
+//! A connection that forgives nothing, and says in an author's terms what went wrong.
+
+use std::time::Duration;
+
+use hexabang_engine::{Game, SearchOptions};
+use hexabang_protocol::{
+    Body, Choice, Command, ErrorCode, Fields, Greeting, MAX_REPLY_BYTES, Reply, Request,
+};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::time::{Instant, timeout, timeout_at};
+
+use super::{Outcome, Subject};
+use crate::Access;
+use crate::TOKEN_ADVICE;
+use crate::dialogue::Dialogue;
+use crate::process::Process;
+use crate::shp::Stream;
+
+/// Why a check did not pass.
+pub(super) enum Problem {
+    /// The generator said, properly, that it will not.
+    Declined(String),
+    /// The generator did something wrong.
+    Wrong(String),
+    /// No connection could be made, or the program could not be started.
+    Unreachable(String),
+    /// The generator wants a token that we do not have.
+    Unauthorized(String),
+}
+
+pub(super) fn wrong(cause: impl ToString) -> Problem {
+    Problem::Wrong(cause.to_string())
+}
+
+/// Passes if `holds`.
+pub(super) fn expect(holds: bool, otherwise: impl ToString) -> Outcome {
+    if holds { Ok(()) } else { Err(wrong(otherwise)) }
+}
+
+/// A `move` request that allows this many milliseconds, without its line feed.
+pub(super) fn move_request(game: &Game, milliseconds: u64) -> String {
+    let mut options = SearchOptions::default();
+    options.time = Some(Duration::from_millis(milliseconds));
+    Request::from(Command::Move(game.clone(), options)).to_string()
+}
+
+pub(super) struct Wire {
+    stream: BufReader<Box<dyn Stream>>,
+    /// The start of a line whose end has not come yet.
+    partial: Vec<u8>,
+    /// The program at the other end, if we run it.
+    process: Option<Process>,
+    target: Subject,
+    dialogue: Dialogue,
+}
+
+impl Wire {
+    /// Connects, reads the greeting, and shows the token if it is asked for.
+    pub(super) async fn open(target: &Subject, dialogue: &Dialogue) -> Outcome<Self> {
+        let Subject { endpoint, patience, .. } = target;
+        let opened = timeout(*patience, endpoint.open(dialogue)).await;
+        let opened =
+            opened.map_err(|late| Problem::Unreachable(format!("cannot connect to {endpoint}: {late}")))?;
+        let (stream, process) =
+            opened.map_err(|setback| Problem::Unreachable(setback.fault().to_string()))?;
+        let (stream, dialogue) = (BufReader::new(stream), dialogue.clone());
+        let mut wire = Self { stream, partial: Vec::new(), process, target: target.clone(), dialogue };
+        let greeting = wire.line(Instant::now() + endpoint.greeting_time(*patience)).await?;
+        let greeting = greeting.ok_or_else(|| wire.silence("greeting; the generator speaks first"))?;
+        Greeting::parse(&greeting).map_err(wrong)?;
+        let is_unauthorized =
+            |reply: Reply| matches!(reply.body, Body::Error(why) if why.code() == ErrorCode::Unauthorized);
+        if let Some(token) = target.endpoint.access().and_then(Access::token)
+            && is_unauthorized(wire.ask("ping").await?)
+        {
+            wire.dialogue.sent("auth token=(hidden)");
+            wire.write(&format!("{}\n", Request::from(Command::Auth(token.clone())))).await?;
+            if is_unauthorized(wire.answer(Duration::ZERO).await?) {
+                return Err(Problem::Unauthorized("it does not accept the token".to_owned()));
+            }
+        }
+        Ok(wire)
+    }
+
+    /// A second connection, in the same dialogue.
+    pub(super) async fn another(&self) -> Outcome<Self> {
+        self.dialogue.note("another connection");
+        Self::open(&self.target, &self.dialogue).await
+    }
+
+    /// Hangs up without reading on, and connects again.
+    pub(super) async fn reconnect(&mut self) -> Outcome {
+        self.dialogue.note("hung up");
+        self.stream = BufReader::new(Box::new(tokio::io::empty()));
+        *self = self.another().await?;
+        Ok(())
+    }
+
+    /// Sends exactly these bytes.
+    pub(super) async fn send(&mut self, text: &str) -> Outcome {
+        text.lines().for_each(|line| self.dialogue.sent(line));
+        if !text.ends_with('\n') {
+            self.dialogue.note("no line feed yet");
+        }
+        self.write(text).await
+    }
+
+    pub(super) async fn end_input(&mut self) -> Outcome {
+        self.dialogue.note("end of input");
+        self.stream.shutdown().await.map_err(wrong)
+    }
+
+    /// The next reply of any kind, or `None` if none comes in time.
+    pub(super) async fn reply(&mut self, deadline: Instant) -> Outcome<Option<Reply>> {
+        self.line(deadline).await?.map(|line| Reply::parse(&line).map_err(wrong)).transpose()
+    }
+
+    /// The next `ok` or `error`, which may take `allowed` and the patience.
+    pub(super) async fn answer(&mut self, allowed: Duration) -> Outcome<Reply> {
+        let wait = allowed + self.target.patience;
+        let deadline = Instant::now() + wait;
+        while Instant::now() < deadline {
+            match self.reply(deadline).await? {
+                Some(Reply { body: Body::Info(_), .. }) | None => {}
+                Some(answer) => return Ok(answer),
+            }
+        }
+        Err(self.silence(&format!("`ok` or `error` in {wait:?}")))
+    }
+
+    pub(super) async fn ask(&mut self, request: &str) -> Outcome<Reply> {
+        self.send(&format!("{request}\n")).await?;
+        self.answer(Duration::ZERO).await
+    }
+
+    pub(super) async fn ok(&mut self, request: &str) -> Outcome<Fields> {
+        fields(self.ask(request).await?)
+    }
+
+    /// A well-formed move. Its legality is left to the checks about that, so one bug fails one line.
+    pub(super) async fn any_move(&mut self, game: &Game, milliseconds: u64) -> Outcome<Choice> {
+        self.send(&(move_request(game, milliseconds) + "\n")).await?;
+        choice(self.answer(Duration::from_millis(milliseconds)).await?)
+    }
+
+    pub(super) async fn legal_move(&mut self, game: &Game, milliseconds: u64) -> Outcome<Choice> {
+        let choice = self.any_move(game, milliseconds).await?;
+        game.check(choice.best).map_err(|why| wrong(format!("illegal move: {} {why}", choice.best)))?;
+        Ok(choice)
+    }
+
+    async fn write(&mut self, text: &str) -> Outcome {
+        let write = async { self.stream.write_all(text.as_bytes()).await.and(self.stream.flush().await) };
+        let written =
+            timeout(self.target.patience, write).await.map_err(|_| wrong("it does not read its input"))?;
+        if written.is_ok() { Ok(()) } else { Err(self.hang_up().await) }
+    }
+
+    async fn hang_up(&mut self) -> Problem {
+        match &mut self.process {
+            Some(process) => wrong(process.ending().await),
+            None => wrong("it closed the connection"),
+        }
+    }
+
+    async fn line(&mut self, deadline: Instant) -> Outcome<Option<Vec<u8>>> {
+        loop {
+            let room = (MAX_REPLY_BYTES + 2).saturating_sub(self.partial.len()) as u64;
+            let mut limited = (&mut self.stream).take(room);
+            if timeout_at(deadline, limited.read_until(b'\n', &mut self.partial)).await.is_err() {
+                return Ok(None);
+            }
+            expect(self.partial.len() < MAX_REPLY_BYTES + 2, "a line is longer than 1 MiB")?;
+            if !self.partial.ends_with(b"\n") {
+                let hang_up = self.hang_up().await;
+                return Err(self.unfinished_line().unwrap_or(hang_up));
+            }
+            let line = std::mem::take(&mut self.partial).trim_ascii().to_vec();
+            if !line.is_empty() && !line.starts_with(b"#") {
+                self.dialogue.received(&String::from_utf8_lossy(&line));
+                return expect(line.is_ascii(), "a line has bytes that are not ASCII").map(|()| Some(line));
+            }
+            if Instant::now() >= deadline {
+                return Ok(None);
+            }
+        }
+    }
+
+    fn silence(&self, expected: &str) -> Problem {
+        self.unfinished_line()
+            .unwrap_or_else(|| wrong(format!("there was no {expected}; is the output flushed?")))
+    }
+
+    fn unfinished_line(&self) -> Option<Problem> {
+        (!self.partial.is_empty()).then(|| {
+            self.dialogue.received(&String::from_utf8_lossy(&self.partial));
+            wrong("the last line has no line feed")
+        })
+    }
+}
+
+/// The fields of an `ok`. An `error` is a refusal, except that `internal` reports a failure.
+pub(super) fn fields(answer: Reply) -> Outcome<Fields> {
+    match answer.body {
+        Body::Error(refusal) if refusal.code() == ErrorCode::Unauthorized => {
+            Err(Problem::Unauthorized(format!("it wants a token: {TOKEN_ADVICE}")))
+        }
+        Body::Error(refusal) if refusal.code() == ErrorCode::Internal => {
+            Err(wrong(format!("it failed: error {refusal}")))
+        }
+        Body::Error(refusal) => Err(Problem::Declined(format!("error {refusal}"))),
+        Body::Ok(fields) | Body::Info(fields) => Ok(fields),
+    }
+}
+
+pub(super) fn choice(answer: Reply) -> Outcome<Choice> {
+    Choice::read(&fields(answer)?).map_err(wrong)
+}
