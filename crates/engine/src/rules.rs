@@ -10,7 +10,7 @@ use crate::{
 /// The extent of a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Size {
-    /// So many columns and rows.
+    /// A board with edges.
     Bounded {
         /// The number of columns.
         width: u8,

@@ -1,4 +1,6 @@
-//! The ways to give each live window of a strip a whole pair of cells. They are the same for every strip.
+//! Covers. A *strip* is up to five consecutive windows of a line, and its cells are numbered as *places*. A *cover*
+//! is a set of pairs of places such that each live window contains a whole pair. Covers depend only on which
+//! windows are live, so one table serves every strip.
 
 use std::sync::LazyLock;
 
@@ -8,14 +10,15 @@ use super::layout::members;
 pub(super) const WINDOWS: usize = 5;
 pub(super) const PLACES: usize = WINDOWS + 4;
 
-/// The covers of one set of windows, the smallest first. A set of covers has a bit for each.
+/// The covers of one set of live windows, smallest first. A `u64` is a set of these covers, one bit each.
 #[derive(Default)]
 pub(super) struct Covers {
-    /// The places that each takes. The first pairs with the second, the third with the fourth.
+    /// The places that each cover uses. Its first place pairs with the second, the third with the fourth.
     pub(super) places: Vec<u16>,
     pub(super) all: u64,
-    /// For each place: the covers that take it, and those that pair it with one that it does not touch.
+    /// For each place, the covers that use it.
     pub(super) using: [u64; PLACES],
+    /// For each place, the covers that pair it with a place that is not next to it.
     pub(super) needing_playable: [u64; PLACES],
 }
 
@@ -28,7 +31,8 @@ pub(super) fn of(windows: usize) -> Option<&'static Covers> {
 
 impl Covers {
     fn new(windows: usize) -> Covers {
-        let mut sets: Vec<u16> = (1..1 << PLACES).filter(|&places| is_lean_cover(places, windows)).collect();
+        let mut sets: Vec<u16> =
+            (1..1 << PLACES).filter(|&places| is_minimal_cover(places, windows)).collect();
         sets.sort_by_key(|places| places.count_ones());
         sets.truncate(u64::BITS as usize);
         let mut covers = Covers::default();
@@ -50,8 +54,8 @@ pub(super) fn pairs(places: u16) -> impl Iterator<Item = [usize; 2]> {
     std::iter::from_fn(move || Some([places.next()?, places.next()?]))
 }
 
-/// Whether the pairs cover the windows, and none of them can be spared.
-fn is_lean_cover(places: u16, windows: usize) -> bool {
+/// Whether the pairs cover the windows, and no pair is redundant.
+fn is_minimal_cover(places: u16, windows: usize) -> bool {
     let holds = |window: usize, [one, other]: [usize; 2]| window <= one && other <= window + PLACES - WINDOWS;
     let covers_without = |spared: Option<[usize; 2]>| {
         members(windows as u16)

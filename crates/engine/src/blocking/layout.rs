@@ -26,7 +26,7 @@ pub(crate) fn members(set: impl Into<u128>) -> impl Iterator<Item = usize> {
     })
 }
 
-/// What is left of the game. It does not say whose turn it is.
+/// A position as three bit sets. It does not say whose turn it is.
 #[derive(Clone, Copy, Hash)]
 pub(crate) struct State {
     /// The windows that have no stone of the defender.
@@ -36,7 +36,7 @@ pub(crate) struct State {
     pub(crate) playable: Cells,
 }
 
-/// A few windows that follow each other on a line.
+/// Up to five consecutive windows of a line.
 pub(super) struct Strip {
     first_window: usize,
     windows: usize,
@@ -45,8 +45,8 @@ pub(super) struct Strip {
 }
 
 impl Strip {
-    /// The ways to cover its live windows, and the set of those that are still possible. `None` if it has no such
-    /// window.
+    /// The covers of the strip's live windows, and the set of covers that are still possible. `None` if no window
+    /// is live.
     pub(super) fn covers(&self, state: State) -> Option<(&'static Covers, u64)> {
         let covers = covers::of(self.live_windows(state))?;
         let ruled_out = |(place, cell): (usize, &Option<u8>)| match cell {
@@ -72,9 +72,11 @@ pub(crate) struct Layout {
     pub(super) start: State,
     /// The empty cells of each window.
     pub(super) windows: Vec<Cells>,
-    /// For each cell: its windows, the cells that a stone on it makes playable, and its strips with its place.
+    /// For each cell, the windows through it.
     pub(super) through: Vec<Windows>,
+    /// For each cell, the cells that a stone on it makes playable.
     pub(super) near: Vec<Cells>,
+    /// For each cell, the strips through it, each with the place that the cell has there.
     pub(super) places: Vec<ArrayVec<(u8, u8), 12>>,
     pub(super) strips: Vec<Strip>,
 }
@@ -180,13 +182,14 @@ impl Layout {
         members(state.live).fold(0, |cells, window| cells | self.windows[window]) & state.empty
     }
 
-    /// The cells of a pair that must be playable beforehand, so that either can answer the other.
+    /// The cells of a pair that must be playable beforehand, so that either can answer the other: none if the two
+    /// touch, and otherwise both.
     pub(super) fn needed_by(&self, [one, other]: Pair) -> Cells {
         if self.near[usize::from(one)] >> other & 1 == 1 { 0 } else { 1 << one | 1 << other }
     }
 
-    /// Pairs off cells that lie in just the same live windows, which costs the defender nothing. Returns the
-    /// rest of the game, without the cells that no longer matter.
+    /// Pairs off twins: two cells that lie in exactly the same live windows, so that pairing them costs the
+    /// defender nothing. Returns the rest of the game, without the cells that no longer matter.
     pub(super) fn pair_twins(&self, mut state: State, pairs: &mut Vec<Pair>) -> State {
         loop {
             let before = pairs.len();

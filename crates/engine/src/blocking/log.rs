@@ -1,14 +1,14 @@
-//! How each position was held, for a proof that is to be written out.
+//! A record of how each position was defended, from which a proof is written.
 
 use super::layout::{Cells, Pair};
 use crate::search::Interrupted;
 
-/// The attacker's moves, the defender's reply to any of them, and the entry that holds from there.
+/// A set of the attacker's moves, the one reply that answers each of them, and the entry that defends from there.
 pub(crate) type Case = (Cells, u8, u32);
 
 /// Entries are numbered from 1, and 0 stands for having nothing left to block.
 pub(crate) enum Entry {
-    /// The pairs, and another entry on other cells.
+    /// Some pairs, and the entry that defends the remaining windows with other cells.
     Pairs(Box<[Pair]>, u32),
     /// A case for every cell of the zone.
     Guard(Box<[Case]>),
@@ -19,7 +19,7 @@ pub(crate) enum Entry {
 pub(crate) struct Log {
     pub(crate) entries: Vec<Entry>,
     most_entries: usize,
-    /// Keeps its numbers apart from those of every other log in the table.
+    /// Goes into the hash keys, so that the table never gives one log the entry numbers of another.
     pub(super) serial: u64,
 }
 

@@ -1,7 +1,7 @@
-//! What the search has shown, kept in the memory of the transposition table.
+//! The blocking search's transposition table. It borrows the memory of the main search's table.
 //!
-//! An entry is a check word and five of data. The check mixes the key with the data, so neither a torn entry nor
-//! another search's matches. A bucket keeps the entry that took most work, and the newest.
+//! A slot is a check word and five words of data. The check is the key xor a digest of the data, so neither a torn
+//! write nor another search's entry matches. A bucket has two slots: the entry that took most work, and the newest.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -12,14 +12,15 @@ const DATA_WORDS: usize = 5;
 type Data = [u64; DATA_WORDS];
 type Slot = [AtomicU64; 1 + DATA_WORDS];
 
-/// The first word of data is the log's entry, the work, whether the position is held, and a part of the salt.
+/// The first data word packs, from the lowest bit: the log entry, the logarithm of the work, whether the defence
+/// holds, and the top of the salt.
 const WORK_SHIFT: u32 = 32;
 const HELD: u64 = 1 << 40;
 const SALT_MASK: u64 = !0 << 41;
 
 pub(super) struct Memo<'a> {
     buckets: &'a [[Slot; 2]],
-    /// Sets one numbering of cells and windows apart from all others.
+    /// Goes into every key, because each layout numbers its cells and windows differently.
     salt: u64,
 }
 
@@ -33,14 +34,14 @@ impl<'a> Memo<'a> {
         sets.into_iter().flat_map(halves).fold(self.salt, |key, word| mix(key ^ word))
     }
 
-    /// What the search of the position came to, if that is remembered.
-    pub(super) fn recall(&self, key: u64) -> Option<Option<Hold>> {
+    /// The stored result, if any. `Some(None)` means that the search found no defence.
+    pub(super) fn probe(&self, key: u64) -> Option<Option<Hold>> {
         let (_, [first, sets @ ..]) = self.bucket(key).iter().map(read).find(|&(stored, _)| stored == key)?;
         let set = |at: usize| Cells::from(sets[at]) | Cells::from(sets[at + 1]) << 64;
         Some((first & HELD != 0).then(|| Hold { zone: set(0), needed: set(2), entry: first as u32 }))
     }
 
-    pub(super) fn remember(&self, key: u64, found: Option<Hold>, expansions: u64) {
+    pub(super) fn store(&self, key: u64, found: Option<Hold>, expansions: u64) {
         let (hold, work) = (found.unwrap_or(Hold::NOTHING), u64::from((expansions | 1).ilog2()));
         let first =
             self.salt & SALT_MASK | found.map_or(0, |_| HELD) | work << WORK_SHIFT | u64::from(hold.entry);
@@ -48,8 +49,8 @@ impl<'a> Memo<'a> {
         let data = [first, zone_low, zone_high, needed_low, needed_high];
         let [kept, newest] = self.bucket(key);
         let rival = kept[1].load(Relaxed);
-        let is_dearer = (rival ^ self.salt) & SALT_MASK == 0 && rival >> WORK_SHIFT & 0xff > work;
-        let [check, words @ ..] = if is_dearer { newest } else { kept };
+        let took_more_work = (rival ^ self.salt) & SALT_MASK == 0 && rival >> WORK_SHIFT & 0xff > work;
+        let [check, words @ ..] = if took_more_work { newest } else { kept };
         check.store(key ^ digest(data), Relaxed);
         words.iter().zip(data).for_each(|(word, value)| word.store(value, Relaxed));
     }

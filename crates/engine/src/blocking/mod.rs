@@ -1,16 +1,19 @@
-//! Showing that one side of a five-in-a-row game, the attacker, can never make five. Two of these are a draw.
+//! Proves that one side of a five-in-a-row game, the attacker, can never make five. A proof for each side is a
+//! draw.
 //!
-//! The defender only blocks: it puts a stone into every *window* of five cells that the attacker could fill.
-//! That asks more of it than the game does, so a success is a proof and a failure means nothing.
+//! It solves the Maker-Breaker game: the defender makes no threats of its own, and must put a stone into every
+//! *window*, five cells in a row that the attacker could still fill. That is harder for the defender than the real
+//! game, so a success is a proof and a failure says nothing.
 //!
 //! | part | what it does |
 //! | --- | --- |
-//! | `layout` | Numbers the empty cells and the open windows, so that a position is three sets. |
-//! | `covers` | Lists the ways to cover the windows of one line with pairs of cells. |
-//! | `pairing` | Picks one for each line, sharing no cell: the defender then answers each stone with its partner. |
+//! | `layout` | Numbers the empty cells and the open windows, so that a position is three bit sets. |
+//! | `covers` | Lists the ways to give each window of one line a pair of cells. |
+//! | `pairing` | Looks for a pairing strategy, in which the defender answers each stone with its partner. |
 //! | `prospects` | Estimates how near a position is to a pairing, which orders the defender's moves. |
-//! | `search` | Answers each move of the attacker until a pairing exists. One answer serves many moves. |
-//! | `memo`, `log` | Remember what was shown, and how. |
+//! | `search` | Answers each move of the attacker until a pairing exists, with relevance zones. |
+//! | `memo` | The transposition table. |
+//! | `log` | Records the defence, so that it can be written out as a proof. |
 
 mod covers;
 mod layout;
@@ -39,7 +42,7 @@ use crate::{
 /// A position with more empty cells is out of reach.
 pub(crate) const MOST_CELLS: usize = Cells::BITS as usize;
 
-/// Work towards showing that one side cannot win, which can be taken up again when its nodes run out.
+/// An attempt to prove that one side cannot win. It can be resumed after its nodes run out.
 pub(crate) struct Blockade {
     attacker: Side,
     /// The attacker's first moves that have no answer yet, or `None` for the defender's own first move.
@@ -83,7 +86,7 @@ impl Blockade {
     }
 }
 
-/// The defender's move after `opening`. Where that ends the game in a draw it needs none, and passes.
+/// The defender's answer to `opening`. If `opening` ends the game without a win for the attacker, that is a pass.
 fn answer(job: &Job<'_>, attacker: Side, opening: Option<Move>) -> Result<Option<Move>, Interrupted> {
     let mut game = job.game.clone();
     if opening.is_some_and(|mv| game.play(mv).is_err()) {

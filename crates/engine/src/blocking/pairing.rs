@@ -11,31 +11,34 @@ use super::{
     layout::{Cells, Layout, MOST_STRIPS, Pair, State, members},
 };
 
-/// The search gives up after trying so many covers.
-const PATIENCE: u32 = 30;
-/// What a cell costs: for itself and for each of its live windows, for being one to avoid, and for each other
-/// strip, if all of that strip's covers take it.
+/// The search gives up after trying this many covers.
+const MAX_TRIES: u32 = 30;
+/// The cost of using a cell, counted once for the cell and once for each live window through it.
 const CELL_COST: u32 = 2;
+/// The extra cost of a cell that the caller wants to avoid.
 const AVOIDED_COST: u32 = 40;
+/// The extra cost for each other strip that wants the cell, scaled by the share of that strip's covers that use it.
 const CONTESTED_COST: u32 = 32;
 
 /// For each strip, the set of its covers that are still possible.
 type Choices = [u64; MOST_STRIPS];
 
-/// A backtracking search, which takes the strip with the fewest covers first and tries its cheapest first.
+/// A backtracking search. It takes the most constrained strip first, the one with the fewest covers for each of its
+/// failures, and tries that strip's cheapest cover first.
 pub(crate) struct Pairer<'a> {
     layout: &'a Layout,
     /// Only live strips have covers.
     covers: [Option<&'static Covers>; MOST_STRIPS],
     costs: [u32; MOST_CELLS],
-    /// How often each strip has been part of a dead end, from 1.
-    blame: [u32; MOST_STRIPS],
-    patience: u32,
+    /// One more than the number of dead ends that each strip has been part of.
+    failures: [u32; MOST_STRIPS],
+    tries_left: u32,
     pairs: Vec<Pair>,
 }
 
 impl<'a> Pairer<'a> {
-    /// A pairing, whoever is to move, that takes few of the cells to `avoid`. `None` means nothing.
+    /// Finds a pairing that uses few of the cells to `avoid`. It holds whoever is to move. The search is
+    /// incomplete, so `None` does not show that there is no pairing.
     pub(crate) fn find(layout: &'a Layout, state: State, avoid: Cells) -> Option<Vec<Pair>> {
         let (mut covers, mut choices, mut open) = ([None; MOST_STRIPS], [0; MOST_STRIPS], 0_u64);
         let (mut usable, mut needed): (Cells, u32) = (0, 0);
@@ -56,20 +59,26 @@ impl<'a> Pairer<'a> {
             let windows = (layout.through[cell] & state.live).count_ones();
             costs[cell] = CELL_COST * (1 + windows) + AVOIDED_COST * (avoid >> cell & 1) as u32;
         }
-        let mut pairer =
-            Pairer { layout, covers, costs, blame: [1; MOST_STRIPS], patience: PATIENCE, pairs: Vec::new() };
+        let mut pairer = Pairer {
+            layout,
+            covers,
+            costs,
+            failures: [1; MOST_STRIPS],
+            tries_left: MAX_TRIES,
+            pairs: Vec::new(),
+        };
         pairer.cover(&choices, open).then_some(pairer.pairs)
     }
 
     /// Covers the `open` strips.
     fn cover(&mut self, choices: &Choices, open: u64) -> bool {
         let tightest =
-            members(open).min_by_key(|&index| (choices[index].count_ones() << 8) / self.blame[index]);
+            members(open).min_by_key(|&index| (choices[index].count_ones() << 8) / self.failures[index]);
         let Some(index) = tightest else { return true };
         let (strip, open) = (&self.layout.strips[index], open & !(1 << index));
         for (_, places) in self.cheapest_first(index, choices, open) {
-            let Some(patience) = self.patience.checked_sub(1) else { return false };
-            self.patience = patience;
+            let Some(tries_left) = self.tries_left.checked_sub(1) else { return false };
+            self.tries_left = tries_left;
             match self.without(members(places).filter_map(|place| strip.cells[place]), choices, open) {
                 Ok(left) if self.cover(&left, open) => {
                     let cells = |[one, other]: [usize; 2]| Some([strip.cells[one]?, strip.cells[other]?]);
@@ -77,7 +86,7 @@ impl<'a> Pairer<'a> {
                     return true;
                 }
                 Ok(_) => {}
-                Err(starved) => [index, starved].into_iter().for_each(|strip| self.blame[strip] += 1),
+                Err(starved) => [index, starved].into_iter().for_each(|strip| self.failures[strip] += 1),
             }
         }
         false
@@ -102,7 +111,7 @@ impl<'a> Pairer<'a> {
         priced
     }
 
-    /// The choices that the open strips have left once `cells` are taken, or a strip that has none.
+    /// The covers that the open strips have left once `cells` are taken. The error is a strip that has none left.
     fn without(
         &self,
         cells: impl Iterator<Item = u8>,

@@ -1,8 +1,9 @@
-//! How near a position is to having a pairing: an estimate of their number, by belief propagation.
+//! Estimates the number of pairings of a position, by belief propagation.
 //!
-//! Each strip tells its cells how much it wants them, and each cell tells its strips how likely it is to be left
-//! free by the others. A strip may also go uncovered, at a heavy discount, so that positions without any pairing
-//! can be compared. Only sums, products and square roots are used, which round alike on every machine.
+//! Strips and cells exchange messages. A strip sends each of its cells the odds that it uses that cell, and the
+//! cell sends back the chance that the other strips leave it free. A strip may also go uncovered, at a heavy
+//! penalty, so that positions without any pairing can be compared. The arithmetic is sums, products, quotients and
+//! square roots, which round alike on every machine.
 
 use arrayvec::ArrayVec;
 
@@ -48,8 +49,8 @@ pub(super) fn estimate(layout: &Layout, state: State) -> f64 {
     let mut demand = [1.0; MOST_CELLS];
     for _ in 0..ROUNDS {
         demand.fill(1.0);
-        beliefs.iter_mut().for_each(|belief| belief.tell(&mut demand));
-        beliefs.iter_mut().for_each(|belief| belief.hear(&demand));
+        beliefs.iter_mut().for_each(|belief| belief.send_messages(&mut demand));
+        beliefs.iter_mut().for_each(|belief| belief.receive_messages(&demand));
     }
     let factors = beliefs.iter().map(Belief::factor).chain(demand[..layout.cells.len()].iter().copied());
     factors.fold(estimate, |product, factor| product * f64::from(factor))
@@ -62,7 +63,7 @@ impl Belief<'_> {
         covers.map(|places| (places, members(places).map(|place| self.free[place]).product()))
     }
 
-    fn tell(&mut self, demand: &mut [f32]) {
+    fn send_messages(&mut self, demand: &mut [f32]) {
         let (mut total, mut using) = (UNCOVERED, [0.0; PLACES]);
         for (places, weight) in self.weights() {
             total += weight;
@@ -74,14 +75,14 @@ impl Belief<'_> {
         }
     }
 
-    /// The mean with the last belief keeps it from swinging.
-    fn hear(&mut self, demand: &[f32]) {
+    /// Damps the update by a geometric mean with the last belief, which keeps it from oscillating.
+    fn receive_messages(&mut self, demand: &[f32]) {
         for (place, cell) in self.strip.places() {
             self.free[place] = (self.free[place] / (demand[cell] - self.wanted[place]).max(1.0)).sqrt();
         }
     }
 
-    /// The strip's part of Bethe's estimate.
+    /// The strip's factor in the Bethe approximation.
     fn factor(&self) -> f32 {
         let total = UNCOVERED + self.weights().map(|(_, weight)| weight).sum::<f32>();
         total / self.free.iter().zip(self.wanted).map(|(free, wanted)| 1.0 + free * wanted).product::<f32>()

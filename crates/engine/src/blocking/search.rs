@@ -1,10 +1,12 @@
 //! The search for a defence: an answer to each move of the attacker, until a pairing does the rest.
 //!
-//! A defence needs only some cells, its *zone*, and works even if the attacker has all the others. So an answer to
-//! one move is an answer to every move outside its zone, and only moves inside some zone need one at all.
+//! A defence uses only some cells, its relevance *zone*, and works even if the attacker takes all the others. So a
+//! reply found for one move also answers every move outside that reply's zone, and only moves inside some zone need
+//! an answer at all.
 //!
-//! That reasoning lets the attacker play anywhere. While the touching rule still keeps it from most of the cells
-//! that matter, it is cheaper to list its legal moves; such a defence has no zone, and serves one position.
+//! That argument lets the attacker play anywhere. While the touching rule still bars the attacker from most of the
+//! cells that matter, listing the legal moves is cheaper. A defence found that way has no zone and serves only its
+//! own position.
 
 use std::cmp::Reverse;
 
@@ -23,11 +25,13 @@ use crate::{
 
 /// What a window adds to the weight of each of its cells, by how many of them are empty.
 const WINDOW_WEIGHTS: [u32; 6] = [0, 81, 54, 36, 24, 16];
-/// So many of the heaviest replies are tried for a pairing, and so many with the best prospects are searched.
+/// How many replies, heaviest first, are tested for an immediate pairing.
 const TRIED_REPLIES: usize = 24;
+/// If none gives a pairing, this many with the best prospects are searched.
 const SEARCHED_REPLIES: usize = 6;
-/// The replies take turns. The first turn of the best one is so many expansions, each other gets half of the one
-/// before, and every round is so much longer.
+/// Candidate replies share the search in rounds. In the first round the best gets `FIRST_TURN` expansions. Each
+/// round is `TURN_GROWTH` times longer, and each reply gets half as much as the one before it, if that is at least
+/// `FIRST_TURN`.
 const FIRST_TURN: u64 = 64;
 const TURN_GROWTH: u64 = 4;
 /// Legal moves are listed until this percentage of the cells that matter is playable.
@@ -47,7 +51,7 @@ impl Hold {
     pub(super) const NOTHING: Hold = Hold { zone: 0, needed: 0, entry: 0 };
 }
 
-/// The defender's move, and the entry of the log that holds from there.
+/// The defender's move, and the log entry that defends from there.
 pub(crate) struct Defence {
     pub(crate) reply: Move,
     pub(crate) entry: u32,
@@ -88,7 +92,7 @@ enum Scope {
 
 enum Pause {
     Interrupted,
-    /// Another reply further up is to be tried.
+    /// A reply nearer the root has used up its share of this round.
     TurnIsOver,
 }
 
@@ -127,23 +131,24 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// With the attacker to move. `scope` narrows to the zone as soon as that pays.
+    /// Looks for a defence with the attacker to move. It switches from legal moves to zones once most cells are
+    /// playable.
     fn hold(&mut self, state: State, scope: Scope) -> Result<Option<Hold>, Pause> {
         let mut twins = Vec::new();
         let rest = self.layout.pair_twins(state, &mut twins);
         if scope == Scope::LegalMoves
             && rest.playable.count_ones() * 100 < rest.empty.count_ones() * MOSTLY_PLAYABLE
         {
-            return self.recall_or_expand(state, Scope::LegalMoves);
+            return self.probe_or_expand(state, Scope::LegalMoves);
         }
         let hold =
-            if rest.live == 0 { Some(Hold::NOTHING) } else { self.recall_or_expand(rest, Scope::Zone)? };
+            if rest.live == 0 { Some(Hold::NOTHING) } else { self.probe_or_expand(rest, Scope::Zone)? };
         hold.map(|hold| self.with_pairs(hold, twins)).transpose()
     }
 
-    fn recall_or_expand(&mut self, state: State, scope: Scope) -> Result<Option<Hold>, Pause> {
+    fn probe_or_expand(&mut self, state: State, scope: Scope) -> Result<Option<Hold>, Pause> {
         let key = self.memo.key([state.live, state.empty, state.playable]) ^ scope as u64;
-        if let Some(known) = self.memo.recall(key) {
+        if let Some(known) = self.memo.probe(key) {
             return Ok(known);
         }
         let before = self.expansions;
@@ -152,11 +157,11 @@ impl Search<'_> {
             return Err(Pause::TurnIsOver);
         }
         let hold = self.answer_all(state, scope)?.map(|cases| self.join(cases, state, scope)).transpose()?;
-        self.memo.remember(key, hold, self.expansions - before);
+        self.memo.store(key, hold, self.expansions - before);
         Ok(hold)
     }
 
-    /// Answers the strongest move that has no answer yet, until there is none.
+    /// Answers the attacker's heaviest unanswered move, again and again. `None` if some move has no answer.
     fn answer_all(&mut self, state: State, scope: Scope) -> Result<Option<Vec<Case>>, Pause> {
         let (weights, _) = self.weigh(state);
         let (mut cases, mut zone, mut answered) = (Vec::new(), 0, 0);
@@ -177,7 +182,7 @@ impl Search<'_> {
         Ok(Some(cases))
     }
 
-    /// The defence that the cases add up to.
+    /// Merges the cases into one defence, and logs it.
     fn join(&mut self, mut cases: Vec<Case>, state: State, scope: Scope) -> Result<Hold, Pause> {
         let (zone, mut open) = match scope {
             Scope::LegalMoves => (Cells::MAX, state.empty & state.playable),
@@ -201,7 +206,7 @@ impl Search<'_> {
         })
     }
 
-    /// The defender's move among `allowed`, and the defence after it, whose zone had better `avoid` some cells.
+    /// Finds a reply among `allowed`, and the defence after it. It prefers a zone without the cells to `avoid`.
     fn reply(
         &mut self,
         state: State,
@@ -230,7 +235,8 @@ impl Search<'_> {
         self.race(state, replies, scope)
     }
 
-    /// Searches the replies by turns until one holds, since a poor one can cost a thousand times more than a good.
+    /// Searches the replies in rounds until one holds. A poor reply can take a thousand times longer than a good
+    /// one, so none may run unchecked.
     fn race(
         &mut self,
         state: State,
@@ -256,7 +262,7 @@ impl Search<'_> {
         Ok(None)
     }
 
-    /// The weight of each cell, and the cells that block every window that lacks at most one stone.
+    /// Each cell's weight for move ordering, and the cells that block all immediate threats of five.
     fn weigh(&self, state: State) -> ([u32; MOST_CELLS], Cells) {
         let (mut weights, mut urgent) = ([0; MOST_CELLS], Cells::MAX);
         for empty in members(state.live).map(|window| self.layout.windows[window] & state.empty) {
@@ -280,7 +286,7 @@ impl Search<'_> {
     }
 }
 
-/// Drops each case without which the others still answer all of their zone.
+/// Drops each case that is redundant: the other cases answer every move in their own zones.
 fn drop_needless(cases: &mut Vec<Case>) {
     for spared in (0..cases.len()).rev() {
         let others = cases.iter().enumerate().filter(|&(index, _)| index != spared);

@@ -1,10 +1,10 @@
-//! The reflections and turns that leave a five-in-a-row position as it is.
+//! The reflections and rotations that leave a five-in-a-row position unchanged.
 
 use crate::{Cell, Game, Move, variant::Family};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Symmetry {
-    /// The last column and row, where the coordinate is reversed.
+    /// For each coordinate that is mirrored, its largest value.
     across: Option<i32>,
     down: Option<i32>,
     swaps_axes: bool,
@@ -13,7 +13,7 @@ pub(crate) struct Symmetry {
 impl Symmetry {
     const IDENTITY: Symmetry = Symmetry { across: None, down: None, swaps_axes: false };
 
-    /// The identity first. Other games get no more than that.
+    /// The position's symmetries, the identity first. Other families and the unbounded board get only the identity.
     pub(crate) fn all(game: &Game) -> Vec<Symmetry> {
         let rules = game.rules();
         let Some((width, height)) = rules.dimensions().filter(|_| rules.description().family == Family::Five)
@@ -25,7 +25,7 @@ impl Symmetry {
             down: (bits & 2 != 0).then_some(height - 1),
             swaps_axes: bits & 4 != 0,
         };
-        // Every second row of hexagons is shifted, which a reflection must not turn the other way.
+        // Every second row of hexagons is shifted right, and a symmetry must keep the direction of that shift.
         let fits_board = |symmetry: &Symmetry| match rules.variant().is_hexagonal() {
             true => {
                 !symmetry.swaps_axes

@@ -19,10 +19,10 @@ const FIRST_LOOK_DEPTH: u32 = 6;
 const SOLVER_PERCENT: u32 = 88;
 /// With one sensible move, only the score is at stake.
 const ONLY_MOVE_PERCENT: u32 = 10;
-/// In analysis the two take turns, the solver's starting at so many nodes and the search's being shorter.
+/// In analysis the two take turns, and the solver's first turn has this many nodes. The search's turns are shorter.
 const FIRST_TURN: u64 = 1 << 18;
 const SEARCH_TURN_DIVISOR: u64 = 8;
-/// The search's table takes one part in so many of the memory, and the solver's the rest.
+/// The search's table gets the memory divided by this, and the solver's gets the rest.
 const TABLE_PARTS: usize = 4;
 const SOLVER_NODES_PER_SECOND: f64 = 5e6;
 /// The solver is tried where it has this factor in nodes for each empty cell: enough for an easy position.

@@ -22,7 +22,7 @@ use crate::{
 
 /// How many forcing moves in a row are tried at a leaf.
 const FORCING_MOVES: u32 = 2;
-/// Moves after so many are searched less deep, unless they make a threat.
+/// Late-move reduction: moves after this many are searched less deep, unless they make a threat.
 const FULL_DEPTH_MOVES: usize = 1;
 const LEAST_REDUCED_DEPTH: u32 = 3;
 /// The table would cost more than it saves below this depth.

@@ -27,7 +27,7 @@ use crate::{
 const STACK_MEMORY: usize = 1 << 20;
 /// The most moves and threats that the positions on a path may hold between them, so that they fit in there.
 const MOST_STACKED: usize = 1 << 15;
-/// Laying out so much of a board takes about as long as a node.
+/// Setting up this many bytes of a board takes about as long as a node.
 const BOARD_BYTES_PER_NODE: usize = 1 << 10;
 
 pub(crate) struct FiveInARow;
@@ -76,7 +76,7 @@ fn on_board(job: &Job<'_>, work: impl FnOnce(Board, &Network) -> Finding) -> Fin
     }
 }
 
-/// Whether a search that has stacked up so many `moves` on its way to `board` must go no further.
+/// Whether a search that has `moves` moves on its stack at `board` must go no further.
 fn stacks_are_full(board: &Board, moves: usize) -> bool {
     let threats = board.sharp_cells(Side::First).len() + board.sharp_cells(Side::Second).len();
     moves + threats * board.ply() > MOST_STACKED

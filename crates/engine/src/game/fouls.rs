@@ -100,7 +100,7 @@ impl Game {
     }
 }
 
-/// Every foul has at least so many other black stones [in line with](in_line_with) it.
+/// Every foul has at least this many other black stones [in line with](in_line_with) it.
 const FEWEST_STONES_OF_A_FOUL: u8 = 4;
 
 /// The cells that can share a five with `cell`.

@@ -25,7 +25,7 @@ const MOST_CANDIDATES: usize = SURVIVOR_IN.pow(ROUNDS);
 /// A random stone is at most this many rows and columns from another.
 const SPREAD: i32 = 3;
 const TRIES_PER_STONE: usize = 16;
-/// One stone in so many is that of a brief search, since a side that is behind needs a good move.
+/// One stone in this many comes from a brief search, since a side that is behind needs a good move.
 const SOUND_STONE_IN: u8 = 4;
 const SOUND_STONE_DEPTH: u32 = 2;
 
@@ -58,7 +58,7 @@ pub enum BalanceError {
     /// Too few or too many stones were asked for.
     #[error("a position is balanced with 1 to {MOST_STONES} stones")]
     StoneCount,
-    /// Every try at so many stones ended the game.
+    /// Every try with that number of stones ended the game.
     #[error("there is no room for so many stones before the game ends")]
     NoRoom,
     /// The opening rule asks nothing here.
@@ -67,7 +67,7 @@ pub enum BalanceError {
 }
 
 impl Searcher {
-    /// Looks for so many `stones`, 1 to 3, after which neither side leads. The seed varies them, and the limits
+    /// Looks for `stones` moves, 1 to 3, after which neither side leads. The seed varies them, and the limits
     /// cover the whole search.
     ///
     /// ```
@@ -214,7 +214,7 @@ impl<'a> Series<'a> {
         Ok(candidates)
     }
 
-    /// The position after so many more stones, unless they end the game.
+    /// The position after that number of further stones, unless they end the game.
     fn draw(&mut self, game: &Game, stones: usize, parts: u32, rng: &mut Rng) -> Option<Game> {
         let mut position = game.clone();
         for _ in 0..stones {

@@ -33,7 +33,7 @@ impl From<Finding> for Choice {
     }
 }
 
-/// Searches at least so many `lines`, but tells `progress` only of those that the job asks for.
+/// Searches at least `lines` lines, but tells `progress` only of those that the job asks for.
 fn with_lines(job: &Job<'_>, lines: usize, progress: Progress<'_>, search: Search<'_>) -> Choice {
     let wanted = job.options.lines;
     let options = SearchOptions { lines: lines.max(wanted), ..job.options.clone() };

@@ -11,11 +11,11 @@ use crate::{Game, Line, Move, Outcome, Rules, SearchOptions, Side};
 const CARELESSNESS: u8 = 35;
 /// A careless game is given up at this length. Only the discs of Othello need to fill the board.
 const LONGEST_GAME: usize = 80;
-/// A kind is given up once its search has played so many moves in a row without finding one.
+/// A kind is given up once its search has played this many moves in a row without finding one.
 const PATIENCE: usize = 150_000;
 /// The longest forced win, in plies.
 const LONGEST_WIN: u32 = 7;
-/// The solver first looks at every move, with so many nodes and so many more for each.
+/// The nodes of the solver's first look at all moves: a base, and an amount for each move.
 const FIRST_LOOK: u64 = 1000;
 const NODES_PER_MOVE: u64 = 30;
 /// The solver's nodes to find a short win, and to prove that a move which it had not thought of wins too.

@@ -8,7 +8,7 @@ use crate::{
     variant::Family,
 };
 
-/// The choice is among so many best moves.
+/// The choice is among this many best moves.
 const CHOICES: usize = 5;
 /// Sets these dice apart from those of a level or a strategy with the same seed.
 const DICE: u64 = 0x7a_71e7;

@@ -31,7 +31,7 @@ const OTHER_MOVES: usize = OWN_MOVES + 32;
 const SAFE_MOVES: usize = OTHER_MOVES + 32;
 const QUADRANT_ACCESS: usize = SAFE_MOVES + 16 * 16;
 
-/// So many that any 16-bit state is in bounds, which lets the compiler drop the checks.
+/// Enough that any 16-bit state is in bounds, which lets the compiler drop the checks.
 pub(super) const ROWS: usize = LAYOUT.starts[PATTERNS - 1] + (1 << 16);
 
 /// As little-endian `i16`s: what the sums start from, their slopes below zero, and their slopes above.

@@ -13,7 +13,7 @@ use super::stability::{EDGES, Edges};
 /// Below every lead.
 pub(super) const NO_LEAD: i32 = -65;
 
-/// Counting stable discs is dear, so it is tried only if it would do with this many left unstable.
+/// Counting stable discs is slow, so it is tried only if it would do with this many left unstable.
 const UNSTABLE_DISCS: i32 = 4;
 
 /// By the place of the one empty square on a line and the mover's discs there, twice the flips.

@@ -17,8 +17,8 @@ use crate::search::{Interrupted, Window};
 /// Threads share out the moves of nodes at least this deep.
 const SHARED_DEPTH: i32 = 6;
 
-/// After so many moves of a node this deep, a move is first searched two plies less deep. It is
-/// dropped if that leaves it this far below the best.
+/// Late-move reduction: in a deep node, a late move is first searched two plies less deep, and is dropped if that
+/// leaves it far below the best. These say how late, how deep and how far.
 const LATE_MOVE: i32 = 3;
 const REDUCED_DEPTH: i32 = 4;
 const REDUCED_MARGIN: i32 = DISC;

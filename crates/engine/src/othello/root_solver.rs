@@ -1,6 +1,6 @@
 //! The root of the solver, for either board.
 //!
-//! It solves at a series of levels, each surer and dearer than the last, up to an exact one. At each
+//! It solves at a series of levels, each surer and slower than the last, up to an exact one. At each
 //! level, null-window tests step from the last level's answer until they pin the lead down.
 
 use std::collections::VecDeque;

@@ -13,9 +13,9 @@ use crate::{
     search::{Interrupted, Job},
 };
 
-/// Below its first move, a part that is worked out move by move tries a blockade with so many nodes.
+/// Below its first move, a part that is worked out move by move tries a blockade with this many nodes.
 pub(super) const BRIEF_BLOCKADE: u64 = 200_000;
-/// The log of a blockade may have an entry for so many bytes of the table.
+/// The log of a blockade may have one entry for this many bytes of the table.
 const TABLE_BYTES_PER_ENTRY: usize = 16;
 
 /// Why a part has no proof.

@@ -25,7 +25,7 @@ use crate::{
     search::{Finding, Job, Limits, table::TableMemory},
 };
 
-/// A position that blocking might hold is taken for a draw once the solver has spent so many nodes on it.
+/// A position that blocking might hold is taken for a draw once the solver has spent this many nodes on it.
 const FIRST_LOOK: u64 = 200_000;
 
 /// Why no proof was written to its end.

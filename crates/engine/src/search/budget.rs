@@ -7,14 +7,14 @@ use std::{
 
 use super::SearchOptions;
 
-/// Reading the time costs as much as a cheap node, so it is done once in so many.
+/// Reading the time costs as much as a cheap node, so it is done once in this many nodes.
 const NODES_PER_POLL: u64 = 256;
 /// Early on it is done far more often: a node that is the first to touch a page of the table can take
 /// milliseconds.
 const EARLY_POLL_DIVISOR: u64 = 64;
 /// Kept on the clock for the reply to travel.
 const CLOCK_RESERVE: Duration = Duration::from_millis(40);
-/// The clock is spread as if so many moves were always left.
+/// The clock is spread as if this many moves were always left.
 const MOVES_AHEAD: u32 = 16;
 
 /// A limit ran out. Whatever was being searched has no value.
@@ -151,7 +151,7 @@ impl<'a> Budget<'a> {
         self.unreported += nodes;
     }
 
-    /// Notes that a node has listed so many moves. On a huge board that takes as long as many nodes.
+    /// Charges a node for the moves that it has listed. On a huge board that takes as long as many nodes.
     #[inline]
     pub(crate) fn listed(&mut self, moves: usize) -> Result<(), Interrupted> {
         if moves as u64 > NODES_PER_POLL { self.poll() } else { Ok(()) }

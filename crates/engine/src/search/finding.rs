@@ -39,7 +39,7 @@ impl Finding {
         self.lines.sort_by_key(|line| Reverse((line.score.for_side(mover), line.proof.is_some())));
     }
 
-    /// Keeps so many lines, and numbers them.
+    /// Keeps only the best lines, and numbers them.
     pub(crate) fn ranked(mut self, wanted: usize) -> Finding {
         self.lines.truncate(wanted);
         self.lines.iter_mut().zip(1..).for_each(|(line, rank)| line.rank = rank);

@@ -20,7 +20,7 @@ pub(crate) struct Job<'a> {
     pub(crate) limits: &'a Limits<'a>,
     /// Empty, or as an earlier search of the same rules and for the same purpose left it.
     pub(crate) table: Table<'a>,
-    /// The job ends when the whole search has visited so many nodes, if its limits have not ended it.
+    /// The job ends when the whole search has visited this many nodes, if its limits have not ended it.
     pub(crate) last_node: u64,
 }
 

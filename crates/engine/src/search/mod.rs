@@ -1,7 +1,8 @@
 //! What every game's search shares: the request, its limits, the table and the root of the tree.
 //!
 //! A family of games plugs in by implementing [`Family`]. Its board is a [`Position`], which gives it
-//! perft and strategy 0; its strategy 1 is a [`Tree`] that [`deepen`] drives. Nothing here names a family.
+//! perft and strategy 0; its strategy 1 is a [`Tree`] that [`deepen`] drives. Nothing here calls
+//! a family; the options only carry five in a row's weights.
 
 mod budget;
 mod count;

@@ -23,7 +23,7 @@ pub(crate) struct TableMemory {
 
 impl TableMemory {
     /// The zeroed pages come from the system as they are touched, so a large table starts at once.
-    /// If the system refuses so much, the table is smaller.
+    /// If the system refuses that much memory, the table is smaller.
     pub(crate) fn new(bytes: usize) -> TableMemory {
         let words = (bytes / WORD_BYTES).max(CACHE_LINE_WORDS);
         match bytemuck::allocation::try_zeroed_vec(words + CACHE_LINE_WORDS) {

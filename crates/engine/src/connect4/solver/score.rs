@@ -96,7 +96,7 @@ impl<B: Bits> Bounds<B> {
         self.is_exact() || self.lower > 0
     }
 
-    /// The value, once it is known who wins: a win within so many plies, or a draw.
+    /// The value, once it is known who wins: a win with its length in plies, or a draw.
     pub(in super::super) fn value(&self) -> Option<Value> {
         let length = |score| plies(self.empties, score) as usize;
         match (self.lower, self.upper) {
@@ -112,7 +112,7 @@ impl<B: Bits> Bounds<B> {
         Some(Proof { plies, ..Proof::new(Outcome::of_lead(mover, value)) })
     }
 
-    /// The score to test next: is the position worth at least so much?
+    /// The score to test next: is the position worth at least that score?
     ///
     /// Quick wins are cheap to find or rule out, and on a large board they are all that can be found, so
     /// they come first. Then the result, and from there the length a step at a time, since each test leaves

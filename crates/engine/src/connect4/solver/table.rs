@@ -17,7 +17,7 @@ use crate::search::pages::prefetch;
 /// Positions with no more empty cells than this use the small part.
 const NEAR_END_EMPTIES: i32 = 18;
 const NEAR_END_BUCKETS: usize = 1 << 14;
-/// The small parts together take at most one bucket in so many.
+/// The small parts together take at most `1 / NEAR_END_SHARE` of the buckets.
 const NEAR_END_SHARE: usize = 8;
 
 /// Beyond every score, on either side.

@@ -16,7 +16,7 @@ pub(crate) enum Situation {
     Drawn,
     /// Renju forbids it every empty cell.
     MustPass,
-    /// It wins by this move, in so many plies and no fewer.
+    /// The mover wins with the move `by`, in `plies` plies and no fewer.
     Wins {
         by: Id,
         plies: usize,

@@ -1,7 +1,7 @@
-//! Keeps the network's first layer in step with a board, and only when it is needed.
+//! Incremental, lazy evaluation: the first layer catches up with the board only when a position is evaluated.
 
 use super::{
-    FILLED_ROW, Network, Row, SHORTLIST,
+    FILLED_ROW, Network, Row, SHORTLIST_MARGIN,
     kernels::{Kernels, Sums, Update},
     place_row,
 };
@@ -12,18 +12,18 @@ use crate::{
 
 /// No static score is larger.
 const LARGEST_SCORE: Value = 5000;
-const LARGEST_DOUBT: Value = 500;
-/// Enough for a tiny search, which would feel the cost of growing them.
+const LARGEST_ERROR: Value = 500;
+/// Initial capacities, large enough that a tiny search never reallocates.
 const PATH_CAPACITY: usize = 8;
 const UPDATES_CAPACITY: usize = 512;
 
-/// What the network makes of a position.
+/// The output of the network's value head.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Judgement {
+pub(crate) struct Evaluation {
     /// For the player to move.
     pub(crate) score: Value,
-    /// How far from that a short search is expected to come out.
-    pub(crate) doubt: Value,
+    /// How far a short search is expected to differ from `score`.
+    pub(crate) predicted_error: Value,
 }
 
 pub(crate) struct Evaluator<'a> {
@@ -31,10 +31,11 @@ pub(crate) struct Evaluator<'a> {
     kernels: Kernels,
     /// For each ply, the last position that was scored there.
     path: Vec<Step>,
-    /// What the move to each of those does to the cells.
+    /// The changes to the cells that the moves along `path` make.
     updates: Vec<Update>,
-    /// Each cell's rows added up, and last a cell that is always filled. Most positions are leaves, whose
-    /// score needs only a look at their parent's cells, so these follow the path only as far as `cells_ply`.
+    /// The accumulators: each cell's rows summed, plus a sentinel cell that is always filled. They follow the path
+    /// only as far as `cells_ply`, because most positions are leaves, whose score can be computed from their
+    /// parent's cells.
     cells: Vec<Row>,
     cells_ply: usize,
 }
@@ -43,7 +44,7 @@ pub(crate) struct Evaluator<'a> {
 struct Step {
     hash: u64,
     sums: Sums,
-    judgement: Option<Judgement>,
+    evaluation: Option<Evaluation>,
     updates_end: usize,
 }
 
@@ -55,42 +56,42 @@ impl<'a> Evaluator<'a> {
 
     fn with_kernels(network: &'a Network, board: &Board, kernels: Kernels) -> Self {
         let mut cells = Vec::with_capacity(board.spots().len() + 1);
-        let sums = kernels.lay_out(network, board, &mut cells);
+        let sums = kernels.refresh(network, board, &mut cells);
         cells.push(Row::FILLED);
         let (mut path, updates) = (Vec::with_capacity(PATH_CAPACITY), Vec::with_capacity(UPDATES_CAPACITY));
-        path.push(Step { hash: board.hash(), sums, judgement: None, updates_end: 0 });
+        path.push(Step { hash: board.hash(), sums, evaluation: None, updates_end: 0 });
         Evaluator { network, kernels, path, updates, cells, cells_ply: 0 }
     }
 
-    pub(crate) fn judge(&mut self, board: &Board) -> Judgement {
+    pub(crate) fn evaluate(&mut self, board: &Board) -> Evaluation {
         self.catch_up(board);
-        let Step { sums, judgement, .. } = &mut self.path[board.ply()];
-        *judgement.get_or_insert_with(|| {
-            let [score, doubt] = self.kernels.outputs(self.network, sums, board.turn());
-            Judgement {
+        let Step { sums, evaluation, .. } = &mut self.path[board.ply()];
+        *evaluation.get_or_insert_with(|| {
+            let [score, predicted_error] = self.kernels.outputs(self.network, sums, board.turn());
+            Evaluation {
                 score: score.clamp(-LARGEST_SCORE, LARGEST_SCORE),
-                doubt: doubt.clamp(0, LARGEST_DOUBT),
+                predicted_error: predicted_error.clamp(0, LARGEST_ERROR),
             }
         })
     }
 
     pub(crate) fn score(&mut self, board: &Board) -> Value {
-        self.judge(board).score
+        self.evaluate(board).score
     }
 
-    /// Sets the number beside each move to its promise. The moves that got a second look, the shortlist, come
-    /// to the front, and their number is returned.
+    /// Sets each move's policy. The shortlist, whose policy is refined, is moved to the front, and its length is
+    /// returned.
     pub(crate) fn rate(&mut self, board: &Board, moves: &mut [(i32, Id)]) -> usize {
         self.catch_up(board);
         self.move_cells_to(board.ply());
         let Evaluator { network, kernels, cells, .. } = self;
-        let focus = kernels.focus(network, &self.path[board.ply()].sums, board.turn());
-        let least = kernels.impressions(&focus, cells, moves).saturating_sub(SHORTLIST);
+        let policy_weights = kernels.policy_weights(network, &self.path[board.ply()].sums, board.turn());
+        let least = kernels.coarse_policy(&policy_weights, cells, moves).saturating_sub(SHORTLIST_MARGIN);
         let mut shortlist = 0;
         for index in 0..moves.len() {
-            let (promise, id) = &mut moves[index];
-            if *promise >= least {
-                *promise += kernels.second_look(network, &focus, cells, board.vicinity(), *id);
+            let (policy, id) = &mut moves[index];
+            if *policy >= least {
+                *policy += kernels.policy_refinement(network, &policy_weights, cells, board.vicinity(), *id);
                 moves.swap(shortlist, index);
                 shortlist += 1;
             }
@@ -109,11 +110,11 @@ impl<'a> Evaluator<'a> {
             let Step { mut sums, updates_end, .. } = self.path[ply];
             self.updates.truncate(updates_end);
             self.list_updates(board, ply + 1);
-            self.kernels.foresee(self.network, &self.cells, &self.updates[updates_end..], &mut sums);
+            self.kernels.update_sums(self.network, &self.cells, &self.updates[updates_end..], &mut sums);
             self.path.push(Step {
                 hash: board.hash_at(ply + 1),
                 sums,
-                judgement: None,
+                evaluation: None,
                 updates_end: self.updates.len(),
             });
         }
@@ -165,15 +166,21 @@ mod tests {
     fn assert_fresh(evaluator: &mut Evaluator<'_>, board: &Board, game: &Game) {
         let fresh = Board::new(game);
         let mut portable = Evaluator::with_kernels(evaluator.network, &fresh, Kernels::PORTABLE);
-        assert_eq!(evaluator.judge(board), portable.judge(&fresh), "{} {:?}", game.rules(), game.moves());
+        assert_eq!(
+            evaluator.evaluate(board),
+            portable.evaluate(&fresh),
+            "{} {:?}",
+            game.rules(),
+            game.moves()
+        );
 
         let cells: Vec<_> = fresh.candidates().map(|id| fresh.cell(id)).collect();
-        let promises = |evaluator: &mut Evaluator<'_>, board: &Board| {
+        let policies = |evaluator: &mut Evaluator<'_>, board: &Board| {
             let mut rated: Vec<_> = cells.iter().map(|&cell| (0, board.id(cell).unwrap())).collect();
             evaluator.rate(board, &mut rated);
-            rated.into_iter().map(|(promise, id)| (promise, board.cell(id))).collect::<Vec<_>>()
+            rated.into_iter().map(|(policy, id)| (policy, board.cell(id))).collect::<Vec<_>>()
         };
-        assert_eq!(promises(evaluator, board), promises(&mut portable, &fresh));
+        assert_eq!(policies(evaluator, board), policies(&mut portable, &fresh));
     }
 
     #[test]

@@ -1,9 +1,9 @@
-//! A network as a file.
+//! The file format of a network.
 //!
-//! The first line names the format's version, the network's shape and how many blocks follow. A block is
-//! little-endian 16-bit numbers for one player: the rows as if it had the first player's colour, and then,
-//! for when it is to move, the hidden layer, the focus layer and the output layer. Each of those has its weights,
-//! output by output, and then its biases. Where the rules treat both colours alike, one block serves both.
+//! The first line names the format's version, the network's shape and how many blocks follow. A block holds one
+//! player's weights as little-endian 16-bit numbers: first the rows, as if that player moved first, then the
+//! hidden, policy and output layers for when that player is to move. Each layer has its weights, output by output,
+//! and then its biases. Where the rules treat both colours alike, one block serves both.
 
 use std::{
     fmt,
@@ -17,11 +17,11 @@ const FORMAT: &str = "hexabang five-in-a-row weights";
 const VERSION: u32 = 1;
 
 pub(crate) const HIDDEN_NUMBERS: usize = (FEATURES + 1) * HIDDEN;
-pub(crate) const FOCUS_NUMBERS: usize = (HIDDEN + 1) * (FEATURES + CONTEXTS);
-const BLOCK_NUMBERS: usize = LEARNED_ROWS * VIEW + HIDDEN_NUMBERS + FOCUS_NUMBERS + (HIDDEN + 1) * OUTPUTS;
+pub(crate) const POLICY_NUMBERS: usize = (HIDDEN + 1) * (FEATURES + CONTEXTS);
+const BLOCK_NUMBERS: usize = LEARNED_ROWS * VIEW + HIDDEN_NUMBERS + POLICY_NUMBERS + (HIDDEN + 1) * OUTPUTS;
 
-/// A network for the five-in-a-row games, to [search](crate::SearchOptions::weights) with in place of the
-/// embedded one. Clones share it, and only they are equal to it.
+/// A network for the five-in-a-row games, to [search](crate::SearchOptions::weights) with in place of the embedded
+/// one. Clones share the network. Two values are equal only if one is a clone of the other.
 #[derive(Clone)]
 pub struct Weights(pub(crate) Arc<Network>);
 
@@ -64,7 +64,7 @@ impl fmt::Debug for Weights {
     }
 }
 
-/// A file in the program, which is read when it is first needed.
+/// A network built into the program. It is parsed when it is first needed.
 pub(crate) struct Embedded {
     #[cfg(any(test, feature = "train"))]
     pub(crate) file: &'static [u8],
@@ -88,10 +88,11 @@ macro_rules! embed {
 impl Embedded {
     pub(crate) fn of(variant: Variant) -> &'static Embedded {
         match variant {
-            _ if variant.is_hexagonal() => embed!("hexabang"),
+            Variant::Hexabang | Variant::HexabangInner => embed!("hexabang"),
             Variant::Renju => embed!("renju"),
             Variant::GomokuExact => embed!("gomoku-exact"),
-            _ => embed!("gomoku"),
+            // The last two are of other families, which never ask for a network.
+            Variant::Gomoku | Variant::ConnectFour | Variant::Othello => embed!("gomoku"),
         }
     }
 }

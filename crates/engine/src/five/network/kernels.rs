@@ -9,7 +9,7 @@ use bytemuck::cast;
 
 use super::{
     CONTEXTS, FEATURE_ONE, FEATURES, FILLED_ROW, GATE_ROWS, HIDDEN, Head, LAYER_CEILING, LAYER_WEIGHT_ONE,
-    Layer, Network, OUTPUT_WEIGHT_ONE, OUTPUTS, PROMISE_PER_LOGIT, Row, SCORE_PER_LOGIT, SHARED, VIEW,
+    Layer, Network, OUTPUT_WEIGHT_ONE, OUTPUTS, POLICY_PER_LOGIT, Row, SCORE_PER_LOGIT, SHARED, VIEW,
     place_row,
 };
 use crate::{
@@ -20,8 +20,8 @@ use crate::{
 /// Each feature summed over all empty cells.
 pub(super) type Sums = [i32; FEATURES];
 type Features = [i16; FEATURES];
-/// What each feature of a cell adds to its promise in some position, and then what each context adds.
-pub(super) type Focus = [i16; FEATURES + CONTEXTS];
+/// One position's policy weights: for each feature, and then for each context.
+pub(super) type PolicyWeights = [i16; FEATURES + CONTEXTS];
 
 /// A cell exchanges one row for another. Row 0 is all zeros.
 #[derive(Clone, Copy, Default)]
@@ -84,8 +84,8 @@ macro_rules! kernels {
 kernels! {
     multiply_add;
 
-    /// Works out the `cells` of a board from nothing.
-    fn lay_out(network: &Network, board: &Board, cells: &mut Vec<Row>) -> Sums {
+    /// Computes the accumulators, `cells`, of a board from scratch.
+    fn refresh(network: &Network, board: &Board, cells: &mut Vec<Row>) -> Sums {
         for spot in board.spots() {
             let [a, b, c, d] = spot.rows;
             let pair = |one, other| add(network.row(one), network.row(other));
@@ -106,7 +106,7 @@ kernels! {
     }
 
     /// Changes `sums` as the updates of one move would, and leaves the cells alone.
-    fn foresee(network: &Network, cells: &[Row], updates: &[Update], sums: &mut Sums) {
+    fn update_sums(network: &Network, cells: &[Row], updates: &[Update], sums: &mut Sums) {
         let mut gain = [0; FEATURES];
         for update in updates {
             let before = &cells[update.id as usize].0;
@@ -140,30 +140,30 @@ kernels! {
         outputs
     }
 
-    fn focus(network: &Network, sums: &Sums, mover: Side) -> Focus {
+    fn policy_weights(network: &Network, sums: &Sums, mover: Side) -> PolicyWeights {
         let head = &network.heads[mover.index()];
-        head.focus.run(&units(head, sums, multiply_add), -LAYER_CEILING, multiply_add)
+        head.policy.run(&units(head, sums, multiply_add), -LAYER_CEILING, multiply_add)
     }
 
-    /// Gives each move the promise of its own cell's features, and returns the highest.
-    fn impressions(focus: &Focus, cells: &[Row], moves: &mut [(i32, Id)]) -> i32 {
-        let focus: [[[i16; 2]; 8]; FEATURES / 16] = cast(from_fn::<_, FEATURES, _>(|at| focus[at]));
+    /// Gives each move its coarse policy, from its own cell's features, and returns the highest.
+    fn coarse_policy(policy_weights: &PolicyWeights, cells: &[Row], moves: &mut [(i32, Id)]) -> i32 {
+        let policy_weights: [[[i16; 2]; 8]; FEATURES / 16] = cast(from_fn::<_, FEATURES, _>(|at| policy_weights[at]));
         let mut highest = i32::MIN;
-        for (promise, id) in moves {
+        for (policy, id) in moves {
             let cell = &cells[*id as usize].0;
             let features: [[[i16; 2]; 8]; FEATURES / 16] = cast(each(cell, cell, |input, _| input.max(0)));
             let mut sums = [0; 8];
             for at in 0..FEATURES / 16 {
-                sums = multiply_add(sums, features[at], focus[at]);
+                sums = multiply_add(sums, features[at], policy_weights[at]);
             }
-            *promise = sums.into_iter().fold(0, i32::wrapping_add) >> PRODUCT_BITS;
-            highest = highest.max(*promise);
+            *policy = sums.into_iter().fold(0, i32::wrapping_add) >> PRODUCT_BITS;
+            highest = highest.max(*policy);
         }
         highest
     }
 
-    /// What the cells along the lines of a move add to its promise.
-    fn second_look(network: &Network, focus: &Focus, cells: &[Row], vicinity: Vicinity<'_>, id: Id) -> i32 {
+    /// What the cells in line with a move add to its coarse policy.
+    fn policy_refinement(network: &Network, policy_weights: &PolicyWeights, cells: &[Row], vicinity: Vicinity<'_>, id: Id) -> i32 {
         let mut contexts = [0; CONTEXTS];
         vicinity.rays(id, #[inline(always)] |ray| {
             let [first, second] = ray.views.map(|view| &network.rows[GATE_ROWS + view].0);
@@ -173,13 +173,13 @@ kernels! {
                 contexts = multiply_add(contexts, cast(shared), cast(both_views(first, second, distance)));
             }
         });
-        let weighted = |at: usize| (contexts[at] >> FEATURE_ONE.ilog2()).wrapping_mul(focus[FEATURES + at].into());
+        let weighted = |at: usize| (contexts[at] >> FEATURE_ONE.ilog2()).wrapping_mul(policy_weights[FEATURES + at].into());
         (0..CONTEXTS).map(weighted).fold(0, i32::wrapping_add) >> PRODUCT_BITS
     }
 }
 
-/// The bits that the product of two features has beyond a promise.
-const PRODUCT_BITS: u32 = (FEATURE_ONE * FEATURE_ONE / PROMISE_PER_LOGIT).ilog2();
+/// The shift that scales a product of a feature and a weight to points of policy.
+const PRODUCT_BITS: u32 = (FEATURE_ONE * FEATURE_ONE / POLICY_PER_LOGIT).ilog2();
 
 /// The `group`th [`SHARED`] numbers of the first player's view in `first`, and of the second's in `second`.
 #[inline(always)]

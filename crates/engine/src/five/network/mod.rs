@@ -1,12 +1,17 @@
-//! The learned evaluation and move ordering.
+//! The neural network that evaluates positions and orders moves. It is updated incrementally, like an NNUE.
 //!
-//! Each line through an empty cell selects a row of numbers, and so does each stone nearby between the lines. A
-//! cell adds its rows up and keeps what is positive: that is where two lines that cross come to be worth more than
-//! apart. The sum of these features over the board feeds a small layer of units. The units say who stands better,
-//! how much to doubt that, and also what to look for in a move: they set the weights that turn one cell's features into its promise.
+//! 1. **Features.** Each line through an empty cell selects a *row* of weights by its pattern of stones, and so
+//!    does each nearby stone between the lines. A cell's features are the sum of its rows after a ReLU, which lets two
+//!    crossing lines be worth more together than apart.
+//! 2. **Hidden layer.** The features are summed over the board and feed one small layer.
+//! 3. **Value head.** From that layer come the score and its *predicted error*: how far a short search is expected
+//!    to differ from the score.
+//! 4. **Policy head.** From the same layer come the *policy weights*. Their dot product with a cell's features is
+//!    the cell's coarse policy. The weights depend on the position, so attack and defence prefer different moves.
+//! 5. **Refined policy.** A good move also improves the other cells on its lines. For the moves with the best
+//!    coarse policy, the *shortlist*, some features of those cells are summed into *contexts*, each scaled by a *gate*
+//!    that the line's stones select. The contexts have policy weights too.
 //!
-//! A good move also improves the other cells on its lines, so the most promising get a second look. It adds up
-//! some features of those cells into contexts, each through a gate that the line's stones select.
 //! No weight belongs to a place on the board, so one network serves every size.
 
 mod evaluator;
@@ -15,8 +20,8 @@ mod kernels;
 
 use std::{array::from_fn, convert::identity};
 
-pub(super) use evaluator::{Evaluator, Judgement};
-use file::{Embedded, FOCUS_NUMBERS, HIDDEN_NUMBERS};
+pub(super) use evaluator::{Evaluation, Evaluator};
+use file::{Embedded, HIDDEN_NUMBERS, POLICY_NUMBERS};
 
 use super::board::{
     half::{Half, NEAR_CELLS, ROWS},
@@ -24,21 +29,21 @@ use super::board::{
 };
 use crate::{Side, Variant};
 
-/// The features of a cell from one side's point of view. Both sides' views are kept.
+/// How many features a cell has from one side's point of view. Both sides' views are kept.
 pub(super) const VIEW: usize = 32;
 pub(super) const FEATURES: usize = 2 * VIEW;
 pub(super) const HIDDEN: usize = 32;
 pub(super) const OUTPUTS: usize = 2;
-/// The first features of each view are shared with the cells in line. Each two of them make a context.
+/// How many features of each view the cells in line can see. Each pair of those features makes one context.
 pub(super) const SHARED: usize = VIEW / NEAR_CELLS;
 pub(super) const CONTEXTS: usize = SHARED;
 
-/// After the rows of the lines come those of the stones between lines, and then the gates: for each way to see
-/// a line, the weights of the shared features at each distance.
+/// The rows are in three groups: line patterns, stones between lines, and gates. A gate row holds, for one pattern
+/// of a line, the weights of the shared features at each distance.
 pub(super) const PLACE_ROWS: usize = ROWS;
 pub(super) const GATE_ROWS: usize = PLACE_ROWS + 2 * PLACES;
 pub(super) const LEARNED_ROWS: usize = GATE_ROWS + HALF_VIEWS * HALF_VIEWS;
-/// A row so negative that a cell which has it has no features.
+/// The row of an occupied cell. It is so negative that the ReLU zeroes all features.
 const FILLED_ROW: u16 = LEARNED_ROWS as u16;
 
 /// The integers that stand for 1.0 in each part of the network.
@@ -49,10 +54,10 @@ pub(super) const OUTPUT_WEIGHT_ONE: i32 = 256;
 pub(super) const LAYER_CEILING: i32 = 12_000;
 /// The score at which the odds of winning are e to one.
 pub(super) const SCORE_PER_LOGIT: i32 = 200;
-/// The difference in promise at which one move is e times as likely to be best as another.
-pub(super) const PROMISE_PER_LOGIT: i32 = 64;
-/// A move gets a second look if it seems no more than this behind the best.
-pub(super) const SHORTLIST: i32 = 224;
+/// The difference in policy at which one move is e times as likely to be best as another.
+pub(super) const POLICY_PER_LOGIT: i32 = 64;
+/// A move is on the shortlist if its coarse policy is within this margin of the best.
+pub(super) const SHORTLIST_MARGIN: i32 = 224;
 
 /// A line's features: the first player's view, then the second's.
 #[derive(Clone, Copy)]
@@ -68,7 +73,7 @@ impl Row {
     }
 }
 
-/// Weights by pairs of inputs, as the vector instructions that multiply and add take them.
+/// A dense layer. Its weights are stored by pairs of inputs, as the multiply-add instructions take them.
 #[repr(C, align(64))]
 struct Layer<const PAIRS: usize, const WIDTH: usize> {
     weights: [[[i16; 2]; WIDTH]; PAIRS],
@@ -77,11 +82,11 @@ struct Layer<const PAIRS: usize, const WIDTH: usize> {
 
 /// The layers above the cells, for one player to move.
 struct Head {
-    /// From the sums of the features to the units.
+    /// From the summed features to the hidden units.
     hidden: Layer<{ FEATURES / 2 }, HIDDEN>,
-    /// From the units to what each feature and context adds to a move's promise.
-    focus: Layer<{ HIDDEN / 2 }, { FEATURES + CONTEXTS }>,
-    /// From the units to the score and to the doubt.
+    /// From the hidden units to the policy weight of each feature and context.
+    policy: Layer<{ HIDDEN / 2 }, { FEATURES + CONTEXTS }>,
+    /// From the hidden units to the score and the predicted error.
     outputs: [[i16; HIDDEN]; OUTPUTS],
     output_biases: [i32; OUTPUTS],
 }
@@ -118,14 +123,14 @@ impl Network {
 }
 
 impl Head {
-    /// A row has the first player's view first, but a file the mover's.
+    /// Reorders the weights: a file has the mover's view first, and a [`Row`] the first player's.
     fn new(numbers: &[i16], mover: Side) -> Head {
         let in_file = |at: usize| at ^ (mover.index() * if at < FEATURES { VIEW } else { CONTEXTS / 2 });
         let (hidden, rest) = numbers.split_at(HIDDEN_NUMBERS);
-        let (focus, output) = rest.split_at(FOCUS_NUMBERS);
+        let (policy, output) = rest.split_at(POLICY_NUMBERS);
         Head {
             hidden: Layer::new(hidden, in_file, identity),
-            focus: Layer::new(focus, identity, in_file),
+            policy: Layer::new(policy, identity, in_file),
             outputs: from_fn(|at| output.as_chunks().0[at]),
             output_biases: from_fn(|at| i32::from(output[OUTPUTS * HIDDEN + at]) * OUTPUT_WEIGHT_ONE),
         }
@@ -133,7 +138,7 @@ impl Head {
 }
 
 impl<const PAIRS: usize, const WIDTH: usize> Layer<PAIRS, WIDTH> {
-    /// `input` and `output` give the place that each has in `numbers`.
+    /// `input` and `output` map the index of an input or output of the layer to its index in `numbers`.
     fn new(numbers: &[i16], input: impl Fn(usize) -> usize, output: impl Fn(usize) -> usize) -> Self {
         let (weights, biases) = numbers.split_at(2 * PAIRS * WIDTH);
         let weight = |from: usize, to: usize| weights[output(to) * 2 * PAIRS + input(from)];

@@ -1,5 +1,7 @@
-//! Every number that shapes the search. Depths are in sixteenths of a ply; 200 in value, and 64 in promise,
-//! multiply the odds by e.
+//! The numbers that shape the search, and the formulas for its pruning and reductions.
+//!
+//! Depths are in sixteenths of a ply. 200 points of value multiply the odds of winning by e, and 64 points of
+//! policy multiply the odds that a move is best by e.
 
 use super::ordering::Rank;
 use crate::score::Value;
@@ -7,27 +9,29 @@ use crate::score::Value;
 pub(super) type Depth = i32;
 
 pub(super) const PLY: Depth = 16;
-/// The table has a byte for a depth, so it counts in steps of so much.
+/// The transposition table stores a depth in one byte, in units of this size.
 pub(super) const TABLE_STEP: Depth = 4;
 /// No line is searched further than this from the root.
 pub(super) const MAX_PLY: usize = 240;
+/// The aspiration window reaches this far to either side of the last score.
 pub(super) const ASPIRATION: Value = 30;
-/// With more candidates than this at the root, the least promising are dropped, so that a node costs the
-/// same on any board.
+/// The most moves that the root keeps. Those with the lowest policy are dropped, so that a node costs the same on
+/// any board.
 pub(super) const MOST_CANDIDATES: usize = 160;
-/// The most fours in a row that a leaf tries.
-pub(super) const LEAF_FOURS: usize = 12;
-/// A count in the history stays within this.
+/// The longest sequence of fours that the quiescence search tries.
+pub(super) const MAX_VCF_FOURS: usize = 12;
+/// The largest magnitude of a history counter.
 pub(super) const HISTORY_LIMIT: i32 = 8192;
-/// The root always tries so many moves.
+/// Late-move pruning spares this many moves at the root.
 const ROOT_MOVES: usize = 4;
+/// A lead over alpha beyond this gives no more depth back.
 const LARGEST_LEAD: Value = 400;
 
-/// Defines [`Constants`] from lines of `name: value, step, least;`. The tuner tries values a
-/// step to either side, and none below the least.
+/// Defines [`Constants`] from lines of `name: value, step, least;`. The tuner tries values one `step` to either
+/// side, and never goes below `least`.
 macro_rules! tuned {
     ($($(#[$doc:meta])* $name:ident: $value:literal, $step:literal, $least:literal;)*) => {
-        /// The numbers that games of the engine against itself have tuned.
+        /// The search parameters that are tuned by self-play.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[allow(unreachable_pub, reason = "only the feature `train` exports it")]
         pub struct Constants {
@@ -36,10 +40,10 @@ macro_rules! tuned {
 
         #[allow(unreachable_pub, reason = "only the feature `train` exports it")]
         impl Constants {
-            /// Those that the engine plays with.
+            /// The values that the engine plays with.
             pub const TUNED: Constants = Constants { $($name: $value,)* };
 
-            /// Each one's name, value, step and least value.
+            /// Each parameter's name, value, step and least value.
             #[cfg(feature = "train")]
             pub fn each(&mut self) -> Vec<(&'static str, &mut i32, i32, i32)> {
                 vec![$((stringify!($name), &mut self.$name, $step, $least),)*]
@@ -49,104 +53,115 @@ macro_rules! tuned {
 }
 
 tuned! {
-    /// A value from the table is believed although it is from this much less depth.
+    /// A table entry may cause a cutoff although it was searched this much less deep.
     table_slack: 18, 6, 0;
+    /// A `cost` is the depth that a move uses up. This is for a move that makes no threat.
     quiet_cost: 16, 3, 4;
-    /// What an answer to an open three costs in depth: less than a ply, since there are so few.
+    /// The cost of an answer to an open three. It is well under a ply, since there are few such answers.
     defence_cost: 5, 3, 2;
     three_cost: 11, 3, 2;
     four_cost: 13, 4, 2;
-    /// For a four that only puts off the answer to an open three.
+    /// The cost of a four that only delays the answer to an open three.
     delay_cost: 11, 4, 2;
     /// An open three is still answered this far below depth zero, since its static value is unreliable.
     threat_extension: 20, 6, 0;
-    /// A node with no move in the table loses this much depth, if it is to have a best move.
-    unknown_reduction: 3, 4, 0;
+    /// Internal iterative reduction: a PV or cut node without a table move loses this much depth.
+    iterative_reduction: 3, 4, 0;
 
-    /// A constant `by_doubt` is in 256ths of the doubt beyond this.
-    usual_doubt: 152, 30, 0;
-    depth_by_doubt: 16, 8, -30;
+    /// The network's predicted error in an ordinary position. A parameter named `by_error` is a slope, in 256ths,
+    /// on the excess over this.
+    usual_error: 152, 30, 0;
+    extension_by_error: 16, 8, -30;
 
+    /// The margin of reverse futility pruning, in points of value.
     futility_base: -5, 25, -100;
     futility_per_ply: 48, 15, 5;
     futility_under_threat: 117, 35, -100;
-    futility_by_doubt: 202, 64, -200;
+    futility_by_error: 202, 64, -200;
 
-    /// In sixteenths of a move.
-    moves_base: 24, 12, 17;
-    moves_per_ply: 10, 6, 0;
-    moves_per_ply_squared: 2, 2, 0;
-    shortfall_base: 101, 35, 0;
-    shortfall_per_ply: 61, 15, 4;
-    /// The root judges its moves as if it were this much deeper.
+    /// Late-move pruning by index: how many moves are searched, in sixteenths of a move.
+    late_move_base: 24, 12, 17;
+    late_move_per_ply: 10, 6, 0;
+    late_move_per_ply_squared: 2, 2, 0;
+    /// Late-move pruning by policy: the largest policy gap that is searched.
+    policy_gap_base: 101, 35, 0;
+    policy_gap_per_ply: 61, 15, 4;
+    /// The root prunes late moves as if it were this much deeper.
     root_allowance: 46, 16, 0;
-    despair_base: 3, 2, 2;
+
+    /// The move-count limit, in moves.
+    move_count_base: 3, 2, 2;
     /// In sixteenths of a move.
-    despair_per_ply: 26, 16, 4;
+    move_count_per_ply: 26, 16, 4;
 
-    /// In 256ths of the unit of depth.
-    reduction_by_shortfall: 53, 12, 0;
-    /// For each doubling of the move's place in the order.
+    /// Late-move reduction: the depth lost for each 256 points of policy gap.
+    reduction_by_gap: 53, 12, 0;
+    /// The depth lost each time the move's index doubles.
     reduction_by_index: 7, 3, 0;
-    /// What a move is spared, in 256ths of the amount by which its static value is above alpha.
+    /// The depth given back for each 256 points by which the move's static value exceeds alpha.
     relief_by_lead: 12, 8, -20;
-    largest_shortfall: 471, 80, 50;
-    /// A node that is expected to fail high reduces by this much more, and a principal one by this much less.
+    largest_reduced_gap: 471, 80, 50;
+    /// A cut node reduces its late moves by this much more.
     cut_node_reduction: 19, 8, -20;
-    principal_extension: 15, 8, -20;
+    /// A PV node reduces its late moves by this much less.
+    pv_node_relief: 15, 8, -20;
 
+    /// How far a cutoff moves a history counter.
     history_base: 86, 100, 0;
     history_per_ply: 180, 60, 0;
-    /// What each count in the history adds to its move at the limit.
-    history_promise: 149, 40, 0;
-    opposing_history_promise: 38, 30, -100;
-    reply_history_promise: 53, 40, -100;
-    /// What a move gains that was the last to refute the opponent's move.
-    refutation_promise: 64, 20, 0;
+    /// What each history table adds to a move's policy when its counter is at the limit.
+    history_weight: 149, 40, 0;
+    opposing_history_weight: 38, 30, -100;
+    continuation_weight: 53, 40, -100;
+    /// What the countermove gains in policy.
+    countermove_bonus: 64, 20, 0;
 }
 
 impl Constants {
-    /// The depth that a position gains by the doubt about it. It is less than any move costs, so every line ends.
-    pub(super) fn extension(&self, doubt: Value) -> Depth {
+    /// The extension of a position whose static value is unreliable. It is less than any move costs, so every line
+    /// ends.
+    pub(super) fn extension(&self, predicted_error: Value) -> Depth {
         let costs = [self.defence_cost, self.three_cost, self.four_cost, self.delay_cost];
-        self.by_doubt(doubt, self.depth_by_doubt).min(costs.into_iter().fold(self.quiet_cost, Ord::min) - 1)
+        self.by_error(predicted_error, self.extension_by_error)
+            .min(costs.into_iter().fold(self.quiet_cost, Ord::min) - 1)
     }
 
-    fn by_doubt(&self, doubt: Value, slope: i32) -> i32 {
-        (doubt - self.usual_doubt) * slope / 256
+    fn by_error(&self, predicted_error: Value, slope: i32) -> i32 {
+        (predicted_error - self.usual_error) * slope / 256
     }
 
-    /// A node whose static value is this far above beta is not searched.
-    pub(super) fn futility_margin(&self, depth: Depth, threatened: bool, doubt: Value) -> Value {
+    /// Reverse futility pruning cuts off a node whose static value is this far above beta.
+    pub(super) fn futility_margin(&self, depth: Depth, threatened: bool, predicted_error: Value) -> Value {
         let margin = self.futility_base
             + self.futility_per_ply * depth / PLY
             + self.futility_under_threat * Value::from(threatened)
-            + self.by_doubt(doubt, self.futility_by_doubt);
+            + self.by_error(predicted_error, self.futility_by_error);
         margin.max(0)
     }
 
-    /// Whether a move is not worth trying, given that an earlier one does not lose.
-    pub(super) fn is_too_late(&self, depth: Depth, rank: Rank) -> bool {
-        let moves =
-            self.moves_base + (self.moves_per_ply + self.moves_per_ply_squared * depth / PLY) * depth / PLY;
+    /// Late-move pruning: whether a move comes too late in the order, or has too large a policy gap, to be
+    /// searched. It applies only after some move has avoided a loss.
+    pub(super) fn prunes_late_move(&self, depth: Depth, rank: Rank) -> bool {
+        let moves = self.late_move_base
+            + (self.late_move_per_ply + self.late_move_per_ply_squared * depth / PLY) * depth / PLY;
         rank.index as i32 * 16 >= moves
-            || rank.shortfall > self.shortfall_base + self.shortfall_per_ply * depth / PLY
+            || rank.policy_gap > self.policy_gap_base + self.policy_gap_per_ply * depth / PLY
     }
 
-    pub(super) fn is_too_late_at_root(&self, depth: Depth, rank: Rank) -> bool {
-        rank.index >= ROOT_MOVES && self.is_too_late(depth + self.root_allowance, rank)
+    pub(super) fn prunes_late_root_move(&self, depth: Depth, rank: Rank) -> bool {
+        rank.index >= ROOT_MOVES && self.prunes_late_move(depth + self.root_allowance, rank)
     }
 
-    /// How many moves are tried before a position where they all lose is taken for lost.
-    pub(super) fn despair_limit(&self, depth: Depth) -> usize {
-        (self.despair_base + self.despair_per_ply * depth.max(0) / PLY / 16) as usize
+    /// The most moves that a quiet node tries. If all of them lose, the node counts as a likely loss.
+    pub(super) fn move_count_limit(&self, depth: Depth) -> usize {
+        (self.move_count_base + self.move_count_per_ply * depth.max(0) / PLY / 16) as usize
     }
 
-    /// The less promising a move, the less deep it is searched at first. `lead` is how far its static value is
-    /// above alpha.
-    pub(super) fn reduction(&self, rank: Rank, lead: Value) -> Depth {
-        let by_shortfall = rank.shortfall.clamp(0, self.largest_shortfall) * self.reduction_by_shortfall;
-        (by_shortfall - lead.clamp(0, LARGEST_LEAD) * self.relief_by_lead) / 256
+    /// Late-move reduction: how much depth a move loses in its first search. `lead` is how far its static value
+    /// exceeds alpha.
+    pub(super) fn late_move_reduction(&self, rank: Rank, lead: Value) -> Depth {
+        let by_gap = rank.policy_gap.clamp(0, self.largest_reduced_gap) * self.reduction_by_gap;
+        (by_gap - lead.clamp(0, LARGEST_LEAD) * self.relief_by_lead) / 256
             + self.reduction_by_index * rank.index.max(1).ilog2() as i32
     }
 

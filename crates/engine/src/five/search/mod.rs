@@ -1,20 +1,30 @@
-//! Strategy 1: principal-variation search, guided by the network and cut short by exact tactics.
+//! Strategy 1: principal-variation search (PVS), guided by the network and cut short by exact tactics.
+//!
+//! | file | what is in it |
+//! | --- | --- |
+//! | `node` | A node, step by step: extensions, table cutoffs, pruning and reductions. Start here. |
+//! | `ordering`, `history` | Move ordering, by the network's policy and the history heuristics |
+//! | `quiescence` | The leaves, with their search of continuous fours |
+//! | `likely` | Values for wins that are likely but not proven |
+//! | `constants` | Every tuned number and margin |
+//!
+//! This file holds the root.
 
 mod constants;
 mod history;
-mod leaf;
+mod likely;
 mod node;
 mod ordering;
-mod outlook;
+mod quiescence;
 
 #[allow(unreachable_pub, reason = "only the feature `train` exports it")]
 pub use constants::Constants;
 use constants::{ASPIRATION, Depth, MAX_PLY, MOST_CANDIDATES, PLY};
 use history::History;
-use node::{Expect, Node};
-use ordering::{Rank, Rated};
 #[cfg(feature = "train")]
-pub(super) use outlook::DECISIVE;
+pub(super) use likely::DECISIVE;
+use node::{Node, NodeType};
+use ordering::{Rank, Rated};
 
 use rustc_hash::FxHashSet;
 
@@ -28,19 +38,19 @@ use crate::{
     search::{self, Budget, Finding, Interrupted, Job, Progress, Tree, Window, table::Table},
 };
 
-/// The table gives no more of a principal variation than this.
+/// The most moves of a principal variation that are read back from the table.
 const LONGEST_LINE: usize = 40;
 
-/// The moves that a quiet position has.
+/// Which moves are searched in a quiet position.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Breadth {
-    /// Those near the stones: the strongest play.
+    /// The cells near the stones. This plays best.
     Candidates,
-    /// All of them, so that a win through a quiet move is proven and not just likely.
+    /// Every legal move, so that a win through a quiet move is proven and not just likely.
     EveryMove,
 }
 
-/// `board` is that of the job's game.
+/// Searches the job's game, which `board` must hold.
 pub(super) fn think(
     job: &Job<'_>,
     board: &Board,
@@ -74,11 +84,11 @@ struct Search<'a> {
     history: History,
     /// The moves of every node on the path.
     stack: Vec<Rated>,
-    /// The root's moves, the most promising first.
+    /// The root's moves, highest policy first.
     root: Vec<Rated>,
-    /// Whether a loss with each of them proves a loss.
+    /// Whether `root` has every move that could avoid a loss, so that a loss with all of them is a proof.
     root_is_complete: bool,
-    /// Whether Renju's free pass is not among them, and has yet to be shown to lose.
+    /// Whether a voluntary pass, which Renju allows and `root` leaves out, has yet to be shown to lose.
     pass_may_hold: bool,
 }
 
@@ -114,7 +124,7 @@ impl<'a> Search<'a> {
         search
     }
 
-    /// The seed decides among moves that look the same, such as mirror images.
+    /// Lists and sorts the root moves. The seed breaks ties, such as between mirror images.
     fn rate_root_candidates(&mut self, rng: &mut fastrand::Rng) {
         let board = &self.board;
         if self.breadth == Breadth::Candidates {
@@ -126,7 +136,7 @@ impl<'a> Search<'a> {
         }
         rng.shuffle(&mut self.root);
         self.evaluator.rate(board, &mut self.root);
-        self.root.sort_by_key(|&(promise, _)| -promise);
+        self.root.sort_by_key(|&(policy, _)| -policy);
         if self.root.len() > MOST_CANDIDATES && self.breadth == Breadth::Candidates {
             self.root.truncate(MOST_CANDIDATES);
             self.board.keep_candidates(self.root.iter().map(|&(_, id)| id));
@@ -140,12 +150,13 @@ impl<'a> Search<'a> {
             let others = self.board.legal_moves().filter(|id| !listed.contains(id));
             self.root.extend(others.map(|id| (0, id)));
             self.evaluator.rate(&self.board, &mut self.root[listed.len()..]);
-            self.root[listed.len()..].sort_by_key(|&(promise, _)| -promise);
+            self.root[listed.len()..].sort_by_key(|&(policy, _)| -policy);
             self.root_is_complete = true;
         }
     }
 
-    /// Puts first the moves that the situation calls for, and keeps others only to fill `lines`.
+    /// Keeps only the winning move or the defences, if there is a threat. With several `lines` the other moves
+    /// follow them.
     fn restrict_root(&mut self, lines: usize) {
         let (board, mut urgent) = (&self.board, Vec::new());
         let opposing = || board.sharp_cells(!board.turn()).iter().copied().filter(|&id| board.is_legal(id));
@@ -162,12 +173,12 @@ impl<'a> Search<'a> {
             urgent.extend(worst.map(|id| (0, id)).or(self.root.first().copied()));
         }
         self.evaluator.rate(board, &mut urgent);
-        urgent.sort_by_key(|&(promise, _)| -promise);
+        urgent.sort_by_key(|&(policy, _)| -policy);
         self.root.retain(|&(_, id)| lines > 1 && urgent.iter().all(|&(_, other)| other != id));
         self.root.splice(..0, urgent);
     }
 
-    /// A pass is a root move if it is forced or draws at once. Any other only stands between a loss and its proof.
+    /// Adds the pass to the root if it is forced or draws at once. Any other pass is searched only to prove a loss.
     fn consider_pass(&mut self) {
         let board = &self.board;
         if board.follows_pass() || (board.is_stuck() && !board.is_too_intricate()) {
@@ -220,28 +231,29 @@ impl Tree for Search<'_> {
 
     fn search_move(
         &mut self,
-        (promise, id): Rated,
+        (policy, id): Rated,
         index: usize,
         depth: u32,
         window: Window,
         budget: &mut Budget<'_>,
     ) -> Result<Value, Interrupted> {
-        let node = Node { depth: depth as Depth * PLY, window, expect: Expect::Principal };
+        let node = Node { depth: depth as Depth * PLY, window, node_type: NodeType::Pv };
         if id == PASS {
             return self.pass(node, budget);
         }
-        let rank = Rank { index, shortfall: self.root[0].0 - promise };
+        let rank = Rank { index, policy_gap: self.root[0].0 - policy };
         // If the moves that are tried all lose, the window falls below `-DECISIVE` and none is skipped.
-        if window.alpha > -outlook::DECISIVE && self.constants.is_too_late_at_root(node.depth, rank) {
+        if window.alpha > -likely::DECISIVE && self.constants.prunes_late_root_move(node.depth, rank) {
             return Ok(-value::INFINITE);
         }
-        let worth = self.search_child(node, id, rank, budget)?;
-        // The position can be lost only if its least promising move is, so the pass waits for that.
-        if self.pass_may_hold && worth < -value::MAX_ESTIMATE && self.root.last() == Some(&(promise, id)) {
+        let move_value = self.search_child(node, id, rank, budget)?;
+        // The pass matters only if every move loses, so it is searched after the last move has lost.
+        if self.pass_may_hold && move_value < -value::MAX_ESTIMATE && self.root.last() == Some(&(policy, id))
+        {
             let window = Window::above(-value::MAX_ESTIMATE - 1);
             self.pass_may_hold = self.pass(Node { window, ..node }, budget)? > window.alpha;
         }
-        Ok(worth)
+        Ok(move_value)
     }
 
     fn line(&mut self, (_, id): Rated) -> Vec<Move> {
@@ -261,10 +273,6 @@ impl Tree for Search<'_> {
     }
 
     fn claim(&self, best: Value) -> Value {
-        if best < 0 && (!self.root_is_complete || self.pass_may_hold) {
-            outlook::unproven(best)
-        } else {
-            best
-        }
+        if best < 0 && (!self.root_is_complete || self.pass_may_hold) { likely::unproven(best) } else { best }
     }
 }

@@ -1,18 +1,18 @@
 //! A node of the main search.
 //!
-//! A value beyond the estimates is a proof. That holds because a move is skipped only once another has
-//! escaped loss, and because a loss over an incomplete list of moves is returned as merely likely.
+//! A value beyond `MAX_ESTIMATE` is a proven win or loss. Two rules keep that true: a move is pruned only after
+//! another has avoided a loss, and a loss over an incomplete list of moves is returned as merely likely.
 
 use super::{
     Search,
     constants::{self, Depth, PLY},
-    ordering::{Picker, Rank},
-    outlook::{self, DECISIVE},
+    likely::{self, DECISIVE},
+    ordering::{MovePicker, Rank},
 };
 use crate::{
     five::{
         board::{Id, PASS, Situation, Threat},
-        network::Judgement,
+        network::Evaluation,
     },
     score::{Value, value},
     search::{
@@ -23,11 +23,11 @@ use crate::{
 
 const NO_MOVE: Id = Id::MAX;
 
-/// What a node is expected to turn out as.
+/// The type that a node is expected to have.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Expect {
+pub(super) enum NodeType {
     /// On the principal variation.
-    Principal,
+    Pv,
     /// One move will fail high.
     Cut,
     /// Every move will fail low.
@@ -38,23 +38,23 @@ pub(super) enum Expect {
 pub(super) struct Node {
     pub(super) depth: Depth,
     pub(super) window: Window,
-    pub(super) expect: Expect,
+    pub(super) node_type: NodeType,
 }
 
 impl Node {
-    /// The node after this one's first move.
+    /// The child for the first move, which gets the full window.
     fn first_child(self, depth: Depth) -> Node {
-        let expect = match self.expect {
-            Expect::Principal => Expect::Principal,
-            Expect::Cut => Expect::All,
-            Expect::All => Expect::Cut,
+        let node_type = match self.node_type {
+            NodeType::Pv => NodeType::Pv,
+            NodeType::Cut => NodeType::All,
+            NodeType::All => NodeType::Cut,
         };
-        Node { depth, window: -self.window, expect }
+        Node { depth, window: -self.window, node_type }
     }
 
-    /// The node after a later move, which only has to show that the move is no better.
-    fn scout(self, depth: Depth) -> Node {
-        Node { depth, window: -Window::above(self.window.alpha), expect: Expect::Cut }
+    /// The child for a later move. Its null window only tests whether the move beats alpha.
+    fn null_window_child(self, depth: Depth) -> Node {
+        Node { depth, window: -Window::above(self.window.alpha), node_type: NodeType::Cut }
     }
 }
 
@@ -73,19 +73,21 @@ impl Search<'_> {
             }
             Situation::MustPass => self.pass(node, budget),
             situation => {
-                let depth = node.depth + self.constants.extension(self.evaluator.judge(&self.board).doubt);
+                let depth = node.depth
+                    + self.constants.extension(self.evaluator.evaluate(&self.board).predicted_error);
                 let horizon =
                     if situation == Situation::Threatened { -self.constants.threat_extension } else { 0 };
                 if depth > horizon {
-                    self.search_open(Node { depth, ..node }, situation, budget)
+                    self.search_choices(Node { depth, ..node }, situation, budget)
                 } else {
-                    self.leaf(node.window, situation, budget)
+                    self.quiescence(node.window, situation, budget)
                 }
             }
         }
     }
 
-    /// The value of the move `id` for the player who makes it, given a search of the position after it.
+    /// Makes the move `id`, runs `search`, and unmakes the move. The value is for the player who moved. A result
+    /// near the edge of the unbounded board's region counts as unproven.
     #[inline]
     pub(super) fn after(
         &mut self,
@@ -102,7 +104,7 @@ impl Search<'_> {
             return Err(Interrupted);
         }
         Ok(if value.abs() > value::MAX_ESTIMATE && self.board.is_on_fringe(id) {
-            outlook::unproven(value)
+            likely::unproven(value)
         } else {
             value
         })
@@ -115,32 +117,33 @@ impl Search<'_> {
     }
 
     /// Searches a position in which the player to move has a choice.
-    fn search_open(
+    fn search_choices(
         &mut self,
         node: Node,
         situation: Situation,
         budget: &mut Budget<'_>,
     ) -> Result<Value, Interrupted> {
-        if let Some(value) = bound_by_length(node.window, self.board.ply()) {
+        if let Some(value) = mate_distance_cutoff(node.window, self.board.ply()) {
             return Ok(value);
         }
         let entry = self.probe();
-        if node.expect != Expect::Principal
-            && let Some(value) = recall(node, entry, self.constants.table_slack)
-                .or_else(|| self.futile(node, situation, entry))
+        if node.node_type != NodeType::Pv
+            && let Some(value) = table_cutoff(node, entry, self.constants.table_slack)
+                .or_else(|| self.reverse_futility(node, situation, entry))
         {
             return Ok(value);
         }
-        // A win by fours is far cheaper to find this way than among all the moves.
+        // A VCF is far cheaper to find by itself than among all the moves.
         if entry.is_none()
             && node.depth > 0
-            && let Some(win) = self.quick_win(situation, budget)?.filter(|&win| win >= node.window.beta)
+            && let Some(win) = self.find_vcf(situation, budget)?.filter(|&win| win >= node.window.beta)
         {
             return Ok(win);
         }
         let table_move = entry.and_then(|entry| self.table_move(entry));
-        let is_unknown = table_move.is_none() && node.expect != Expect::All && node.depth > 3 * PLY;
-        let depth = node.depth - self.constants.unknown_reduction * Depth::from(is_unknown);
+        let lacks_table_move =
+            table_move.is_none() && node.node_type != NodeType::All && node.depth > 3 * PLY;
+        let depth = node.depth - self.constants.iterative_reduction * Depth::from(lacks_table_move);
         let mut picker = self.picker(table_move, situation == Situation::Threatened);
         let (value, best) = self.search_moves(Node { depth, ..node }, situation, &mut picker, budget)?;
         budget.listed(self.discard(picker))?;
@@ -150,43 +153,46 @@ impl Search<'_> {
         Ok(value)
     }
 
-    /// The static value, or the table's correction of it, if it is so far above beta that a search is futile.
-    fn futile(&mut self, node: Node, situation: Situation, entry: Option<Entry>) -> Option<Value> {
+    /// Reverse futility pruning: returns the static value if it is so far above beta that no search is needed. A
+    /// table entry replaces the static value where it is a better guess.
+    fn reverse_futility(&mut self, node: Node, situation: Situation, entry: Option<Entry>) -> Option<Value> {
         if node.window.beta.abs() > DECISIVE {
             return None;
         }
-        let Judgement { score: standing, doubt } = self.evaluator.judge(&self.board);
+        let Evaluation { score: static_value, predicted_error } = self.evaluator.evaluate(&self.board);
         let guess = entry
-            .filter(|entry| entry.value.abs() < DECISIVE && entry.settles(Window::above(standing)))
-            .map_or(standing, |entry| entry.value);
-        let margin = self.constants.futility_margin(node.depth, situation == Situation::Threatened, doubt);
+            .filter(|entry| entry.value.abs() < DECISIVE && entry.settles(Window::above(static_value)))
+            .map_or(static_value, |entry| entry.value);
+        let margin =
+            self.constants.futility_margin(node.depth, situation == Situation::Threatened, predicted_error);
         (guess - margin >= node.window.beta).then_some(guess)
     }
 
-    /// The node's value, and the move that raised alpha to it if one did.
+    /// The move loop. Returns the node's value, and the best move if any raised alpha.
     fn search_moves(
         &mut self,
         mut node: Node,
         situation: Situation,
-        picker: &mut Picker,
+        picker: &mut MovePicker,
         budget: &mut Budget<'_>,
     ) -> Result<(Value, Option<Id>), Interrupted> {
         let threatened = situation == Situation::Threatened;
         let (mut best_value, mut best_move) = (value::loss_in(self.board.ply() + 4), None);
         let mut index = 0;
-        while let Some((id, shortfall)) = self.pick(picker) {
-            let rank = Rank { index, shortfall };
-            if index > 0 && best_value > -DECISIVE && self.constants.is_too_late(node.depth, rank) {
+        while let Some((id, policy_gap)) = self.pick(picker) {
+            let rank = Rank { index, policy_gap };
+            if index > 0 && best_value > -DECISIVE && self.constants.prunes_late_move(node.depth, rank) {
                 return Ok((best_value, best_move));
             }
-            if !threatened && index == self.constants.despair_limit(node.depth) && !self.lists_every_move() {
-                return Ok((outlook::unproven(best_value), best_move));
+            if !threatened && index == self.constants.move_count_limit(node.depth) && !self.lists_every_move()
+            {
+                return Ok((likely::unproven(best_value), best_move));
             }
             let value = self.search_child(node, id, rank, budget)?;
             index += 1;
             best_value = best_value.max(value);
             if value >= node.window.beta {
-                self.learn(picker, id, node.depth);
+                self.update_history(picker, id, node.depth);
                 return Ok((value, Some(id)));
             }
             if value > node.window.alpha {
@@ -195,7 +201,7 @@ impl Search<'_> {
         }
         if best_value < -value::MAX_ESTIMATE && !threatened {
             if !self.lists_every_move() {
-                best_value = if index == 0 { 0 } else { outlook::unproven(best_value) };
+                best_value = if index == 0 { 0 } else { likely::unproven(best_value) };
             } else if self.board.allows_pass() {
                 best_value = best_value.max(self.pass(node, budget)?);
             }
@@ -203,7 +209,8 @@ impl Search<'_> {
         Ok((best_value, best_move))
     }
 
-    /// The value of a move: at full depth if it is the first, else at first with less.
+    /// Searches one move by PVS. The first move gets the full window. A later one gets a null window at reduced
+    /// depth. If it beats alpha, it is searched again at full depth, and at a PV node then with the full window.
     pub(super) fn search_child(
         &mut self,
         node: Node,
@@ -220,32 +227,32 @@ impl Search<'_> {
                 return search.search(node.first_child(depth), budget);
             }
             let reduction = search.reduction(node, rank);
-            let mut reply = search.search(node.scout(depth - reduction), budget)?;
+            let mut reply = search.search(node.null_window_child(depth - reduction), budget)?;
             let raises_alpha = |reply: Value| -reply > node.window.alpha;
             if raises_alpha(reply) && reduction > 0 && depth > 0 {
-                reply = search.search(node.scout(depth), budget)?;
+                reply = search.search(node.null_window_child(depth), budget)?;
             }
-            if raises_alpha(reply) && node.expect == Expect::Principal {
+            if raises_alpha(reply) && node.node_type == NodeType::Pv {
                 reply = search.search(node.first_child(depth), budget)?;
             }
             Ok(reply)
         })
     }
 
-    /// How much less deep a later move of `node` is searched at first. The move has been made.
+    /// The late-move reduction for a move of `node` that has just been made.
     fn reduction(&mut self, node: Node, rank: Rank) -> Depth {
-        let by_node = match node.expect {
-            Expect::Principal => -self.constants.principal_extension,
-            Expect::Cut => self.constants.cut_node_reduction,
-            Expect::All => 0,
+        let by_node = match node.node_type {
+            NodeType::Pv => -self.constants.pv_node_relief,
+            NodeType::Cut => self.constants.cut_node_reduction,
+            NodeType::All => 0,
         };
         let has_score = node.window.alpha.abs() < DECISIVE
             && matches!(self.board.situation(), Situation::Quiet | Situation::Threatened);
         let lead = if has_score { -self.evaluator.score(&self.board) - node.window.alpha } else { 0 };
-        (self.constants.reduction(rank, lead) + by_node).max(0)
+        (self.constants.late_move_reduction(rank, lead) + by_node).max(0)
     }
 
-    /// The depth that a move takes. Forcing lines take less, and so are searched further.
+    /// The depth that a move uses up. Forcing moves use less, which extends their lines.
     fn cost(&self, id: Id) -> Depth {
         let mover = self.board.turn();
         let threat = self.board.threat(id, mover);
@@ -260,13 +267,13 @@ impl Search<'_> {
 
     fn probe(&self) -> Option<Entry> {
         let entry = self.table.probe(self.board.hash())?;
-        Some(Entry { value: outlook::from_root(entry.value, self.board.ply()), ..entry })
+        Some(Entry { value: likely::from_table(entry.value, self.board.ply()), ..entry })
     }
 
     fn store(&self, node: Node, value: Value, best: Option<Id>) {
         let entry = Entry {
             mv: best.unwrap_or(NO_MOVE),
-            value: outlook::from_position(value, self.board.ply()),
+            value: likely::to_table(value, self.board.ply()),
             depth: table_depth(node.depth),
             bound: Bound::of(value, node.window),
         };
@@ -278,14 +285,15 @@ impl Search<'_> {
     }
 }
 
-/// Without a winning four, the mover needs at least five plies: a nearer win elsewhere cannot be beaten.
-fn bound_by_length(window: Window, ply: usize) -> Option<Value> {
+/// Mate-distance pruning. Wins in one ply and losses in two are settled before this, so the mover needs three plies
+/// to win and four to lose.
+fn mate_distance_cutoff(window: Window, ply: usize) -> Option<Value> {
     let (most, least) = (value::win_in(ply + 3), value::loss_in(ply + 4));
     (window.alpha >= most).then_some(most).or((window.beta <= least).then_some(least))
 }
 
-/// The table's value, if it settles the node. A proof holds at any depth.
-fn recall(node: Node, entry: Option<Entry>, slack: Depth) -> Option<Value> {
+/// The table's value, if it causes a cutoff. A proven result holds at any depth.
+fn table_cutoff(node: Node, entry: Option<Entry>, slack: Depth) -> Option<Value> {
     let entry = entry.filter(|entry| entry.settles(node.window))?;
     let proven = match entry.bound {
         Bound::Lower => entry.value > value::MAX_ESTIMATE,

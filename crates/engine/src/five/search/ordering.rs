@@ -1,31 +1,31 @@
-//! The order in which a node tries its moves.
+//! Move ordering: the table move first, then the others by the network's policy plus their history.
 
 use super::{Breadth, Search, constants::Depth};
 use crate::five::board::Id;
 
-/// A move with its promise.
+/// A move's policy, and the move. The higher its policy, the likelier a move is to be best.
 pub(super) type Rated = (i32, Id);
 
-/// How a move stands among those of its node.
+/// A move's place in its node's order.
 #[derive(Clone, Copy)]
 pub(super) struct Rank {
-    /// How many were tried before it.
+    /// How many moves were tried before this one.
     pub(super) index: usize,
-    /// How far its promise is below the best one's.
-    pub(super) shortfall: i32,
+    /// How far its policy is below the highest of the node.
+    pub(super) policy_gap: i32,
 }
 
-/// Hands out a node's moves, best first. It lists them only if the table's move has not settled the node.
-pub(super) struct Picker {
+/// A staged move picker. It generates the other moves only if the table move fails to cause a cutoff.
+pub(super) struct MovePicker {
     table_move: Option<Id>,
     threatened: bool,
     stage: Stage,
-    /// Its moves are on the search's stack from `start`, and those before `next` have been handed out.
+    /// The node's moves are on the search's stack from `start`. Those before `next` have been picked.
     start: usize,
     next: usize,
-    /// Most nodes need only the network's shortlist, which ends here.
+    /// The end of the network's shortlist. Most nodes pick no move beyond it.
     shortlist_end: usize,
-    best_promise: i32,
+    best_policy: i32,
 }
 
 enum Stage {
@@ -35,15 +35,15 @@ enum Stage {
 }
 
 impl Search<'_> {
-    pub(super) fn picker(&self, table_move: Option<Id>, threatened: bool) -> Picker {
+    pub(super) fn picker(&self, table_move: Option<Id>, threatened: bool) -> MovePicker {
         let start = self.stack.len();
         let stage = if table_move.is_some() { Stage::TableMove } else { Stage::Listing };
-        Picker { table_move, threatened, stage, start, next: start, shortlist_end: start, best_promise: 0 }
+        MovePicker { table_move, threatened, stage, start, next: start, shortlist_end: start, best_policy: 0 }
     }
 
-    /// The next move, and how far its promise falls short of the best one's.
+    /// The next move, and its policy gap.
     #[inline]
-    pub(super) fn pick(&mut self, picker: &mut Picker) -> Option<(Id, i32)> {
+    pub(super) fn pick(&mut self, picker: &mut MovePicker) -> Option<(Id, i32)> {
         match picker.stage {
             Stage::TableMove => {
                 picker.stage = Stage::Listing;
@@ -56,19 +56,19 @@ impl Search<'_> {
             let end =
                 if picker.next < picker.shortlist_end { picker.shortlist_end } else { self.stack.len() };
             let rest = &mut self.stack[picker.next..end];
-            let best = rest.iter().map(|&(promise, _)| promise).max()?;
-            rest.swap(0, rest.iter().position(|&(promise, _)| promise == best)?);
+            let best = rest.iter().map(|&(policy, _)| policy).max()?;
+            rest.swap(0, rest.iter().position(|&(policy, _)| policy == best)?);
             if picker.next == picker.start {
-                picker.best_promise = best;
+                picker.best_policy = best;
             }
             picker.next += 1;
             if Some(rest[0].1) != picker.table_move {
-                return Some((rest[0].1, picker.best_promise - best));
+                return Some((rest[0].1, picker.best_policy - best));
             }
         }
     }
 
-    fn list_moves(&mut self, picker: &mut Picker) {
+    fn list_moves(&mut self, picker: &mut MovePicker) {
         let (board, stack) = (&self.board, &mut self.stack);
         let push = |id| stack.push((0, id));
         if picker.threatened {
@@ -79,14 +79,14 @@ impl Search<'_> {
             board.candidates().for_each(push);
         }
         picker.shortlist_end = picker.start + self.evaluator.rate(board, &mut stack[picker.start..]);
-        for (promise, id) in &mut stack[picker.start..picker.shortlist_end] {
-            *promise += self.history.promise(board, *id, &self.constants);
+        for (policy, id) in &mut stack[picker.start..picker.shortlist_end] {
+            *policy += self.history.policy_bonus(board, *id, &self.constants);
         }
         picker.stage = Stage::Picking;
     }
 
     /// Credits `best` with a cut-off, and debits the moves that were tried before it.
-    pub(super) fn learn(&mut self, picker: &Picker, best: Id, depth: Depth) {
+    pub(super) fn update_history(&mut self, picker: &MovePicker, best: Id, depth: Depth) {
         let bonus = self.constants.history_bonus(depth);
         self.history.credit(&self.board, best, bonus);
         for &(_, id) in self.stack[picker.start..picker.next].iter().filter(|rated| rated.1 != best) {
@@ -94,8 +94,8 @@ impl Search<'_> {
         }
     }
 
-    /// Returns how many moves were listed.
-    pub(super) fn discard(&mut self, picker: Picker) -> usize {
+    /// Pops the picker's moves off the stack, and returns how many there were.
+    pub(super) fn discard(&mut self, picker: MovePicker) -> usize {
         self.stack.drain(picker.start..).len()
     }
 }

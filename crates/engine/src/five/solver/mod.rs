@@ -21,7 +21,7 @@ use crate::{
 const FIRST_DEPTH: u32 = 10;
 /// On a board that is small enough to be drawn, it gets no more nodes than this.
 const FIRST_LOOK_NODES: u64 = 20_000;
-/// Each search of forcing moves ends at so many percent of the limits, or after so many nodes.
+/// Each search of forcing moves ends at this percentage of the limits, or after this many nodes.
 const FORCING: [(Scope, u32, u64); 2] = [(Scope::Fours, 40, 20_000_000), (Scope::Threats, 55, 2_000_000)];
 
 pub(super) fn solve(job: &Job<'_>, board: &Board, network: &Network, progress: Progress<'_>) -> Finding {
@@ -61,7 +61,7 @@ fn alpha_beta(job: &Job<'_>, board: &Board, network: &Network, depth: Option<u32
     search::think(&job, board, network, Breadth::EveryMove, &mut |_| {}).lines.swap_remove(0)
 }
 
-/// The line of a move after which a side wins within so many plies, or else the game is drawn.
+/// The line of a move after which a side wins within a known number of plies, or else the game is drawn.
 fn proven_line(job: &Job<'_>, mv: Move, win: Option<(Side, u32)>) -> Line {
     let (depth, value) = match win {
         Some((winner, plies)) if winner == job.game.turn() => (plies, value::win_in(plies as usize)),

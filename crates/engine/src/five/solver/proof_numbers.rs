@@ -22,8 +22,8 @@ use crate::{
 const NEVER: u32 = u16::MAX as u32;
 /// A line of forcing moves is given up at this length, which keeps the stack small.
 const LONGEST_LINE: usize = 250;
-/// A move starts one unit of work dearer for each step of this size that its promise is below the best.
-const PROMISE_PER_WORK: i32 = 48;
+/// A move's initial proof number grows by one for each step of this size that its policy is below the best.
+const POLICY_PER_WORK: i32 = 48;
 
 /// The moves that the attacker may use. Only with every move does its failure prove anything.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -234,10 +234,10 @@ impl<'a> Prover<'a> {
             _ => board.legal_moves().for_each(&mut push),
         }
         self.evaluator.rate(board, &mut self.rated);
-        let highest = self.rated.iter().map(|&(promise, _)| promise).max().unwrap_or(0);
+        let highest = self.rated.iter().map(|&(policy, _)| policy).max().unwrap_or(0);
         for index in 0..self.rated.len() {
-            let (promise, id) = self.rated[index];
-            self.push_child(id, 1 + ((highest - promise) / PROMISE_PER_WORK).min(100) as u32);
+            let (policy, id) = self.rated[index];
+            self.push_child(id, 1 + ((highest - policy) / POLICY_PER_WORK).min(100) as u32);
         }
     }
 
@@ -275,7 +275,7 @@ struct Survey {
 
 impl Survey {
     /// Moves transpose so freely that a sum over the children would count the same work many times.
-    /// The dearest child, and one for each other, is a better guess.
+    /// The largest child plus one for each other child is a better guess.
     fn of(children: &[Child], situation: Situation) -> Survey {
         let (mut best, mut cheapest, mut runner_up) = (0, NEVER, NEVER);
         let (mut dearest, mut open) = (0, 0);

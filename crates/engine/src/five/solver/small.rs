@@ -11,7 +11,7 @@ use crate::{
 
 /// The nodes of proof numbers and of alpha-beta in the first round.
 const FIRST_TURN: u64 = 1000;
-/// A blockade gets so many times more: where it has a chance at all, it is far the quickest.
+/// A blockade gets this many times more: where it has a chance at all, it is far the quickest.
 const BLOCKADE_FACTOR: u64 = 16;
 const ALPHA_BETA_DEPTH: u32 = 20;
 

@@ -90,18 +90,18 @@ impl Cells {
         );
     }
 
-    /// A feature counts in the sums, in its cell's first impression through the `focus`, and in contexts.
+    /// Backpropagates to the rows. A feature counts in the sums, in its cell's coarse policy, and in contexts.
     pub(super) fn pass_back(
         &mut self,
         sample: &Sample,
         by_sums: &Features,
-        focus: &Features,
-        by_impressions: &[f32],
+        policy_weights: &Features,
+        by_coarse_policy: &[f32],
         by_rows: &mut [Row],
     ) {
         for (index, (cell, features)) in sample.cells.iter().zip(&mut self.features).enumerate() {
             let mut by_inputs = *by_sums;
-            add_scaled(&mut by_inputs, focus, by_impressions.get(index).copied().unwrap_or(0.0));
+            add_scaled(&mut by_inputs, policy_weights, by_coarse_policy.get(index).copied().unwrap_or(0.0));
             for (side, by_shared) in self.by_shared[usize::from(cell.id)].iter().enumerate() {
                 add_scaled(&mut by_inputs.as_chunks_mut().0[side * VIEW / SHARED], by_shared, 1.0);
             }

@@ -21,7 +21,7 @@ pub use super::search::Constants;
 use crate::{Variant, WeightsError};
 
 const BATCH: usize = 2048;
-/// One game in so many is kept out of training, to measure the loss on.
+/// One game in this many is kept out of training, to measure the loss on.
 const HELD_OUT_EVERY: usize = 40;
 
 /// The file of weights that the engine has for `variant`.

@@ -2,7 +2,7 @@
 
 use super::{
     cells::Cells,
-    choice::{Choice, Focus},
+    choice::{Choice, PolicyWeights},
     layer::{Layer, add_scaled},
     optimiser::Optimiser,
     rows::{Row, Rows, SHARED_DECAY},
@@ -20,14 +20,14 @@ use crate::{
 /// units; a layer learns better from them shrunk.
 const HIDDEN_LAYER: Layer<FEATURES, HIDDEN> =
     Layer { start: 0, input_scale: 0.25, weight_one: LAYER_WEIGHT_ONE };
-const FOCUS_LAYER: Layer<HIDDEN, { FEATURES + CONTEXTS }> =
+const POLICY_LAYER: Layer<HIDDEN, { FEATURES + CONTEXTS }> =
     Layer { start: HIDDEN_LAYER.end(), input_scale: 0.25, weight_one: LAYER_WEIGHT_ONE };
 const OUTPUT_LAYER: Layer<HIDDEN, OUTPUTS> =
-    Layer { start: FOCUS_LAYER.end(), input_scale: 1.0, weight_one: OUTPUT_WEIGHT_ONE };
+    Layer { start: POLICY_LAYER.end(), input_scale: 1.0, weight_one: OUTPUT_WEIGHT_ONE };
 const HEAD: usize = OUTPUT_LAYER.end();
 
-/// The weight of the squared error of the doubt against the loss on the value.
-const DOUBT_WEIGHT: f32 = 0.06;
+/// The weight of the squared loss on the predicted error against the loss on the value.
+const ERROR_WEIGHT: f32 = 0.06;
 /// Logits beyond this all mean the same, a game that is decided.
 const DECIDED: f32 = 4.0;
 
@@ -108,19 +108,19 @@ impl Model {
             (self.head(sample.mover), &mut by_heads[sample.mover.index() % self.heads * HEAD..]);
         let sums = turned(cells.forward(sample, &self.rows.sums), sample.mover);
         let units = HIDDEN_LAYER.forward(head, &sums).map(|unit| unit.max(0.0));
-        let [logit, doubt] = OUTPUT_LAYER.forward(head, &units);
-        let focus = Focus::from(turned(FOCUS_LAYER.forward(head, &units), sample.mover));
+        let [logit, predicted_error] = OUTPUT_LAYER.forward(head, &units);
+        let policy_weights = PolicyWeights::from(turned(POLICY_LAYER.forward(head, &units), sample.mover));
 
         let (value, by_logit) = value_loss(logit, sample.value);
-        let by_doubt = DOUBT_WEIGHT * (doubt - disagreement(logit, sample.searched));
-        let choice = Choice::backpropagate(sample, &focus, cells, &self.rows.sums, by_rows);
+        let by_error = ERROR_WEIGHT * (predicted_error - disagreement(logit, sample.searched));
+        let choice = Choice::backpropagate(sample, &policy_weights, cells, &self.rows.sums, by_rows);
 
         let mut by_units =
-            FOCUS_LAYER.backward(head, &units, &turned(choice.by_focus.joined(), sample.mover), by_head);
-        add_scaled(&mut by_units, &OUTPUT_LAYER.backward(head, &units, &[by_logit, by_doubt], by_head), 1.0);
+            POLICY_LAYER.backward(head, &units, &turned(choice.by_weights.joined(), sample.mover), by_head);
+        add_scaled(&mut by_units, &OUTPUT_LAYER.backward(head, &units, &[by_logit, by_error], by_head), 1.0);
         let by_units = std::array::from_fn(|at| if units[at] > 0.0 { by_units[at] } else { 0.0 });
         let by_sums = turned(HIDDEN_LAYER.backward(head, &sums, &by_units, by_head), sample.mover);
-        cells.pass_back(sample, &by_sums, &focus.on_features, &choice.by_impressions, by_rows);
+        cells.pass_back(sample, &by_sums, &policy_weights.on_features, &choice.by_coarse_policy, by_rows);
         Loss { value, choice: choice.loss }
     }
 
@@ -147,15 +147,15 @@ fn rounded(heads: &[f32]) -> Vec<f32> {
 
 /// For each parameter of a head, the integer that stands for 1.0.
 fn head_ones() -> impl Iterator<Item = f32> {
-    HIDDEN_LAYER.ones().chain(FOCUS_LAYER.ones()).chain(OUTPUT_LAYER.ones())
+    HIDDEN_LAYER.ones().chain(POLICY_LAYER.ones()).chain(OUTPUT_LAYER.ones())
 }
 
-/// Small random numbers, but for the empty line's row and the focus, so that no move is preferred.
+/// Small random numbers, but for the empty line's row and the policy layer, so that no move is preferred.
 pub(super) fn random_block() -> Vec<i16> {
     let mut rng = fastrand::Rng::with_seed(1);
     let rows = (0..LEARNED_ROWS * VIEW).map(|at| if at < VIEW { 0.0 } else { 0.05 * FEATURE_ONE as f32 });
-    let is_focus = |at| (FOCUS_LAYER.start..FOCUS_LAYER.biases()).contains(&at);
-    let head = head_ones().enumerate().map(|(at, one)| if is_focus(at) { 0.0 } else { 0.4 * one });
+    let is_policy = |at| (POLICY_LAYER.start..POLICY_LAYER.biases()).contains(&at);
+    let head = head_ones().enumerate().map(|(at, one)| if is_policy(at) { 0.0 } else { 0.4 * one });
     rows.chain(head).map(|spread| ((rng.f32() - 0.5) * spread).round() as i16).collect()
 }
 

@@ -23,25 +23,26 @@ const OPENING_STONES: RangeInclusive<usize> = 2..=8;
 const OPENING_ATTEMPTS: usize = 12;
 /// The nodes of a search that only prepares an opening.
 const OPENING_NODES: u64 = 150;
-/// A pair of games starts where so many nodes find a lead below this, so that the opening does not decide both.
+/// A pair of games starts where a search of `FAIR_NODES` finds a lead below `FAIR_LEAD`, so that the opening does
+/// not decide both.
 const FAIR_NODES: u64 = 2000;
 const FAIR_LEAD: i32 = 100;
 /// The largest lead that a level opening gives. While no lead is larger, some moves are random, to show bad
 /// play punished.
 const SMALL_LEAD: i32 = 300;
-/// A sharp opening is so many plies before a win showed.
+/// A sharp opening is this many plies before a win showed.
 const PLIES_BEFORE_WIN: RangeInclusive<usize> = 0..=4;
 /// A game is not played on once a win is this near.
 const OBVIOUS_WIN: u32 = 5;
 const LONGEST_GAME: usize = 110;
-/// From some length on, a game is also a draw once so many scores in a row are calm.
+/// From some length on, a game is also a draw once this many scores in a row are calm.
 const CALM_PLIES: usize = 10;
 const TABLE_BYTES_PER_NODE: usize = 64;
 
 /// How a kind of game is kept from being dull.
 #[derive(Clone, Copy)]
 struct Habits {
-    /// One move in so many is random.
+    /// One move in this many is random.
     blunder_every: u32,
     /// A score below this is calm.
     calm_score: i32,
@@ -78,7 +79,7 @@ struct Played {
 }
 
 impl SelfPlay {
-    /// Each move is a search of so many `nodes`.
+    /// Each move is a search of `nodes` nodes.
     pub fn new(variant: Variant, weights: Weights, nodes: u64) -> SelfPlay {
         SelfPlay { variant, weights, nodes }
     }
@@ -139,7 +140,7 @@ impl SelfPlay {
         Some(self.random_opening(rng)).filter(|game| self.lead(game, OPENING_NODES, rng) < SMALL_LEAD)
     }
 
-    /// How far either side is ahead, by a search of so many `nodes`.
+    /// How far either side is ahead, by a search of `nodes` nodes.
     fn lead(&self, game: &Game, nodes: u64, rng: &mut Rng) -> i32 {
         self.player(nodes).search(game, rng).1.0.abs()
     }

@@ -12,11 +12,11 @@ use crate::othello::midgame::Node;
 use crate::othello::patterns::{LAYOUT, PATTERNS, States};
 use crate::search::pages::prefetch;
 
-/// One game in so many is kept out of the fit, to measure it by.
+/// One game in this many is kept out of the fit, to measure it by.
 const HELD_OUT: usize = 40;
 /// A vector that is used in more than this share of the positions takes smaller steps.
 const COMMON: f32 = 0.01;
-/// One position in so many is enough to tell which vectors are common.
+/// One position in this many is enough to tell which vectors are common.
 const CENSUS_STEP: usize = 16;
 
 /// The settings of a fit.

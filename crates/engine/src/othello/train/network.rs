@@ -5,7 +5,7 @@ use std::array::from_fn;
 use super::rows::Sharing;
 use crate::othello::eval::{DISC, HEADER, HEADS, SLOPE_SCALE, WIDTH};
 
-/// The network's output of 1 is so many discs.
+/// The network's output of 1 is this many discs.
 pub(super) const UNIT: f32 = 16.0;
 /// How fast the heads learn, next to the rarest vectors.
 const HEAD_RATE: f32 = 0.15;

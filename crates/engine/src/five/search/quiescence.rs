@@ -1,36 +1,36 @@
-//! The leaves: the static value, unless forcing moves win outright.
+//! Quiescence search: a leaf is worth its static value, unless it has a victory by continuous fours (VCF).
 
-use super::{Search, constants::LEAF_FOURS};
+use super::{Search, constants::MAX_VCF_FOURS};
 use crate::{
     five::board::{Id, Situation, Threat},
     score::{Value, value},
     search::{Budget, Interrupted, Window},
 };
 
-/// What the search of fours returns for a line that does not win.
+/// What the VCF search returns for a line that does not win.
 const NO_WIN: Value = 0;
 
 impl Search<'_> {
-    pub(super) fn leaf(
+    pub(super) fn quiescence(
         &mut self,
         window: Window,
         situation: Situation,
         budget: &mut Budget<'_>,
     ) -> Result<Value, Interrupted> {
-        let standing = self.evaluator.score(&self.board);
-        if standing >= window.beta {
-            return Ok(standing);
+        let static_value = self.evaluator.score(&self.board);
+        if static_value >= window.beta {
+            return Ok(static_value);
         }
-        Ok(self.quick_win(situation, budget)?.unwrap_or(standing))
+        Ok(self.find_vcf(situation, budget)?.unwrap_or(static_value))
     }
 
-    /// The value of a win by continuous fours, perhaps ending in a double three, if one is easily found.
-    pub(super) fn quick_win(
+    /// The value of a VCF, which may end in a double three. The search is quick and may miss a win.
+    pub(super) fn find_vcf(
         &mut self,
         situation: Situation,
         budget: &mut Budget<'_>,
     ) -> Result<Option<Value>, Interrupted> {
-        let value = self.attack(situation, None, LEAF_FOURS, budget)?;
+        let value = self.attack(situation, None, MAX_VCF_FOURS, budget)?;
         Ok((value > NO_WIN).then_some(value))
     }
 
@@ -66,7 +66,8 @@ impl Search<'_> {
         Ok(NO_WIN)
     }
 
-    /// A four needs another to follow, and after the first must be in line with the `last`, unless its block is a foul.
+    /// Whether a forcing move is worth trying. A four must prepare another threat and be in line with the `last`
+    /// four, unless the block that it forces may be a Renju foul.
     fn may_win(&self, id: Id, threat: Threat, last: Option<Id>) -> bool {
         match threat {
             Threat::FourAndMore if last.is_none_or(|last| self.board.are_in_line(id, last)) => true,
@@ -125,17 +126,17 @@ mod tests {
 
     #[test]
     fn a_lone_four_wins_where_its_block_is_a_foul() {
-        let quick_win = |variant: Variant| {
+        let find_vcf = |variant: Variant| {
             let mut game = Game::new(variant.into());
             // White's g7 has to be blocked on h8, which makes two threes.
             game.play_list("f8,i9,g8,j10,h6,k11,h7,a1,l12").unwrap();
             Searcher::run_job(&game, &SearchOptions::default(), |job| {
                 let (board, network) = (Board::new(&game), Network::embedded(variant));
                 let mut search = Search::new(job, board, network, Constants::TUNED, Breadth::Candidates, 0);
-                search.quick_win(Situation::Quiet, &mut Budget::new(job.limits)).ok()
+                search.find_vcf(Situation::Quiet, &mut Budget::new(job.limits)).ok()
             })
         };
-        assert_eq!(quick_win(Variant::Renju), Some(Some(value::win_in(3))));
-        assert_eq!(quick_win(Variant::Gomoku), Some(None));
+        assert_eq!(find_vcf(Variant::Renju), Some(Some(value::win_in(3))));
+        assert_eq!(find_vcf(Variant::Gomoku), Some(None));
     }
 }

@@ -1,8 +1,8 @@
-//! Likely wins: the top of the range of estimates.
+//! Likely wins, whose values lie at the top of the range of estimates.
 //!
-//! On a square board a quiet position has too many moves to try them all. When every one that was tried
-//! loses, the loss is likely but not proven. It gets a value of its own kind, which orders by length as a
-//! proven one does and is never reported as a proof.
+//! On a square board a quiet position has too many moves to try them all. When every move that was tried loses, the
+//! loss is likely but not proven. Such values prefer the shorter win, as proven ones do, but are never reported as
+//! proofs.
 
 pub(crate) use crate::score::value::DECISIVE;
 use crate::score::{Value, value};
@@ -16,8 +16,9 @@ pub(super) fn unproven(value: Value) -> Value {
     }
 }
 
-/// The table counts the length of a win from its position, and the search from the root.
-pub(super) fn from_position(value: Value, ply: usize) -> Value {
+/// Converts a value for storing. The search counts a win's length from the root, and the table from the stored
+/// position.
+pub(super) fn to_table(value: Value, ply: usize) -> Value {
     if value.abs() <= DECISIVE {
         return value;
     }
@@ -25,6 +26,7 @@ pub(super) fn from_position(value: Value, ply: usize) -> Value {
     value.signum() * (value.abs() + ply as Value).min(ceiling)
 }
 
-pub(super) fn from_root(value: Value, ply: usize) -> Value {
+/// The inverse of [`to_table`].
+pub(super) fn from_table(value: Value, ply: usize) -> Value {
     if value.abs() > DECISIVE { value - value.signum() * ply as Value } else { value }
 }
