@@ -1,5 +1,7 @@
 //! Many games: schedules, openings, statistics, and a results folder that survives a crash.
 //!
+//! This crate is internal to Hexabang's programs, and can change in any release.
+//!
 //! A [`Match`] measures players' strength, and stops if one is missing. A [`League`] is a round robin of a
 //! [`Roster`] that carries on when entrants fail; they can [`join`] it from anywhere. Both run on one
 //! scheduler, and each game is played by the referee of `hexabang_play`.

@@ -1,4 +1,6 @@
 //! The command line and the terminal board.
+//!
+//! This crate is internal to Hexabang's programs, and can change in any release.
 
 #[macro_use]
 mod output;

@@ -15,7 +15,6 @@ pub(crate) struct Suite {
 
 /// What [`bench()`] measured for one game.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Benchmark {
     /// The game and its board.
     pub name: &'static str,

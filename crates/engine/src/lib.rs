@@ -1,8 +1,8 @@
 //! Rules, search and solvers for Hexabang, Gomoku, Renju, Connect Four and Othello.
 //!
-//! The engine has two layers. Outside is one concrete [`Game`], with plainly written rules, checked
-//! play and undo. Inside, each family of games has a tuned board that a [`Searcher`] builds from the
-//! game once a request. The crate does no I/O.
+//! Start with [`Game`], which checks, plays and undoes moves. [`Game::search`] chooses a move and [`Game::solve`]
+//! proves a result, within the limits of [`SearchOptions`]. A [`Searcher`] does the same with progress reports
+//! and a stop flag. The crate does no I/O.
 //!
 //! ```
 //! use hexabang_engine::{Game, SearchOptions};
@@ -40,27 +40,30 @@ mod side;
 #[doc(hidden)]
 pub mod variant;
 
-pub use bench::{Benchmark, bench};
-#[cfg(feature = "train")]
-pub use connect4::tune as tune_connect4;
 pub use dispatch::{GameOver, Searcher};
-#[cfg(feature = "train")]
-pub use five::train as train_five;
 pub use five::{Weights, WeightsError};
 pub use game::{DiagramError, Foul, Game, IllegalMove, MoveListError, Unreachable};
-pub use judge::{Balance, BalanceError, OpeningChoice, Tactic, TacticKind, tactics};
+pub use judge::{Balance, BalanceError, Tactic, tactics};
 pub use notation::{Cell, Move, ParseMoveError};
 pub use opening::{Decision, Opening, OpeningError, OpeningRule, Participant, Prompt};
-#[cfg(feature = "train")]
-pub use othello::train as train_othello;
-pub use proof::{
-    Checkpoint, ProofError, ProofProgress, ProveError, Recovery, Verified, prove, verify, verify_with_effort,
-};
-pub use rules::{Rules, RulesError, Size};
+pub use proof::{Checkpoint, ProofError, ProofProgress, ProveError, Verified, prove, verify};
+pub use rules::{Rules, RulesError};
 pub use score::Score;
-pub use search::{
-    Line, ParseScoreBoundError, ParseStrategyError, Proof, Report, ScoreBound, SearchOptions, Solution,
-    Strategy,
+pub use search::{Line, Proof, Report, ScoreBound, SearchOptions, Solution, Strategy};
+pub use side::{Outcome, Side};
+
+// What is hidden, here and on the types above, serves Hexabang's own programs and is not stable.
+#[doc(hidden)]
+pub use {
+    bench::{Benchmark, bench},
+    judge::{OpeningChoice, TacticKind},
+    proof::{Recovery, verify_with_effort},
+    rules::Size,
+    search::{ParseScoreBoundError, ParseStrategyError},
+    side::ParseSideError,
+    variant::Variant,
 };
-pub use side::{Outcome, ParseSideError, Side};
-pub use variant::Variant;
+
+#[cfg(feature = "train")]
+#[doc(hidden)]
+pub use {connect4::tune as tune_connect4, five::train as train_five, othello::train as train_othello};

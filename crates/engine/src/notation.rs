@@ -18,6 +18,7 @@ impl Cell {
     }
 
     /// The letters of a column counted from 0: `a` to `z`, then `aa`, `ab` and so on.
+    #[doc(hidden)]
     pub fn column_letters(column: u32) -> String {
         let mut letters = if column < 26 { String::new() } else { Cell::column_letters(column / 26 - 1) };
         letters.push(char::from(b'a' + (column % 26) as u8));

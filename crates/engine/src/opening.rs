@@ -93,6 +93,7 @@ const SWAP2: &[(usize, Prompt)] = &[
     (5, Prompt { participant: Participant::A, may_swap: true, move_counts: &[1] }),
 ];
 
+#[doc(hidden)]
 impl OpeningRule {
     /// Every rule.
     pub const ALL: &[OpeningRule] = &[OpeningRule::Swap2];
@@ -136,6 +137,7 @@ impl FromStr for OpeningRule {
     }
 }
 
+#[doc(hidden)]
 impl Participant {
     /// Both, in the order of [`Participant::index`].
     pub const BOTH: [Participant; 2] = [Participant::A, Participant::B];
@@ -211,6 +213,7 @@ impl Opening {
     }
 
     /// Who plays `side`. Until the colours are settled, A counts as first.
+    #[doc(hidden)]
     pub fn participant(&self, side: Side) -> Participant {
         let first = self.first.unwrap_or(Participant::A);
         if side == Side::First { first } else { !first }

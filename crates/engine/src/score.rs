@@ -26,6 +26,7 @@ impl Score {
     }
 
     /// Who is all but certain to win: every defence that the search tried loses, but it did not try them all.
+    #[doc(hidden)]
     pub fn likely_winner(self) -> Option<Side> {
         let is_likely =
             |side: &Side| (value::DECISIVE + 1..=value::MAX_ESTIMATE).contains(&self.for_side(*side));
@@ -33,6 +34,7 @@ impl Score {
     }
 
     /// Who wins, be that proven or only [likely](Score::likely_winner).
+    #[doc(hidden)]
     pub fn expected_winner(self) -> Option<Side> {
         Side::BOTH.into_iter().find(|&side| self.for_side(side) > value::DECISIVE)
     }

@@ -11,6 +11,7 @@ pub enum Side {
     Second,
 }
 
+#[doc(hidden)]
 impl Side {
     /// Both sides, in the order of [`Side::index`].
     pub const BOTH: [Side; 2] = [Side::First, Side::Second];
@@ -41,7 +42,6 @@ impl fmt::Display for Side {
 /// The text was neither `first` nor `second`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a side is first or second")]
-#[non_exhaustive]
 pub struct ParseSideError;
 
 impl FromStr for Side {

@@ -1,5 +1,7 @@
 //! The only place that accepts a connection, so that every port has the same defences.
 //!
+//! This crate is internal to Hexabang's programs, and can change in any release.
+//!
 //! [`listen`] opens sockets, and a [`Port`] accepts from them: it charges each connection to its [`Budget`]s,
 //! shakes hands for TLS and drops a client that is too slow. [`http::Server`] speaks HTTP on top of that, and
 //! checks `Host` and `Origin`. Read `port.rs` and `budget.rs` first.

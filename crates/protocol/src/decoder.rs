@@ -1,7 +1,5 @@
 //! Cutting a byte stream into lines.
 
-use std::io;
-
 use bytes::{Buf, BytesMut};
 
 use crate::words::Words;
@@ -22,7 +20,7 @@ pub enum Frame {
     },
 }
 
-/// Splits a stream into [`Frame`]s, for [`tokio_util::codec::FramedRead`] or by hand.
+/// Splits a stream into [`Frame`]s, by hand or, with the feature `tokio`, in `tokio_util`'s `FramedRead`.
 ///
 /// A bad line is an item, not an error, so the stream goes on after it. Blank lines and comments are
 /// skipped, and so is a last line without its LF: `h12` cut short would read as `h1`.
@@ -44,17 +42,18 @@ pub struct Decoder {
 }
 
 impl Decoder {
-    /// The server's decoder: lines of up to [`MAX_REQUEST_BYTES`].
+    /// The server's decoder: lines of up to 128 KiB.
     pub fn for_requests() -> Self {
         Self::with_limit(MAX_REQUEST_BYTES)
     }
 
-    /// The client's decoder: lines of up to [`MAX_REPLY_BYTES`].
+    /// The client's decoder: lines of up to 1 MiB.
     pub fn for_replies() -> Self {
         Self::with_limit(MAX_REPLY_BYTES)
     }
 
     /// A decoder for lines of up to `limit` bytes, not counting the line ending.
+    #[doc(hidden)]
     pub fn with_limit(limit: usize) -> Self {
         Self { limit, scanned: 0, skipping: false }
     }
@@ -78,6 +77,7 @@ impl Decoder {
 
     /// Gives up on the unfinished line in `input` as if it had passed the limit, for a reader that is
     /// short of memory. Call it only after [`next_frame`](Self::next_frame) has returned `None`.
+    #[doc(hidden)]
     pub fn drop_line(&mut self, input: &mut BytesMut) -> Option<Frame> {
         let reported = std::mem::replace(&mut self.skipping, true);
         let frame = if reported { None } else { too_long(input) };
@@ -87,6 +87,7 @@ impl Decoder {
     }
 
     /// Whether the rest of a dropped line is still to come.
+    #[doc(hidden)]
     pub fn is_skipping(&self) -> bool {
         self.skipping
     }
@@ -106,15 +107,16 @@ impl Decoder {
     }
 }
 
+#[cfg(feature = "tokio")]
 impl tokio_util::codec::Decoder for Decoder {
     type Item = Frame;
-    type Error = io::Error;
+    type Error = std::io::Error;
 
-    fn decode(&mut self, input: &mut BytesMut) -> io::Result<Option<Frame>> {
+    fn decode(&mut self, input: &mut BytesMut) -> std::io::Result<Option<Frame>> {
         Ok(self.next_frame(input))
     }
 
-    fn decode_eof(&mut self, input: &mut BytesMut) -> io::Result<Option<Frame>> {
+    fn decode_eof(&mut self, input: &mut BytesMut) -> std::io::Result<Option<Frame>> {
         self.decode(input)
     }
 }

@@ -17,7 +17,7 @@ impl Greeting {
         Self { name: printable(name) }
     }
 
-    /// Reads a greeting, and refuses any version but [`VERSION`].
+    /// Reads a greeting, and refuses any other version of the protocol.
     pub fn parse(line: &[u8]) -> Result<Self, BadReply> {
         let line = printable(&String::from_utf8_lossy(line));
         let mut words = Words::new(&line);

@@ -83,6 +83,7 @@ impl SearchKey {
     }
 
     /// This key's value in `options`, unless it is the default.
+    #[doc(hidden)]
     pub fn get(self, options: &SearchOptions) -> Option<String> {
         fn unless<T: PartialEq + ToString>(value: T, default: T) -> Option<String> {
             (value != default).then(|| value.to_string())
@@ -112,7 +113,7 @@ impl SearchKey {
     }
 
     /// The word that it takes in place of a number, if there is one.
-    pub fn word(self) -> Option<&'static str> {
+    pub(crate) fn word(self) -> Option<&'static str> {
         match self {
             Self::Seed => Some(RANDOM_SEED),
             Self::Lines => Some(ALL_LINES),

@@ -36,20 +36,28 @@ mod reply;
 mod request;
 mod words;
 
-pub use answers::{Analysis, Choice, Cut, Legal, OpeningAnswer, Stones};
+pub use answers::{Analysis, Choice, Cut, Legal, Stones};
 pub use decoder::{Decoder, Frame};
 pub use error::{BadReply, ErrorCode, Refusal};
 pub use greeting::Greeting;
 pub use keys::SearchKey;
 pub use query::Query;
 pub use reply::{Body, Fields, Reply};
-pub use request::{Command, Heading, Request, Token, Verb};
+pub use request::{Command, Request, Token, Verb};
+
+// What is hidden, here and on the types above, serves Hexabang's own programs and is not stable.
+#[doc(hidden)]
+pub use {answers::OpeningAnswer, request::Heading};
 
 /// The version that the greeting announces.
+#[doc(hidden)]
 pub const VERSION: u32 = 1;
 /// Where a server listens unless told otherwise.
+#[doc(hidden)]
 pub const DEFAULT_PORT: u16 = 4711;
 /// The longest request, without its line ending.
+#[doc(hidden)]
 pub const MAX_REQUEST_BYTES: usize = 128 * 1024;
 /// The longest line of a reply, without its line ending.
+#[doc(hidden)]
 pub const MAX_REPLY_BYTES: usize = 1024 * 1024;

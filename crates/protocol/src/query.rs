@@ -36,6 +36,7 @@ impl Query {
     }
 
     /// Reads a line, apart from its ID.
+    #[doc(hidden)]
     pub fn parse(line: &[u8]) -> Result<Self, Refusal> {
         let mut words = Words::new(ascii(line)?);
         words.id();
@@ -64,21 +65,25 @@ impl Query {
     }
 
     /// What it asks for.
+    #[doc(hidden)]
     pub fn verb(&self) -> Verb {
         self.verb
     }
 
     /// The text of `key`, which is given in lower case.
+    #[doc(hidden)]
     pub fn get(&self, key: &str) -> Option<&str> {
         self.values.iter().find(|(known, _)| *known == key).map(|(_, value)| value.as_str())
     }
 
     /// The length of all its values.
+    #[doc(hidden)]
     pub fn bytes(&self) -> usize {
         self.values.iter().map(|(_, value)| value.len()).sum()
     }
 
     /// Whether it has `seed=random`, so that the answer must name the seed that was drawn.
+    #[doc(hidden)]
     pub fn draws_seed(&self) -> bool {
         self.get(SearchKey::Seed.name()).is_some_and(|seed| seed.eq_ignore_ascii_case(RANDOM_SEED))
     }

@@ -42,6 +42,7 @@ keywords! {
 
 impl Verb {
     /// The keys that it takes.
+    #[doc(hidden)]
     pub fn keys(self) -> impl Iterator<Item = &'static str> {
         let (position, own): (&[&str], _) = match self {
             Self::Move | Self::Solve | Self::Legal | Self::Show => (&position::KEYS, None),
@@ -75,6 +76,7 @@ impl Token {
     }
 
     /// The secret itself.
+    #[doc(hidden)]
     pub fn reveal(&self) -> &str {
         &self.0
     }
@@ -116,6 +118,7 @@ pub enum Command {
 
 impl Command {
     /// Its verb.
+    #[doc(hidden)]
     pub fn verb(&self) -> Verb {
         match self {
             Self::Move(..) => Verb::Move,
@@ -162,7 +165,7 @@ pub struct Request {
 }
 
 impl Request {
-    /// Reads a line and replays its game. The refusal is the answer to send, with the [`Heading`]'s ID.
+    /// Reads a line and replays its game. The refusal is the answer to send, with the line's ID.
     pub fn parse(line: &[u8]) -> Result<Self, Refusal> {
         Ok(Self { id: Heading::of(line).id, command: Query::parse(line)?.command()? })
     }

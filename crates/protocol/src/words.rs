@@ -90,9 +90,11 @@ macro_rules! keywords {
 
         impl $name {
             /// Every value.
+            #[doc(hidden)]
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
             /// The word that stands for it on the wire.
+            #[doc(hidden)]
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $word,)*

@@ -22,7 +22,7 @@ pub enum Error {
     /// The text holds nothing but blank lines and comments.
     #[error("it holds no game")]
     NoGame,
-    /// The input is past [`MAX_FILE_BYTES`].
+    /// The input is past the limit on the size of a file.
     #[error("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)]
     TooLarge,
     /// The name of a file does not say which format to write.
@@ -90,6 +90,7 @@ impl From<usize> for Place {
 
 impl Error {
     /// Where the text does not fit its encoding, if that is the cause, for a caller with advice of its own.
+    #[doc(hidden)]
     pub fn undecodable(&self) -> Option<Undecodable> {
         match self {
             Self::Undecodable(misfit) => Some(*misfit),

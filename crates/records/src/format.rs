@@ -33,6 +33,7 @@ pub enum Format {
     RenLib,
 }
 
+#[doc(hidden)]
 impl Format {
     /// Every format.
     pub const ALL: &[Self] = &[

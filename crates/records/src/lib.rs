@@ -30,22 +30,37 @@ mod text;
 mod tree;
 mod writer;
 
-pub use disk::{Collection, Draft, read_text, write_atomically};
+pub use disk::Draft;
 pub use error::Error;
 pub use format::Format;
 pub use formats::ggf;
-pub use input::{Encoding, Undecodable, decode, decode_stream};
+pub use input::Encoding;
 pub use loss::Loss;
 pub use reader::{Reader, read};
-pub use reason::{ParseReasonError, Reason};
+pub use reason::Reason;
 pub use record::Record;
 pub use tree::{NodeId, Tree, TreeError};
 pub use writer::{Writer, write};
 
+// What is hidden, here and on the types above, serves Hexabang's own programs and is not stable.
+#[doc(hidden)]
+pub use {
+    disk::{Collection, read_text, write_atomically},
+    input::{Undecodable, decode, decode_stream},
+    reason::ParseReasonError,
+};
+
+/// Runs the manual's examples of all three libraries.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;
+
 /// The most bytes that are read from one file.
+#[doc(hidden)]
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 
 /// The most games that are read from one file.
+#[doc(hidden)]
 pub const MAX_GAMES: usize = 200_000;
 
 /// The limits for an archive that is read game by game: a long match's JSON, or a published GGF or renju.net file.

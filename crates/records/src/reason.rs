@@ -25,6 +25,7 @@ pub enum Reason {
     MoveLimit,
 }
 
+#[doc(hidden)]
 impl Reason {
     /// Every reason.
     pub const ALL: &[Self] = &[
@@ -67,7 +68,6 @@ impl fmt::Display for Reason {
 /// No [`Reason`] has that name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a reason is one of {}", Reason::ALL.iter().map(|reason| reason.name()).collect::<Vec<_>>().join(", "))]
-#[non_exhaustive]
 pub struct ParseReasonError;
 
 impl FromStr for Reason {

@@ -50,11 +50,13 @@ impl Record {
 
     /// The same game, ended in this way.
     #[must_use]
+    #[doc(hidden)]
     pub fn ended(self, outcome: Outcome, reason: Reason) -> Self {
         Self { result: Some(outcome), reason: Some(reason), ..self }
     }
 
     /// The name of the player on `side`.
+    #[doc(hidden)]
     pub fn name(&self, side: Side) -> &str {
         [&self.first, &self.second][side.index()]
     }
@@ -84,11 +86,13 @@ impl Record {
 
     /// Keeps `tree` beside the game, which stays as it is. The tree may go on past the game's last move.
     /// One that starts from another position does not apply.
+    #[doc(hidden)]
     pub fn set_variations(&mut self, tree: Tree) {
         self.variations = self.around_the_game(tree).map(Box::new);
     }
 
     /// The score of each move, for the first player, where one is known.
+    #[doc(hidden)]
     pub fn scores(&self) -> Vec<Option<Score>> {
         let listed = self.extra.get(key::SCORES).and_then(Value::as_array);
         let score = |ply: usize| Some(Score(listed?.get(ply)?.as_i64()?.try_into().ok()?));
@@ -96,38 +100,45 @@ impl Record {
     }
 
     /// Sets the score of each move, in the order of the moves.
+    #[doc(hidden)]
     pub fn set_scores(&mut self, scores: impl IntoIterator<Item = Option<Score>>) {
         let scores: Vec<Option<i32>> = scores.into_iter().map(|score| Some(score?.0)).collect();
         self.set_extra(key::SCORES, scores.iter().any(Option::is_some).then_some(scores));
     }
 
     /// The rule by which the first moves and the colours were chosen, if there was one.
+    #[doc(hidden)]
     pub fn opening_rule(&self) -> Option<OpeningRule> {
         self.parsed_note(key::OPENING_RULE)
     }
 
     /// Sets or clears the opening rule.
+    #[doc(hidden)]
     pub fn set_opening_rule(&mut self, rule: Option<OpeningRule>) {
         self.set_extra(key::OPENING_RULE, rule.map(|rule| rule.to_string()));
     }
 
     /// Under an opening rule, the colour that went to whoever placed the first stones, once it is settled.
+    #[doc(hidden)]
     pub fn opener(&self) -> Option<Side> {
         self.parsed_note(key::OPENER)
     }
 
     /// Sets or clears the colour of whoever placed the first stones.
+    #[doc(hidden)]
     pub fn set_opener(&mut self, side: Option<Side>) {
         self.set_extra(key::OPENER, side.map(|side| side.to_string()));
     }
 
     /// How many of the first moves were given to the players, as the opening of a match is.
+    #[doc(hidden)]
     pub fn prescribed_moves(&self) -> usize {
         let stated = self.extra.get(key::PRESCRIBED).or_else(|| self.extra.get("match")?.get("opening"));
         stated.and_then(Value::as_u64).map_or(0, |count| count.min(self.game.moves().len() as u64) as usize)
     }
 
     /// How many of those moves `game` begins with, which may have taken another course.
+    #[doc(hidden)]
     pub fn prescribed_moves_in(&self, game: &Game) -> usize {
         let prescribed = &self.game.moves()[..self.prescribed_moves()];
         prescribed.iter().zip(game.moves()).take_while(|(given, played)| given == played).count()

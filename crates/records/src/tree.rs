@@ -70,9 +70,10 @@ struct Node {
 
 impl Tree {
     /// The most moves in all the lines together.
-    pub const MAX_MOVES: usize = 500_000;
+    pub(crate) const MAX_MOVES: usize = 500_000;
 
     /// The most bytes in all the comments together.
+    #[doc(hidden)]
     pub const MAX_COMMENT_BYTES: usize = 4 << 20;
 
     /// A tree whose only line is `game`.
@@ -84,21 +85,25 @@ impl Tree {
     }
 
     /// The position at the root.
+    #[doc(hidden)]
     pub fn start(&self) -> &Game {
         &self.start
     }
 
     /// The number of moves in all the lines together.
+    #[doc(hidden)]
     pub fn move_count(&self) -> usize {
         self.move_count
     }
 
     /// Whether `node` is in the tree. One that is not has no parent, children, moves or comment.
+    #[doc(hidden)]
     pub fn contains(&self, node: NodeId) -> bool {
         self.get(node).is_some()
     }
 
     /// The position one move earlier.
+    #[doc(hidden)]
     pub fn parent(&self, node: NodeId) -> Option<NodeId> {
         Some(self.get(node)?.origin?.0)
     }
@@ -114,6 +119,7 @@ impl Tree {
     }
 
     /// Every node, each before its children, and each line before the later variations.
+    #[doc(hidden)]
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
         self.descendants(NodeId::ROOT)
     }
@@ -127,16 +133,19 @@ impl Tree {
     }
 
     /// The node that `moves` lead to from the root.
+    #[doc(hidden)]
     pub fn find(&self, moves: &[Move]) -> Option<NodeId> {
         moves.iter().try_fold(NodeId::ROOT, |node, &mv| self.child(node, mv))
     }
 
     /// Where the first children lead from `node`.
+    #[doc(hidden)]
     pub fn end_of_line(&self, node: NodeId) -> NodeId {
         std::iter::successors(Some(node), |&node| self.children(node).next()).last().unwrap_or(node)
     }
 
     /// The game as it stands at `node`.
+    #[doc(hidden)]
     pub fn game_at(&self, node: NodeId) -> Game {
         let mut game = self.start.clone();
         let replayed = self.line(node).into_iter().try_for_each(|mv| game.play(mv));
@@ -155,6 +164,7 @@ impl Tree {
     }
 
     /// Whether any node has a comment.
+    #[doc(hidden)]
     pub fn has_comments(&self) -> bool {
         self.comment_bytes > 0
     }
@@ -181,6 +191,7 @@ impl Tree {
     }
 
     /// Plays all of `moves` from the root, or none of them, and returns the last node.
+    #[doc(hidden)]
     pub fn add_line(&mut self, moves: &[Move]) -> Result<NodeId, TreeError> {
         let mut game = self.start.clone();
         moves.iter().try_for_each(|&mv| game.play(mv))?;
@@ -204,6 +215,7 @@ impl Tree {
     }
 
     /// Removes `node` with all that follows it, and returns its parent. The root stays.
+    #[doc(hidden)]
     pub fn delete(&mut self, node: NodeId) -> Option<NodeId> {
         let parent = self.parent(node)?;
         self.get_mut(parent)?.children.retain(|&child| child != node);

@@ -68,6 +68,7 @@ impl<W: Write> Writer<W> {
     }
 
     /// How many games have been written.
+    #[doc(hidden)]
     pub fn count(&self) -> usize {
         self.progress.count
     }

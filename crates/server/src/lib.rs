@@ -1,5 +1,7 @@
 //! The move-generator server.
 //!
+//! This crate is internal to Hexabang's programs, and can change in any release.
+//!
 //! A [`Service`] answers requests within its [`Limits`]: all that a request can make it hold is drawn from
 //! a budget, and past a budget or the queue the answer is `busy`. Two thin adapters put it on the network,
 //! one for SHP and one for HTTP.

@@ -1,5 +1,7 @@
 //! The browser board: one embedded page, and a WebSocket for each tab that shows it.
 //!
+//! This crate is internal to Hexabang's programs, and can change in any release.
+//!
 //! The page holds no rule of any game: it draws the positions that it is sent and reports the cells that
 //! are clicked. A tab's own board ends with its socket; to keep a game over a reload, the page stores it and
 //! hands it back. With [`Hosting`], other machines get boards too, and games between two people are kept here.

@@ -20,6 +20,7 @@ impl Game {
 
     /// The number of move sequences of exactly `depth` plies. A pass is a ply; a finished game has no moves.
     /// On the unbounded board the moves are those of [`Game::legal_moves`].
+    #[doc(hidden)]
     pub fn perft(&self, depth: u32) -> u64 {
         if self.outcome().is_some() { u64::from(depth == 0) } else { self.family().perft(self, depth) }
     }

@@ -56,6 +56,7 @@ impl Searcher {
 
     /// Has each search end after `cutoff` as if its stop flag had been raised. Unlike a time limit, this
     /// plays no part in how the search is planned, so one that was not `stopped` is unaffected.
+    #[doc(hidden)]
     pub fn stop_after(self, cutoff: Duration) -> Searcher {
         Searcher { cutoff: Some(cutoff), ..self }
     }
@@ -110,26 +111,17 @@ impl Searcher {
         options: &SearchOptions,
         stop: &AtomicBool,
     ) -> Result<Solution, GameOver> {
-        self.solve_with(game, options, stop, &mut |_| {})
+        self.solve_with_progress(game, options, stop, &mut |_| {})
     }
 
     /// [`Searcher::solve`], with `progress` hearing of the lines whenever more is known of them.
+    #[doc(hidden)]
     pub fn solve_with_progress(
         &mut self,
         game: &Game,
         options: &SearchOptions,
         stop: &AtomicBool,
-        mut progress: impl FnMut(&Line),
-    ) -> Result<Solution, GameOver> {
-        self.solve_with(game, options, stop, &mut progress)
-    }
-
-    fn solve_with(
-        &mut self,
-        game: &Game,
-        options: &SearchOptions,
-        stop: &AtomicBool,
-        progress: Progress<'_>,
+        progress: &mut dyn FnMut(&Line),
     ) -> Result<Solution, GameOver> {
         let solve = &mut |job: &Job<'_>| game.family().solve(job, progress);
         let Run { found: finding, nodes, time, stopped } =
@@ -145,23 +137,27 @@ impl Searcher {
     }
 
     /// An upper bound on the bytes that [`Searcher::search`] allocates, its table included.
+    #[doc(hidden)]
     pub fn memory_to_search(game: &Game, options: &SearchOptions) -> usize {
         let options = level::limit(game, move_options(options));
         memory::bytes_needed(game, &options, Purpose::Move(options.strategy))
     }
 
     /// An upper bound on the bytes that [`Searcher::solve`] allocates, its table included.
+    #[doc(hidden)]
     pub fn memory_to_solve(game: &Game, options: &SearchOptions) -> usize {
         memory::bytes_needed(game, &solve_options(options), Purpose::Solve)
     }
 
     /// The work that a search of `game` does before its first node, in nodes' worth: tens on an ordinary board,
     /// and over 100,000 for thousands of far-flung stones. Working it out builds nothing.
+    #[doc(hidden)]
     pub fn setup_cost(game: &Game) -> u64 {
         game.family().setup_cost(game)
     }
 
     /// How long [`Searcher::search`] takes over an ordinary move, if a time or a clock limits it.
+    #[doc(hidden)]
     pub fn time_to_search(options: &SearchOptions) -> Option<Duration> {
         let never = AtomicBool::new(false);
         let limits = Limits::new(&move_options(options), &never);
@@ -169,6 +165,7 @@ impl Searcher {
     }
 
     /// The bytes that it holds between searches.
+    #[doc(hidden)]
     pub fn memory_held(&self) -> usize {
         self.memory.bytes()
     }

@@ -68,6 +68,7 @@ impl Game {
     }
 
     /// Like [`Game::from_diagram`], from a list. On the unbounded board each stone is within 1,000 of `0:0`.
+    #[doc(hidden)]
     pub fn from_stones(
         rules: Rules,
         stones: impl IntoIterator<Item = (Cell, Side)>,
@@ -81,6 +82,7 @@ impl Game {
     }
 
     /// The position before the first move.
+    #[doc(hidden)]
     pub fn start(&self) -> Game {
         let mut start = self.clone();
         while start.undo().is_some() {}
@@ -88,6 +90,7 @@ impl Game {
     }
 
     /// The diagram of the position before the first move, as [`Game::from_diagram`] reads it.
+    #[doc(hidden)]
     pub fn start_diagram(&self) -> String {
         let start = self.start();
         // On the unbounded board: the smallest diagram that holds every stone and has 0:0 in its middle.

@@ -6,11 +6,12 @@ use crate::{Cell, Move, Outcome, Side, rules::Axis};
 /// Clockwise from north, as the board is drawn.
 const RAYS: [Axis; 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 
+#[doc(hidden)]
 impl Game {
     /// The discs that `mv` would flip: ray by ray, clockwise from north, each from the move outward.
     ///
     /// It is empty in the other games, and for a move that is illegal.
-    pub fn flips(&self, mv: Move) -> Vec<Vec<Cell>> {
+    pub(crate) fn flips(&self, mv: Move) -> Vec<Vec<Cell>> {
         match mv {
             Move::Place(cell) if self.rules.has_flipping_discs() && self.rules.contains(cell) => self
                 .flanked_rays(cell, self.turn)

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{Cell, Side};
 
+#[doc(hidden)]
 impl Game {
     /// The most steps that Renju's rule may take for all the cells of one position, and again for all the
     /// moves of one game. A step tries one black stone; an ordinary game needs a few hundred.

@@ -87,6 +87,7 @@ impl Game {
 
     /// Whether the one legal move is [`Move::Pass`]: in Othello nothing flips, and in Renju every empty cell is
     /// forbidden to black.
+    #[doc(hidden)]
     pub fn must_pass(&self) -> bool {
         let flips_nothing = || self.outcome.is_none() && !self.can_flank(self.turn);
         self.has_only_fouls || (self.rules.has_flipping_discs() && flips_nothing())

@@ -41,6 +41,7 @@ impl Game {
     }
 
     /// Plays `mv` as a transcript means it: after a pass, if one is forced. A refusal changes nothing.
+    #[doc(hidden)]
     pub fn play_with_implied_pass(&mut self, mv: Move) -> Result<(), IllegalMove> {
         match self.play(mv) {
             Err(_) if self.must_pass() => {

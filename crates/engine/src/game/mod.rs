@@ -56,6 +56,7 @@ struct Change {
 
 impl Game {
     /// The most moves that a game may have. Only the unbounded board has room for more.
+    #[doc(hidden)]
     pub const MAX_MOVES: usize = 4096;
 
     /// The starting position.
@@ -117,11 +118,13 @@ impl Game {
     }
 
     /// The cell that the last move filled.
+    #[doc(hidden)]
     pub fn last_cell(&self) -> Option<Cell> {
         self.changes.last()?.placed
     }
 
     /// The discs that the last move flipped, as [`Game::flips`] lists them.
+    #[doc(hidden)]
     pub fn last_flips(&self) -> &[Vec<Cell>] {
         self.changes.last().map_or(&[], |change| &change.flipped)
     }

@@ -5,6 +5,7 @@ use crate::{Cell, Side, rules::Axis, variant::Goal};
 
 impl Game {
     /// Every cell of each winning run, a run after the other. It is empty unless a line won the game.
+    #[doc(hidden)]
     pub fn winning_line(&self) -> Vec<Cell> {
         let mut line = Vec::new();
         if self.outcome.is_none() {

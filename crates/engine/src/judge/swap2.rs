@@ -10,7 +10,6 @@ const TOO_CLOSE_TO_CALL: i32 = 15;
 
 /// What the AI decided under an opening rule.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct OpeningChoice {
     /// The decision, which the rule allows.
     pub decision: Decision,
@@ -27,6 +26,7 @@ pub struct OpeningChoice {
 impl Searcher {
     /// Answers the prompt of `rule`. Stones after which the opponent chooses a colour are balanced and vary with
     /// the seed; given the choice itself, it takes the colour that leads. The limits cover the whole decision.
+    #[doc(hidden)]
     pub fn open(
         &mut self,
         game: &Game,

@@ -24,7 +24,6 @@ const NODES_TO_PROVE: u64 = 10_000;
 
 /// What a [`Tactic`] asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum TacticKind {
     /// A move wins at once. In Othello, where the margin counts, any move that is proven to win is correct too.
     WinInOne,
@@ -54,6 +53,7 @@ impl fmt::Display for TacticKind {
 #[non_exhaustive]
 pub struct Tactic {
     /// What is asked.
+    #[doc(hidden)]
     pub kind: TacticKind,
     /// The position, with the moves from the start.
     pub game: Game,
@@ -64,6 +64,7 @@ pub struct Tactic {
 impl Tactic {
     /// Whether `mv` is correct. An open board has too many moves to prove each in advance, so an unlisted
     /// answer to a forced win is put to the solver, for a fixed amount of work.
+    #[doc(hidden)]
     pub fn accepts(&self, mv: Move) -> bool {
         self.answers.contains(&mv) || self.kind == TacticKind::ForcedWin && keeps_a_win(&self.game, mv)
     }

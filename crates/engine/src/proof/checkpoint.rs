@@ -43,6 +43,7 @@ pub enum Recovery {
     },
 }
 
+#[doc(hidden)]
 impl Checkpoint {
     /// Checks an earlier proof of `game`, finished or not, within the limits of
     /// [`verify_with_effort`](crate::verify_with_effort).

@@ -19,12 +19,13 @@ pub enum Strategy {
     Random,
 }
 
+#[doc(hidden)]
 impl Strategy {
     /// Every strategy, by number.
     pub const ALL: &[Strategy] = &[Strategy::Count, Strategy::Pattern, Strategy::Reflex, Strategy::Random];
 
     /// Its number.
-    pub const fn number(self) -> u8 {
+    const fn number(self) -> u8 {
         self as u8
     }
 
@@ -43,7 +44,6 @@ impl fmt::Display for Strategy {
 /// No strategy has that number or name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a strategy is 0 (count), 1 (pattern), 2 (reflex) or 3 (random)")]
-#[non_exhaustive]
 pub struct ParseStrategyError;
 
 impl FromStr for Strategy {
@@ -106,8 +106,10 @@ impl SearchOptions {
     /// The levels, weakest first.
     pub const LEVELS: RangeInclusive<u8> = 1..=10;
     /// No search is deeper than this.
+    #[doc(hidden)]
     pub const MAX_DEPTH: u32 = 100;
     /// No search uses more threads than this.
+    #[doc(hidden)]
     pub const MAX_THREADS: usize = 256;
     /// Asks for a line for each legal move. The unbounded board gives those of its likeliest moves.
     pub const ALL_LINES: usize = usize::MAX;

@@ -37,7 +37,7 @@ pub enum ScoreBound {
 
 impl ScoreBound {
     /// The bound which says that `side` does at least as well as the score.
-    pub const fn at_least_for(side: Side) -> ScoreBound {
+    pub(crate) const fn at_least_for(side: Side) -> ScoreBound {
         match side {
             Side::First => ScoreBound::Lower,
             Side::Second => ScoreBound::Upper,
@@ -61,7 +61,6 @@ impl fmt::Display for ScoreBound {
 /// The text was neither `upper` nor `lower`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a bound is upper or lower")]
-#[non_exhaustive]
 pub struct ParseScoreBoundError;
 
 impl FromStr for ScoreBound {
@@ -87,6 +86,7 @@ pub struct Proof {
 
 impl Proof {
     /// A proof of `outcome` that says no more.
+    #[doc(hidden)]
     pub const fn new(outcome: Outcome) -> Proof {
         Proof { outcome, plies: None, discs: None }
     }

@@ -5,7 +5,6 @@ use crate::Size;
 
 impl Variant {
     /// All that sets it apart. The type is internal to this project.
-    #[doc(hidden)]
     #[inline]
     pub const fn description(self) -> &'static Description {
         match self {

@@ -1,6 +1,4 @@
 //! The games, each described once. Other code asks a game's [`Description`], and never which game it is.
-//!
-//! Only [`Variant`] is part of the stable interface.
 
 mod description;
 mod games;
@@ -13,7 +11,6 @@ use crate::{RulesError, Side};
 
 /// A game, apart from the size of its board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Variant {
     /// Five or more in a row on hexagons; each stone must touch another.
     Hexabang,

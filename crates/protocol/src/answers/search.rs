@@ -57,6 +57,7 @@ impl Analysis {
     }
 
     /// The fields of an `info` line.
+    #[doc(hidden)]
     pub fn to_fields(&self) -> Fields {
         append_proof(self.append_to(Fields::new()), self.proof)
     }
@@ -124,6 +125,7 @@ impl Choice {
     }
 
     /// The fields of the answer to `solve`, which always has a `result`.
+    #[doc(hidden)]
     pub fn to_solve_fields(&self) -> Fields {
         self.to_fields().with_some("result", self.proof.is_none().then_some("unknown"))
     }
@@ -146,7 +148,6 @@ impl From<Solution> for Choice {
 
 /// The answer to `open`.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct OpeningAnswer {
     /// The stones to place, or the swap. Nobody has checked that the rule allows it.
     pub decision: Decision,

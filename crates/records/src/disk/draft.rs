@@ -53,6 +53,7 @@ impl Draft {
     }
 
     /// On Unix, lets only its owner read the file. Call it before writing a secret.
+    #[doc(hidden)]
     pub fn make_private(&mut self) -> io::Result<()> {
         #[cfg(unix)]
         self.output.get_ref().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;

@@ -67,6 +67,7 @@ impl TimedGame {
     }
 
     /// Plays `MOVE/EVAL/TIME`, and takes the time off the mover's clock.
+    #[doc(hidden)]
     pub fn play(&mut self, text: &str) -> Result<()> {
         let mv = parse_move(text).ok_or_else(|| Error::at(1, "that is not a move"))?;
         self.game.play_with_implied_pass(mv).map_err(|why| Error::at(1, format!("{mv} {why}")))?;
@@ -78,6 +79,7 @@ impl TimedGame {
 }
 
 /// A game of Othello on 8x8. The moves carry no times, so `clock` is what both sides have left.
+#[doc(hidden)]
 pub fn write(game: &Game, clock: Duration) -> String {
     let start = game.start();
     let cells = start.start_diagram().replace('/', "").replace('x', "*").replace('o', "O").replace('.', "-");
@@ -91,11 +93,13 @@ pub fn write(game: &Game, clock: Duration) -> String {
 }
 
 /// `F5`, or `PA` for a pass.
+#[doc(hidden)]
 pub fn move_text(mv: Move) -> String {
     if mv == Move::Pass { "PA".to_owned() } else { mv.to_string().to_uppercase() }
 }
 
 /// The move in `MOVE/EVAL/TIME`.
+#[doc(hidden)]
 pub fn parse_move(text: &str) -> Option<Move> {
     match fields(text).next()? {
         pass if pass.eq_ignore_ascii_case("PA") => Some(Move::Pass),

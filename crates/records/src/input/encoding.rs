@@ -10,6 +10,7 @@ use crate::error::Place;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
 
+#[doc(hidden)]
 impl Encoding {
     /// What text is read as unless something names another encoding.
     pub const UTF_8: Self = Self(encoding_rs::UTF_8);

@@ -65,6 +65,7 @@ impl Reader {
     }
 
     /// Like [`Reader::from_bytes`], after reading `stream` to its end or past [`MAX_FILE_BYTES`].
+    #[doc(hidden)]
     pub fn from_stream(stream: impl Read, format: Option<Format>, rules: Option<Rules>) -> Result<Self> {
         Self::detect(Source::from_stream(stream)?, None, format, rules)
     }
@@ -102,12 +103,14 @@ impl Reader {
     /// Passes over each game that breaks the rules, and lists it among the [omissions](Reader::omissions).
     /// A fault that leaves it unclear where the next game begins is still an error.
     #[must_use]
+    #[doc(hidden)]
     pub fn skipping_bad_games(self) -> Self {
         Self { skips_bad_games: true, ..self }
     }
 
     /// Tries `variant` first on each game that does not name its rules, so that a whole file is read alike.
     #[must_use]
+    #[doc(hidden)]
     pub fn preferring(mut self, variant: Variant) -> Self {
         self.context.preferred = Some(variant);
         self
@@ -124,16 +127,18 @@ impl Reader {
     }
 
     /// The format that the file is read in.
-    pub fn format(&self) -> Format {
+    pub(crate) fn format(&self) -> Format {
         self.input.format
     }
 
     /// How many bad games have been skipped so far.
+    #[doc(hidden)]
     pub fn skipped(&self) -> usize {
         self.skipped
     }
 
     /// Whether the last error was in one game, which [`Reader::skipping_bad_games`] would pass over.
+    #[doc(hidden)]
     pub fn is_at_bad_game(&self) -> bool {
         self.is_at_bad_game
     }

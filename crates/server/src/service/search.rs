@@ -151,7 +151,7 @@ impl Search {
     ) -> Result<Attempt, Refusal> {
         let (game, stop, mut searcher) =
             (&self.game, self.request.halt.flag(), Searcher::new().stop_after(cutoff));
-        let report = |line: &Line| {
+        let mut report = |line: &Line| {
             let mut analysis = Analysis::from(line);
             analysis.rank.take_if(|_| self.ranks == 0);
             progress(analysis);
@@ -163,7 +163,8 @@ impl Search {
                 (report.stopped, Finding::Move(report.into()))
             }
             Goal::Solve => {
-                let solution = searcher.solve_with_progress(game, options, stop, report).map_err(over)?;
+                let solution =
+                    searcher.solve_with_progress(game, options, stop, &mut report).map_err(over)?;
                 (solution.stopped, Finding::Move(solution.into()))
             }
             Goal::Open(rule) => {

@@ -110,9 +110,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
                         Some(proof::write(path, &problem.game, &options, args.checking.effort, &tally)?)
                     }
                     None => {
-                        let (never, progress) =
+                        let (never, mut progress) =
                             (AtomicBool::new(false), |line: &Line| tally.working(line.nodes, ""));
-                        searcher.solve_with_progress(&problem.game, &options, &never, progress).ok()
+                        searcher.solve_with_progress(&problem.game, &options, &never, &mut progress).ok()
                     }
                 };
                 let found = Values::found(&problem.game, solution.as_ref(), args.lines > 1);

@@ -42,6 +42,7 @@ pub enum WeightsError {
 
 impl Weights {
     /// No file of weights is larger.
+    #[doc(hidden)]
     pub const MAX_BYTES: usize = 4 << 20;
 
     /// Reads a file that the trainer wrote.

@@ -68,6 +68,7 @@ impl<'de> Deserialize<'de> for Record {
     }
 }
 
+#[doc(hidden)]
 impl Record {
     /// The record as one line of JSON, without a line end.
     pub fn to_json(&self) -> String {
