@@ -107,8 +107,10 @@ impl Port {
                         work = Box::pin(async { timeout(REFUSAL_TIME, work).await? });
                     }
                     self.tasks.spawn(evicted.run_until_cancelled_owned(work));
-                    // Whoever has been evicted or refused gets the chance to close before the next is let in.
-                    tokio::task::yield_now().await;
+                    if is_refused {
+                        // It gets the chance to hear why, before later refusals push it out.
+                        tokio::task::yield_now().await;
+                    }
                 }
                 Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
                 Err(error) => {
