@@ -67,7 +67,8 @@ pub enum Strength {
 pub enum Folder {
     /// As text.
     Unicode(String),
-    /// In the system's own units.
+    /// In the system's own units, which serde knows only for Unix and Windows.
+    #[cfg_attr(not(any(unix, windows)), serde(skip))]
     Other(OsString),
 }
 
