@@ -45,7 +45,7 @@ pub enum DiagramError {
     /// A stone is off the board, on another stone, or too far out for a diagram to show.
     #[error("there is no room for a stone on {}", Move::Place(*.0))]
     NoRoom(Cell),
-    /// Renju's fouls in it take more than [`Game::MAX_FOUL_STEPS`] to work out.
+    /// Renju's fouls in it take too many steps to work out.
     #[error("black's fouls in this position take more than {} steps to work out", Game::MAX_FOUL_STEPS)]
     TooIntricate,
 }

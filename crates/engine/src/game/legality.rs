@@ -10,7 +10,7 @@ pub enum IllegalMove {
     /// The game has ended.
     #[error("comes after the end of the game")]
     GameOver,
-    /// The game has [`Game::MAX_MOVES`] moves already.
+    /// The game has 4,096 moves already, the most that are allowed.
     #[error("is past the limit of {} moves", Game::MAX_MOVES)]
     TooManyMoves,
     /// It is unreadable, or written for another game.
@@ -43,7 +43,7 @@ pub enum IllegalMove {
     /// Outside Renju, only an Othello player who has no move passes.
     #[error("is not allowed while there is a move to play")]
     NeedlessPass,
-    /// Renju's fouls take more than [`Game::MAX_FOUL_STEPS`] to work out, for the move or after it.
+    /// Renju's fouls take too many steps to work out, for the move or after it.
     #[error("needs more than {} steps to work out black's fouls", Game::MAX_FOUL_STEPS)]
     TooIntricate,
 }

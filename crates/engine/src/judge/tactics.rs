@@ -64,7 +64,6 @@ pub struct Tactic {
 impl Tactic {
     /// Whether `mv` is correct. An open board has too many moves to prove each in advance, so an unlisted
     /// answer to a forced win is put to the solver, for a fixed amount of work.
-    #[doc(hidden)]
     pub fn accepts(&self, mv: Move) -> bool {
         self.answers.contains(&mv) || self.kind == TacticKind::ForcedWin && keeps_a_win(&self.game, mv)
     }
