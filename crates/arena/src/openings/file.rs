@@ -2,13 +2,11 @@
 
 use hexabang_engine::variant::Placement;
 use hexabang_engine::{Cell, Game, Rules};
+use hexabang_records::ListLine;
 
 use super::{move_list, replay};
 
-const COMMENT: char = '#';
-
-/// What may stand between moves, or round them once a spreadsheet has saved the file.
-const SEPARATORS: [char; 3] = [',', ';', '"'];
+const SEPARATORS: [char; 2] = [',', ';'];
 
 const MAX_OPENINGS: usize = 200_000;
 /// In all of a file's openings together.
@@ -53,7 +51,7 @@ impl List {
 }
 
 fn parse_line(line: &str, rules: Rules) -> Result<Option<Game>, String> {
-    let line = line.split(COMMENT).next().unwrap_or_default();
+    let line = ListLine::new(line).map_err(|error| error.to_string())?.content;
     if line.len() > MAX_LINE_BYTES {
         return Err("it is longer than any game".to_owned());
     }
@@ -64,9 +62,10 @@ fn parse_line(line: &str, rules: Rules) -> Result<Option<Game>, String> {
     }
     // Where stones fall, a number is a column.
     let may_be_offsets = rules.description().placement != Placement::Falling;
-    let game = match words.iter().map(|word| word.parse()).collect::<Result<Vec<i32>, _>>() {
-        Ok(numbers) if may_be_offsets => play_offsets(rules, &numbers)?,
-        _ => replay(rules, &words.join(" "))?,
+    let offset = |word: &&str| word.parse().map_err(|_| format!("`{word:.24}` is not a whole number"));
+    let game = match may_be_offsets && offset(&words[0]).is_ok() {
+        true => play_offsets(rules, &words.iter().map(offset).collect::<Result<Vec<i32>, _>>()?)?,
+        false => replay(rules, &words.join(" "))?,
     };
     if game.outcome().is_some() { Err("the game is already over".to_owned()) } else { Ok(Some(game)) }
 }
@@ -108,6 +107,12 @@ mod tests {
     fn skips_comments_and_what_a_spreadsheet_adds() {
         let text = "# mine\n\n\"h8\";\"i9\";;\n;;;\n h8\ti7,, # indirect";
         assert_eq!(read("gomoku", text), "h8,i9 | h8,i7");
+        assert_eq!(read("gomoku", "```csv\nsep=;\n0;0;\u{2212}1;2\n```"), "h8,g10");
+        assert_eq!(
+            read("gomoku", "h8,#REF!,i7"),
+            "line 1: #REF! is a spreadsheet's error in place of a cell"
+        );
+        assert_eq!(read("gomoku", "0,0,(1),2"), "line 1: `(1)` is not a whole number");
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use super::{ggf, psq, renju_net};
 use crate::Format;
+use crate::input::is_fence;
 
 pub(super) const UNKNOWN_KIND: &str = "this is not a game record of a kind that can be read";
 
@@ -17,6 +18,7 @@ pub(super) fn format(named: Option<Format>, mark: Option<Format>) -> Format {
 
 /// The format of a file that starts with `text`. A move list has no mark.
 pub(super) fn mark_in(text: &str) -> Option<Format> {
+    let text = if is_fence(text) { text.split_once('\n')?.1.trim_start() } else { text };
     match text.bytes().next()? {
         b'{' => Some(Format::Json),
         b'[' => Some(Format::Pgn),

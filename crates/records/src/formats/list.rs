@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::input::{Line, Lines};
 use crate::reader::Context;
 use crate::text::quote;
-use crate::{Error, Record, replay};
+use crate::{Error, ListLine, Record, replay};
 
 /// Stands for a game without moves, since a blank line is nothing.
 const NO_MOVES: &str = "-";
@@ -32,22 +32,29 @@ impl Games {
     fn next_moves(&mut self, belongs: fn(&str) -> bool) -> Result<Option<Line>> {
         loop {
             self.lines.start_game();
-            let Some(line) = self.lines.next_if(|text| text.starts_with('#') || belongs(text))? else {
+            let has_no_moves = |text: &str| ListLine::new(text).is_ok_and(|line| line.content.is_empty());
+            let Some(line) = self.lines.next_if(|text| belongs(text) || has_no_moves(text))? else {
                 return Ok(None);
             };
-            match line.text.split_once('#').unwrap_or((&line.text, "")) {
-                ("", comment) => self.stated = comment.trim().parse().ok().or(self.stated),
-                (list, _) => return Ok(Some(Line { text: without_move_numbers(list), ..line })),
+            let ListLine { content, comment } =
+                ListLine::new(&line.text).map_err(|error| Error::at(line.number, error))?;
+            if !content.is_empty() {
+                return Ok(Some(Line { text: content, ..line }));
             }
+            self.stated = comment.parse().ok().or(self.stated);
         }
     }
 
     fn new_game(&self, line: &Line, context: &mut Context) -> Result<Game> {
+        if continues_a_game(&line.text) {
+            return Err(Error::at(line.number, format!("{} starts after move 1", quote(&line.text))));
+        }
+        let moves = without_move_numbers(&line.text);
         if self.stated.is_none() {
-            context.choices.get_or_insert_with(|| choices(&line.text));
+            context.choices.get_or_insert_with(|| choices(&moves));
         }
         let named = self.stated.or(context.given);
-        let rules = named.or_else(|| guess_rules(&line.text)).ok_or_else(|| why_no_rules(line))?;
+        let rules = named.or_else(|| guess_rules(&moves)).ok_or_else(|| why_no_rules(line, &moves))?;
         play(Game::new(rules), line, context).map_err(|error| match (named, error) {
             (None, Error::Invalid { line, cause }) => {
                 Error::at(line, format!("{cause}; if that is not the game, name it"))
@@ -69,16 +76,16 @@ impl Parser for Games {
 }
 
 fn play(mut game: Game, Line { number, text }: &Line, context: &mut Context) -> Result<Game> {
-    match replay::play_list(&mut game, text, *number, context)? {
+    match replay::play_list(&mut game, &without_move_numbers(text), *number, context)? {
         Ok(()) => Ok(game),
         Err(error) => Err(Error::at(*number, format!("in {}, {error}", game.rules()))),
     }
 }
 
-fn why_no_rules(line: &Line) -> Error {
+fn why_no_rules(line: &Line, moves: &str) -> Error {
     const UNNAMED: &str =
         "a move list does not say which game it is; name it, for example with `--game gomoku`";
-    let starts_with_cell = matches!(line.text.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', b'0'..=b'9', ..]);
+    let starts_with_cell = matches!(moves.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', b'0'..=b'9', ..]);
     match starts_with_cell {
         true => Error::at(line.number, UNNAMED),
         false => {
@@ -116,7 +123,10 @@ fn guess_rules(moves: &str) -> Option<Rules> {
 
 /// A line that starts with a move number other than `1.` goes on from the line above.
 fn continues_a_game(list: &str) -> bool {
-    list.split_once('.').and_then(|(number, _)| number.parse::<u32>().ok()).is_some_and(|number| number > 1)
+    list.trim_start_matches('"')
+        .split_once('.')
+        .and_then(|(number, _)| number.parse::<u32>().ok())
+        .is_some_and(|number| number > 1)
 }
 
 fn without_move_numbers(list: &str) -> String {

@@ -1,9 +1,9 @@
 //! Text, line by line.
 
-use super::Text;
+use super::{Text, is_fence};
 use crate::error::Result;
 
-/// A line that is not blank, trimmed.
+/// A line that is neither blank nor a fence, trimmed.
 pub(crate) struct Line {
     /// From 1.
     pub(crate) number: usize,
@@ -26,12 +26,12 @@ impl Lines {
     }
 
     pub(crate) fn next(&mut self) -> Result<Option<Line>> {
-        if self.returned.is_some() || self.text.peek_past_space()?.is_none() {
-            return Ok(self.returned.take());
+        while self.returned.is_none() && self.text.peek_past_space()?.is_some() {
+            let (number, mut text) = (self.text.line(), self.text.take_while(|symbol| symbol != '\n')?);
+            text.truncate(text.trim_end().len());
+            self.returned = (!is_fence(&text)).then_some(Line { number, text });
         }
-        let (number, mut text) = (self.text.line(), self.text.take_while(|symbol| symbol != '\n')?);
-        text.truncate(text.trim_end().len());
-        Ok(Some(Line { number, text }))
+        Ok(self.returned.take())
     }
 
     /// The next line, unless `belongs` refuses it, in which case it stays the next.

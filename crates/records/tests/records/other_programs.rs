@@ -35,6 +35,21 @@ fn the_way_a_file_was_saved_makes_no_difference() {
 }
 
 #[test]
+fn a_fence_from_a_chat_makes_no_difference() {
+    for text in [PSQ, SGF, PGN, "f5d6c3\n"] {
+        assert_eq!(read_one(format!("```text\n{text}```\n")), read_one(text));
+    }
+}
+
+#[test]
+fn a_spreadsheets_list_has_only_its_own_games() {
+    let exported = "sep=;\n\"f5\";\"d6\";\n;;\n\"f5\";\"f6\";\"e6\"\n\"\";\"\";\"\"\n";
+    assert_eq!(read_all(exported), read_all("f5d6\nf5f6e6"));
+    assert_eq!(refusal("f5\nf5,#N/A,c3", None), "line 2: #N/A is a spreadsheet's error in place of a cell");
+    assert_eq!(refusal("112.233", None), "line 1: `112.233` starts after move 1");
+}
+
+#[test]
 fn pictures_keep_their_top_row_on_top() {
     assert_eq!(read_one(PSQ).game, game("gomoku", "h8 i15"));
     assert_eq!(read_one(SGF).game, game("gomoku", "h8 i15"));

@@ -70,7 +70,8 @@ fn of_lines(
         let problem = match (problem::content(&line), rules) {
             (None, _) => return Ok(None),
             (Some(_), _) if line.trim_start().starts_with(['{', '(']) => record_line(&line, rules),
-            (Some(text), Some(rules)) => Problem::parse(rules, text),
+            (Some(Err(error)), _) => Err(error.into()),
+            (Some(Ok(text)), Some(rules)) => Problem::parse(rules, &text),
             (Some(_), None) => {
                 return Err(wrong_call("lines of positions need --game, such as --game connect4"));
             }

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, bail, ensure};
 use hexabang_engine::{Game, Move, Rules, Side, variant::Family};
-use hexabang_records::Record;
+use hexabang_records::{ErrorCell, ListLine, Record};
 
 use super::values::Values;
 
@@ -17,16 +17,13 @@ pub(super) struct Problem {
 }
 
 /// The line without its comment, unless nothing is left.
-pub(super) fn content(line: &str) -> Option<&str> {
-    let text = line.split(['#', '%']).next()?;
-    text.contains(|symbol: char| !symbol.is_whitespace() && !",;\"".contains(symbol)).then(|| text.trim())
+pub(super) fn content(line: &str) -> Option<Result<String, ErrorCell>> {
+    let line = ListLine::new(line.split('%').next()?);
+    line.map(|line| Some(line.content).filter(|content| !content.is_empty())).transpose()
 }
 
 impl Problem {
     pub(super) fn parse(rules: Rules, text: &str) -> anyhow::Result<Problem> {
-        // Spreadsheets quote their cells and pad their rows, and editors set minus signs as dashes.
-        let text = text.replace(['"', '\''], "").replace(['\u{2212}', '\u{2013}'], "-");
-        let text = text.trim_matches(|symbol: char| symbol.is_whitespace() || ",;".contains(symbol));
         let (position, claim) = text.split_once(';').unwrap_or((text, ""));
         match rules.description().family {
             _ if position.contains('=') => Problem::new(keyed_position(rules, position)?, claim),
