@@ -66,15 +66,19 @@ scenario("a file of several games that names no rules asks for both", async (tab
   await tab.text('#moves [data-depth="1"]', "g6");
 });
 
-scenario("a file that is not UTF-8 asks for its encoding, and the answer holds for the next question", async (tab) => {
-  // Shift JIS, in which the comment's last byte is a backslash.
-  const buffer = Buffer.from("(;GM[4]SZ[15];B[hh]C[\x89\xc2\x94\\];W[hg])", "latin1");
-  await tab.click("#files");
-  await tab.page.setInputFiles("#file", { name: "game.sgf", mimeType: "text/plain", buffer });
-  for (const answer of ["Japanese", "Renju"]) await tab.click(tab.page.locator("#question button", { hasText: answer }));
-  await tab.text('#board[data-rules="renju:15x15"]');
-  assert.match((await tab.save("sgf")).buffer.toString(), /B\[hh\]C\[可能\];W\[hg\]/);
-});
+scenario(
+  "a file that is not UTF-8 asks for its encoding, and the answer holds for the next question",
+  async (tab) => {
+    // Shift JIS, in which the comment's last byte is a backslash.
+    const buffer = Buffer.from("(;GM[4]SZ[15];B[hh]C[\x89\xc2\x94\\];W[hg])", "latin1");
+    await tab.click("#files");
+    await tab.page.setInputFiles("#file", { name: "game.sgf", mimeType: "text/plain", buffer });
+    for (const answer of ["Japanese", "Renju"])
+      await tab.click(tab.page.locator("#question button", { hasText: answer }));
+    await tab.text('#board[data-rules="renju:15x15"]');
+    assert.match((await tab.save("sgf")).buffer.toString(), /B\[hh\]C\[可能\];W\[hg\]/);
+  },
+);
 
 scenario("pasted text is not decoded again by its label", async (tab) => {
   await tab.click("#files");

@@ -182,7 +182,14 @@ export type Request =
   | { type: "position"; text: string }
   | { type: "test"; id: number; address: string }
   | { type: "save"; extension: string }
-  | { type: "load"; name: string; bytes: number[]; index: number | null; game: string | null; encoding?: string }
+  | {
+      type: "load";
+      name: string;
+      bytes: number[];
+      index: number | null;
+      game: string | null;
+      encoding?: string;
+    }
   | { type: "invite"; setup: Setup; side: Side }
   | { type: "join"; key: string }
   | { type: "rename"; name: string }
