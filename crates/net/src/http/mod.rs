@@ -1,4 +1,4 @@
-//! HTTP/1.1 on a [`Port`](crate::Port).
+//! HTTP/1.1 on a [`Port`].
 //!
 //! Every port is served by the same connection code, with no type parameter, so that hyper is compiled once.
 //! For the same reason there is no router: each port has a handful of paths, which a `match` tells apart, and
