@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { freshTab, HUMAN, QUICK, scenario } from "./scenario.js";
 
-const VERSION_1 = new URL("../../crates/session/tests/session/fixtures/page-1.json", import.meta.url);
+const VERSION_1 = new URL("../../crates/play/tests/play/fixtures/page-1.json", import.meta.url);
 
 /** Each game's rules, its title, and some moves. The six in a row win any other game of its family. */
 const GAMES = [

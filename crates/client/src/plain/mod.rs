@@ -162,6 +162,10 @@ impl Dialogue<'_> {
             Analyze(_) => self.awaited = Some(Awaited::Analysis { since: Instant::now() }),
             New(_) | Rematch => print::introduction(self.controller)?,
             Help => print::help()?,
+            Undo if self.controller.facts().is_over() => {
+                print::board(self.controller)?;
+                print::ending(self.controller)?;
+            }
             Undo | Redo | Board | Look(_) | Back | Forward => print::board(self.controller)?,
             Play(_) if is_placing => print::board(self.controller)?,
             Play(_) | Quit => return Ok(()),

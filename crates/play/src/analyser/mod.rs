@@ -142,6 +142,10 @@ impl Analyser {
         }
     }
 
+    pub(crate) fn forget_hint(&mut self) {
+        self.hint = None;
+    }
+
     pub(crate) fn ask_for_hint(&mut self, document: &Document) -> Result<(), Error> {
         self.hint = Some(Hint::ask(document.running().ok_or(Error::GameOver)?)?);
         Ok(())

@@ -6,7 +6,7 @@ use hexabang_records::{Record, Tree};
 use super::recording::played_on;
 use super::{Activity, Document, Source, Study, shared_moves};
 use crate::names::{is_own_game, seated_as_in, tidy_name};
-use crate::referee::{Checkpoint, is_swapped};
+use crate::referee::{Checkpoint, OPENERS_STONES, is_swapped};
 use crate::{Error, Id, Player, Referee, Terms};
 
 impl Document {
@@ -70,9 +70,10 @@ impl Document {
             self.referee().map(|referee| referee.checkpoint().past_clocks).unwrap_or_default();
         past_clocks.truncate(shared_moves(line.moves(), self.moves()) + 1);
         let clocks = past_clocks.last().copied().unwrap_or_default();
-        let mut record = Record::new(line, "", "");
-        record.set_opening_rule(self.opening_rule());
-        record.set_opener(self.record.opener().filter(|_| !record.game.moves().is_empty()));
+        let (length, mut record) = (line.moves().len(), Record::new(line, "", ""));
+        // An opening rule cannot go on from the middle of the opener's turn.
+        record.set_opening_rule(self.opening_rule().filter(|_| !(1..OPENERS_STONES).contains(&length)));
+        record.set_opener(self.record.opener().filter(|_| length >= OPENERS_STONES));
         let checkpoint = Checkpoint { clocks, past_clocks, ..Default::default() };
         self.with_main_line(record, self.players.clone()).with_game(self.guests(), checkpoint)
     }

@@ -4,6 +4,9 @@ use hexabang_engine::{Game, Move, Opening, Participant, Side};
 
 use super::clock::{Clock, Clocks};
 
+/// The stones of the first turn under an opening rule, before anybody has a colour.
+pub(crate) const OPENERS_STONES: usize = 3;
+
 /// How things stood when a turn began. Under an opening rule a turn may have several moves, or none.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Turn {
@@ -101,14 +104,12 @@ impl History {
 /// How the opening stood in each turn that began in this position, the latest first, given how it stands
 /// `now`. Moves alone do not show whether a second choice of colour was offered, so none is assumed.
 fn openings_at(game: &Game, now: Option<Opening>) -> impl Iterator<Item = Option<Opening>> {
-    /// The stones that are placed before anybody has a colour.
-    const STONES: usize = 3;
     let ply = game.moves().len();
     let is_ordinary = now.is_none_or(|now| match now.first {
         None => false,
-        Some(Participant::A) => ply > STONES,
-        Some(Participant::B) => ply >= STONES,
+        Some(Participant::A) => ply > OPENERS_STONES,
+        Some(Participant::B) => ply >= OPENERS_STONES,
     });
-    let unsettled = now.filter(|now| ply <= STONES && now.rule.prompt(game).is_ok());
+    let unsettled = now.filter(|now| ply <= OPENERS_STONES && now.rule.prompt(game).is_ok());
     is_ordinary.then_some(now).into_iter().chain(unsettled.map(|now| Some(Opening::new(now.rule))))
 }

@@ -17,6 +17,7 @@ pub(crate) use self::checkpoint::{Checkpoint, Readings, UndoneTurn, is_swapped};
 pub(crate) use self::clock::milliseconds;
 use self::clock::{Clock, Clocks};
 use self::history::History;
+pub(crate) use self::history::OPENERS_STONES;
 pub use self::terms::{Ending, OnFault, Stage, Terms};
 use crate::{Agent, Answer, Event, Player, PlayerFault, Thought};
 

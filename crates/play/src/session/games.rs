@@ -100,6 +100,7 @@ impl Session {
         document.study.most_bytes = self.resources.bounds.tree_bytes;
         let mut old = std::mem::replace(&mut self.document, document);
         self.events.clear();
+        self.analyser.forget_hint();
         old.set_editor(None);
         // A browser could not store the undo lists of two studies.
         old.study.earlier.clear();

@@ -77,6 +77,17 @@ fn a_swap_survives_a_file_and_is_undone_and_a_rematch_lets_the_other_player_open
 }
 
 #[test]
+fn playing_from_within_the_openers_stones_is_an_ordinary_game() {
+    let mut board = after_three_stones();
+    choose(&mut board, "Take black");
+    board.look(1);
+    board.press("play-from-here");
+    board.play("a1");
+    assert_eq!(board.names(), ["Ada", "Kim"]);
+    assert_eq!(board.reloaded().press("undo")["moves"], json!(["h8"]));
+}
+
+#[test]
 fn the_computer_opens_and_only_five_in_a_row_has_the_rule() {
     let mut board = Board::of(swap2("hexabang", [computer(1), human("")]));
     board.until_ply(3);

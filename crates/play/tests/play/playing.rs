@@ -50,6 +50,15 @@ fn a_hint_names_its_cell_and_does_not_outlive_its_turn() {
 }
 
 #[test]
+fn a_hint_does_not_follow_into_a_new_game_with_the_same_position() {
+    let mut board = Board::after("connect4", "");
+    board.press("hint");
+    board.until(|board| board.0.advice().hint.is_some());
+    board.press("rematch");
+    assert_eq!(board.advice()["hint"], json!(null));
+}
+
+#[test]
 fn quick_steps_add_up_and_take_effect_on_the_move_being_searched() {
     let mut board = Board::of(setup("gomoku", [computer(100), human("")]));
     for by in [1, -90, -3, -3, -3, -1] {
