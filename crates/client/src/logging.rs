@@ -4,9 +4,8 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use tracing_subscriber::EnvFilter;
-use tracing_subscriber::filter::LevelFilter;
-use tracing_subscriber::fmt::writer::MakeWriterExt;
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::prelude::*;
 
 use crate::exit::wrong_call;
 
@@ -40,11 +39,13 @@ pub(crate) fn no_color() -> bool {
 pub(crate) fn start(args: &Args) -> anyhow::Result<()> {
     let filter = parse_filter(&args.log).map_err(|error| wrong_call(format!("--log: {error}")))?;
     let writer = (|| Log).with_filter(|_| !IS_MUTED.load(Ordering::Relaxed));
-    let log =
-        tracing_subscriber::fmt().with_env_filter(filter).with_writer(writer).log_internal_errors(false);
+    let log = tracing_subscriber::fmt::layer().with_writer(writer).log_internal_errors(false);
+    let registry = tracing_subscriber::registry().with(filter);
     match args.log_format {
-        Format::Text => log.with_target(false).with_ansi(io::stderr().is_terminal() && !no_color()).init(),
-        Format::Json => log.json().init(),
+        Format::Text => {
+            registry.with(log.with_target(false).with_ansi(io::stderr().is_terminal() && !no_color())).init()
+        }
+        Format::Json => registry.with(log.json()).init(),
     }
     Ok(())
 }
@@ -72,12 +73,12 @@ impl Write for Log {
 }
 
 /// A mistyped level would pass for the name of a module, and silence all the others.
-fn parse_filter(text: &str) -> Result<EnvFilter, String> {
+fn parse_filter(text: &str) -> Result<Targets, String> {
     match text.split(',').find(|item| !item.contains('=') && item.parse::<LevelFilter>().is_err()) {
         Some(item) => {
             Err(format!("{item:?} is none of off, error, warn, info, debug, trace and MODULE=LEVEL"))
         }
-        None => EnvFilter::try_new(text).map_err(|error| error.to_string()),
+        None => text.parse::<Targets>().map_err(|error| error.to_string()),
     }
 }
 
