@@ -1,6 +1,7 @@
 //! A game between two people who each have only their own seat, and whoever watches them.
 
 mod offers;
+mod shelving;
 mod viewing;
 
 use std::time::Duration;
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use self::offers::OfferKind;
+use self::shelving::Shelved;
 pub(crate) use self::viewing::Sharing;
 pub use self::viewing::Viewer;
 use crate::names::{is_default_name, tidy_name};
@@ -38,7 +40,7 @@ pub enum Role {
 /// when a flag has fallen, a pass has been played or the clocks have gone on.
 #[derive(Debug)]
 pub struct SharedGame {
-    /// It always has a game.
+    /// It has a game unless that is shelved.
     document: Document,
     pact: Pact,
     /// The connections of each role.
@@ -46,6 +48,7 @@ pub struct SharedGame {
     /// The time until the clocks go on, even if a player is still missing.
     patience: Option<Duration>,
     has_changed: bool,
+    shelved: Option<Shelved>,
 }
 
 /// What the players have between them, besides the game.
@@ -70,6 +73,7 @@ pub struct StoredGame {
 
 impl Machine for SharedGame {
     fn elapse(&mut self, mut time: Duration) {
+        self.shelved.iter_mut().for_each(|shelved| shelved.time += time);
         if let Some(patience) = self.patience {
             self.patience = Some(patience.saturating_sub(time));
             let Some(rest) = time.checked_sub(patience) else { return };
@@ -113,9 +117,13 @@ impl SharedGame {
 
     /// Takes a game up again. Its clocks stand still until its players are back.
     pub fn restore(stored: StoredGame) -> Result<Self, Error> {
-        let saved = Saved::read(stored.saved)?;
+        Self::waiting(Self::open(stored.saved)?, stored.pact)
+    }
+
+    fn open(saved: Value) -> Result<Document, Error> {
+        let saved = Saved::read(saved)?;
         let players = saved.setup.players()?;
-        Self::waiting(saved.open(players, Self::terms())?, stored.pact)
+        saved.open(players, Self::terms())
     }
 
     fn terms() -> Terms {
@@ -127,7 +135,7 @@ impl SharedGame {
             return Err(Error::NotTwoHumans);
         }
         document.direct(|referee| referee.set_paused(true));
-        Ok(Self { document, pact, present: [0; 3], patience: None, has_changed: false })
+        Ok(Self { document, pact, present: [0; 3], patience: None, has_changed: false, shelved: None })
     }
 
     /// All that it takes to go on after a restart.
@@ -147,7 +155,8 @@ impl SharedGame {
 
     /// Whether what [`SharedGame::store`] gives changes from moment to moment.
     pub fn is_clock_running(&self) -> bool {
-        self.document.referee().and_then(Referee::running_clock).is_some()
+        let was_running = self.shelved.is_some_and(|shelved| shelved.is_clock_running);
+        was_running || self.document.referee().and_then(Referee::running_clock).is_some()
     }
 
     /// Somebody has connected.

@@ -190,6 +190,19 @@ fn no_clock_starts_while_a_player_is_away() {
 }
 
 #[test]
+fn a_clock_runs_on_while_its_game_is_shelved() {
+    let mut friends = Friends::after(2);
+    friends.wait(10);
+    let (stored, before) = (friends.0.store(), friends.seen_by(Guest));
+    friends.0.shelve();
+    friends.wait(90);
+    assert!(friends.0.is_clock_running());
+    friends.0.unshelve(stored).unwrap();
+    let after = friends.seen_by(Guest);
+    assert_eq!((&after["clocks"], &after["moves"]), (&json!([500_000, 600_000]), &before["moves"]));
+}
+
+#[test]
 fn a_game_without_clocks_waits_for_nobody() {
     let setup = serde_json::from_value(setup("connect4", [human(""), human("You")])).unwrap();
     let mut friends = Friends(SharedGame::new(&setup, Side::Second).unwrap());

@@ -131,6 +131,7 @@ impl Room {
         place.overdraw(1);
         let (mut room, door) = Self::of(games, name, place, keys, game, Duration::from_secs(changed));
         room.update_standing();
+        room.game.machine_mut().shelve();
         Ok((room, door))
     }
 
@@ -178,7 +179,7 @@ impl Room {
                 () = self.games.shutdown.cancelled() => return None,
             };
             // Writing a file, or finding Renju's fouls, must not hold up other games.
-            self = spawn_blocking(move || self.carry_out(work)).await.ok()?;
+            self = spawn_blocking(move || self.carry_out(work)).await.ok()??;
         }
     }
 
@@ -197,7 +198,9 @@ impl Room {
         Ok(())
     }
 
-    fn carry_out(mut self, work: Work) -> Self {
+    fn carry_out(mut self, work: Work) -> Option<Self> {
+        let began = Instant::now();
+        self.unshelve()?;
         match work {
             Work::Message(Message::Knock(secret, answer)) => {
                 if let Err(Admission::Joined(visit)) = answer.send(self.admit(&secret)) {
@@ -211,7 +214,32 @@ impl Room {
             Work::Changed => self.note_change(),
             Work::StoreClock => self.store(),
         }
-        self
+        if self.connections.is_empty() {
+            self.shelve(began);
+        }
+        Some(self)
+    }
+
+    /// Connections pay for the memory of their game. Without one it stays on disk, if it can be written.
+    fn shelve(&mut self, last_change: Instant) {
+        if self.written < last_change {
+            self.store();
+        }
+        if !self.has_warned {
+            self.game.machine_mut().shelve();
+        }
+    }
+
+    fn unshelve(&mut self) -> Option<()> {
+        if !self.game.machine().is_shelved() {
+            return Some(());
+        }
+        let stored = self.games.folder.read::<Stored>(&self.name);
+        let unshelved =
+            stored.and_then(|stored| self.game.machine_mut().unshelve(stored.game).map_err(io::Error::other));
+        unshelved
+            .inspect_err(|error| tracing::warn!(name = self.name, %error, "cannot take up a shared game"))
+            .ok()
     }
 
     fn admit(&mut self, secret: &str) -> Admission {
@@ -345,7 +373,10 @@ impl Room {
 /// When the program stops, the clocks are stored as they stand, and a game that could not be stored is tried again.
 impl Drop for Room {
     fn drop(&mut self) {
-        if !self.has_expired && (self.game.machine().is_clock_running() || self.has_warned) {
+        if !self.has_expired
+            && (self.game.machine().is_clock_running() || self.has_warned)
+            && self.unshelve().is_some()
+        {
             self.store();
         }
     }

@@ -14,7 +14,7 @@ use crate::site::Site;
 use crate::wire::{self, Gone, Link, Notice, Terms, Wire};
 
 /// A state is held twice: as the latest, and on its way out.
-const TERMS: Terms = Terms { is_limited: true, message_bytes: 4096, own_bytes: 16 * 1024, weight: 2 };
+const TERMS: Terms = Terms { is_limited: true, message_bytes: 4096, own_bytes: 16 * 1024, weight: 4 };
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
