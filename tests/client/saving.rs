@@ -192,6 +192,13 @@ fn a_resumed_game_keeps_its_place_in_its_file_and_its_limit() {
 }
 
 #[test]
+fn a_rematch_in_which_only_the_computer_has_moved_does_not_hide_the_game_before() {
+    let home = Home::new();
+    home.play(&["--second", "ai,depth=1"], "h8\nrematch\nquit\n").exited(0);
+    assert_eq!(home.play(&["--resume"], "").exited(0).json()["first"], "human");
+}
+
+#[test]
 fn no_unfinished_game_is_dropped_to_make_room() {
     let home = Home::new();
     home.play(&["--second", "human"], &"h8\nnew\n".repeat(25)).exited(0);

@@ -7,7 +7,7 @@ use tempfile::TempDir;
 use crate::mock::Mock;
 use crate::support::{Finished, Process, Server, assert_contains, hexabang};
 
-const ADVICE: &str = "give each its own, as in HOST,token-file=FILE";
+const ADVICE: &str = "write it as HOST,token-file=FILE";
 
 /// A folder with the token in `token.txt`, and a server that asks everybody for a token.
 struct Scene {

@@ -93,11 +93,19 @@ fn only_an_entrant_that_was_reached_gets_marks() {
     fs::write(&tokens, "a-long-enough-secret\n").unwrap();
     let locked = Server::start(&["--tokens", tokens.to_str().unwrap()]);
     let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-    let roster = format!("name,player\nlocked,{}\noff,{closed}\nmute,stdio:true\n", locked.address);
+    let roster = format!(
+        "name,player\nlocked,{}\noff,{closed}\nmistyped,stdio:sh no-such-script\nrude,stdio:echo hello\n",
+        locked.address
+    );
     let marks = folder.path().join("marks.csv");
     grade(folder.path(), &roster, &["--csv", marks.to_str().unwrap()]).exited(0);
     let marks = fs::read_to_string(marks).unwrap().replace('"', "");
-    for row in ["\nlocked,,,,,not graded: ", "\noff,,,,,not graded: ", "\nmute,false,0.000,0,"] {
+    for row in [
+        "\nlocked,,,,,not graded: ",
+        "\noff,,,,,not graded: ",
+        "\nmistyped,,,,,not graded: ",
+        "\nrude,false,0.000,0,",
+    ] {
         assert_contains(&marks, row);
     }
 

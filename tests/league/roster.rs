@@ -83,6 +83,16 @@ fn a_roster_in_a_code_page_needs_its_name_and_then_keeps_its_names() {
 }
 
 #[test]
+fn a_roster_that_is_saved_in_another_encoding_while_it_runs_adds_nobody() {
+    let course = Course::new("");
+    course.write("roster.csv", b"name;player\r\n\xd5\xc5\xce\xb0;\r\nAda;\r\n");
+    let mut league = course.start(&format!("{QUICK} --encoding gbk"));
+    course.write("roster.csv", "name;player\r\n张伟;\r\nAda;\r\n");
+    league.process.stderr.wait_for("it has become UTF-8");
+    assert_eq!(league.json("/standings.json")["players"].as_array().unwrap().len(), 2);
+}
+
+#[test]
 fn a_workbook_is_called_one() {
     let course = Course::new("");
     for start in [b"PK\x03\x04\xff", b"\xd0\xcf\x11\xe0\xa1"] {

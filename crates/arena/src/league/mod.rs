@@ -163,7 +163,17 @@ impl League {
 
     /// Reads the roster again. After an error nothing has changed.
     fn reload_roster(&mut self) -> Result<()> {
-        self.adopt(load_roster(&self.roster_file.path, self.encoding, &self.scheduler.settings)?)
+        let (path, settings) = (&self.roster_file.path, &self.scheduler.settings);
+        let roster = load_roster(path, self.encoding, settings)?;
+        // Editors change a file's encoding unasked, and garbled names would be new entrants.
+        let names = |roster: &Roster| roster.entrants.iter().map(|one| one.name.clone()).collect::<Vec<_>>();
+        if load_roster(path, None, settings).is_ok_and(|as_utf8| names(&as_utf8) != names(&roster)) {
+            return Err(Error::invalid(
+                path,
+                "it has become UTF-8; save it as before, or restart without --encoding",
+            ));
+        }
+        self.adopt(roster)
     }
 
     fn adopt(&mut self, roster: Roster) -> Result<()> {

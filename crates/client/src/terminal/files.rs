@@ -109,7 +109,10 @@ impl Files {
 
     /// Returns whether there is a game to resume.
     pub(super) fn remember(&mut self, session: &Session, facts: &Facts) -> anyhow::Result<bool> {
-        let is_worth_it = facts.has_human() && !facts.is_over() && !facts.board.moves().is_empty();
+        let is_worth_it = facts.has_human()
+            && !facts.is_over()
+            && facts.is_worth_keeping
+            && !facts.board.moves().is_empty();
         self.remembered_at = Some(Instant::now());
         match is_worth_it {
             true => self.slot.write(session.saved(), self.save.as_ref())?,

@@ -73,6 +73,7 @@ impl Document {
             thoughts: Side::BOTH.map(thought),
             are_colours_open: self.referee().and_then(Referee::opening_prompt).is_some(),
             is_touched: self.is_touched(),
+            is_worth_keeping: self.is_worth_keeping(),
         }
     }
 

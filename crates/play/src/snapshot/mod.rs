@@ -30,19 +30,14 @@ pub struct Snapshot {
     pub position: Position,
     /// The same as text, for [`Command::Position`](crate::Command::Position); empty if it is no position yet.
     pub position_text: String,
-    /// What a click on the board does.
     pub mode: Mode,
     /// Who is to act in the game, unless it is over.
     pub turn: Option<SideIndex>,
-    /// Who plays.
     pub players: [PlayerCard; 2],
     /// What is going on, in words.
     pub status: Status,
-    /// How the game ended.
     pub ending: Option<Ending>,
-    /// Why a generator gave no move.
     pub failure: Option<Failure>,
-    /// Whether the game is held.
     pub paused: bool,
     /// The least milliseconds a move, in a game without a human.
     pub pace: u64,
@@ -55,7 +50,6 @@ pub struct Snapshot {
     pub can: Vec<&'static str>,
     /// What an opening rule offers besides a move.
     pub choices: Vec<Choice>,
-    /// The variations.
     pub tree: Variations,
     /// Present while the editor is open.
     pub editor: Option<EditorNotes>,
@@ -83,9 +77,7 @@ pub struct Facts {
     pub board: Game,
     /// The position on show.
     pub shown: Game,
-    /// What the game is waiting for.
     pub stage: Stage,
-    /// Who plays.
     pub players: [Player; 2],
     /// What each generator last said of its search, such as "depth 6, white +35".
     pub thoughts: [Option<String>; 2],
@@ -93,6 +85,8 @@ pub struct Facts {
     pub are_colours_open: bool,
     /// Whether anything has been played since the game was set up or loaded.
     pub is_touched: bool,
+    /// Whether somebody would miss the game. A generator's first move alone is not enough.
+    pub is_worth_keeping: bool,
 }
 
 impl Snapshot {
@@ -108,12 +102,10 @@ impl Snapshot {
 }
 
 impl Facts {
-    /// Whether a person plays either side.
     pub fn has_human(&self) -> bool {
         self.players.iter().any(Player::is_human)
     }
 
-    /// Whether the game has ended.
     pub fn is_over(&self) -> bool {
         matches!(self.stage, Stage::Over(_))
     }
@@ -150,7 +142,6 @@ pub enum Mode {
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PlayerCard {
-    /// What to call it.
     pub name: String,
     /// Its strength, or else its colour.
     pub about: String,
@@ -165,9 +156,7 @@ pub struct PlayerCard {
 /// Why a generator gave no move.
 #[derive(Clone, Debug, Serialize)]
 pub struct Failure {
-    /// Its colour.
     pub side: SideIndex,
-    /// What went wrong.
     pub text: String,
 }
 
@@ -185,7 +174,6 @@ pub struct EditorNotes {
 pub struct FileFormat {
     /// For [`Command::Save`](crate::Command::Save).
     pub extension: &'static str,
-    /// Its name for people.
     pub title: &'static str,
     /// What it would not keep of this game.
     pub drops: Option<String>,

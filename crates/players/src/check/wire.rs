@@ -52,6 +52,7 @@ pub(super) struct Wire {
     process: Option<Process>,
     target: Subject,
     dialogue: Dialogue,
+    has_greeted: bool,
 }
 
 impl Wire {
@@ -64,10 +65,18 @@ impl Wire {
         let (stream, process) =
             opened.map_err(|setback| Problem::Unreachable(setback.fault().to_string()))?;
         let (stream, dialogue) = (BufReader::new(stream), dialogue.clone());
-        let mut wire = Self { stream, partial: Vec::new(), process, target: target.clone(), dialogue };
+        let mut wire = Self {
+            stream,
+            partial: Vec::new(),
+            process,
+            target: target.clone(),
+            dialogue,
+            has_greeted: false,
+        };
         let greeting = wire.line(Instant::now() + endpoint.greeting_time(*patience)).await?;
         let greeting = greeting.ok_or_else(|| wire.silence("greeting; the generator speaks first"))?;
         Greeting::parse(&greeting).map_err(wrong)?;
+        wire.has_greeted = true;
         let is_unauthorized =
             |reply: Reply| matches!(reply.body, Body::Error(why) if why.code() == ErrorCode::Unauthorized);
         if let Some(token) = target.endpoint.access().and_then(Access::token)
@@ -158,6 +167,8 @@ impl Wire {
 
     async fn hang_up(&mut self) -> Problem {
         match &mut self.process {
+            // An interpreter starts, and then fails, even if the path of its script is wrong.
+            Some(process) if !self.has_greeted => Problem::Unreachable(process.ending().await.to_string()),
             Some(process) => wrong(process.ending().await),
             None => wrong("it closed the connection"),
         }

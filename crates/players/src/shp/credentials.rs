@@ -3,8 +3,8 @@
 use crate::{Access, Address, Player, PlayerKind};
 
 /// What to do about a server that refuses us for want of a token.
-pub(crate) const TOKEN_ADVICE: &str = "HEXABANG_TOKEN or --token-file serves a command that names exactly one \
-    server; otherwise give each its own, as in HOST,token-file=FILE";
+pub(crate) const TOKEN_ADVICE: &str = "write it as HOST,token-file=FILE. HEXABANG_TOKEN and --token-file serve \
+    only a command line that itself names exactly one server, not a roster or a resumed game";
 
 /// The [`Access`] that a user gave for a whole command, and the one server that its token is meant for.
 ///

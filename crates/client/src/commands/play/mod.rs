@@ -110,7 +110,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let (document, files) = Start { args: &args, credentials: &credentials, full_screen }.choose()?;
     super::block_on(async {
         let _serving = args.serve.map(Endpoint::serve).transpose()?;
-        let mut controller = Controller::begin(document, files).await?;
+        let begun = Controller::begin(document, files).await;
+        let mut controller = begun.inspect_err(|_| {
+            if args.resume {
+                errln!("The game is kept. Try again, or name another player with --first or --second.");
+            }
+        })?;
         let played = match full_screen {
             true => screen::run(&mut controller, &credentials).await,
             false => plain::run(&mut controller).await,
