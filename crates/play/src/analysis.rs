@@ -6,7 +6,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use hexabang_engine::{
-    Game, Move, OpeningRule, Proof, Report, Score, ScoreBound, SearchOptions, Searcher, Side, Variant,
+    Game, Move, OpeningRule, Proof, Report, Score, SearchOptions, Searcher, Side, Variant,
 };
 use hexabang_view::Value;
 
@@ -45,26 +45,13 @@ impl fmt::Display for Verdict {
 pub struct Judgement {
     /// How many moves came before it.
     pub ply: usize,
-    /// Who played it.
     pub side: Side,
-    /// The move.
     pub played: Move,
-    /// Its score.
-    pub score: Score,
+    pub value: Value,
     /// The best move that was found, which is `played` if the verdict is [`Verdict::Best`].
     pub best: Move,
-    /// The score of that one.
-    pub best_score: Score,
-    /// What the difference amounts to.
+    pub best_value: Value,
     pub verdict: Verdict,
-    /// What is proven if the move is played.
-    pub proof: Option<Proof>,
-    /// Set if `score` is only a bound.
-    pub bound: Option<ScoreBound>,
-    /// What is proven if the best move is played.
-    pub best_proof: Option<Proof>,
-    /// Set if `best_score` is only a bound.
-    pub best_bound: Option<ScoreBound>,
 }
 
 impl Judgement {
@@ -83,18 +70,6 @@ impl Judgement {
             verdict: if self.ply < moves { self.verdict.min(Verdict::Good) } else { self.verdict },
             ..self
         }
-    }
-}
-
-impl Judgement {
-    /// What the move is worth.
-    pub fn value(&self) -> Value {
-        Value { score: self.score, proof: self.proof, bound: self.bound }
-    }
-
-    /// What the best move is worth.
-    pub fn best_value(&self) -> Value {
-        Value { score: self.best_score, proof: self.best_proof, bound: self.best_bound }
     }
 }
 
@@ -168,10 +143,7 @@ fn judgement(before: &Game, (played, value): (Move, Value), best: (Move, Value))
     let side = before.turn();
     let verdict = verdict(best.1, value, before.rules().variant(), side);
     let (best, best_value) = if verdict == Verdict::Best { (played, value) } else { best };
-    let Value { score, proof, bound } = value;
-    let Value { score: best_score, proof: best_proof, bound: best_bound } = best_value;
-    let ply = before.moves().len();
-    Judgement { ply, side, played, score, best, best_score, verdict, proof, bound, best_proof, best_bound }
+    Judgement { ply: before.moves().len(), side, played, value, best, best_value, verdict }
 }
 
 /// The value of a game that is over.

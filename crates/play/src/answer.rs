@@ -6,14 +6,11 @@ use hexabang_view::Value;
 /// A generator's move.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Answer {
-    /// The move.
     pub mv: Move,
-    /// What it said about it.
     pub thought: Thought,
 }
 
 impl Answer {
-    /// A move without a comment.
     pub fn new(mv: Move) -> Self {
         Self { mv, thought: Thought::default() }
     }
@@ -30,11 +27,9 @@ impl From<Report> for Answer {
 /// As much as a generator tells of its search.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Thought {
-    /// The depth reached.
     pub depth: Option<u32>,
     /// The score, for the first player.
     pub score: Option<Score>,
-    /// The positions visited.
     pub nodes: Option<u64>,
     /// The play that it expects.
     pub pv: Vec<Move>,

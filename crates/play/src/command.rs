@@ -15,16 +15,23 @@ use crate::{AnalysisSettings, Player, form};
 /// a program or a file.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
-#[expect(missing_docs, reason = "a command's sentence explains its fields")]
 pub enum Command {
     /// Starts another game. Under an opening rule, the first of `players` opens.
     #[serde(skip)]
-    New { rules: Rules, opening_rule: Option<OpeningRule>, players: Box<[Player; 2]> },
+    New {
+        rules: Rules,
+        opening_rule: Option<OpeningRule>,
+        players: Box<[Player; 2]>,
+    },
     /// Starts the game that a form describes.
     #[serde(rename = "new")]
-    SetUp { setup: form::Setup },
+    SetUp {
+        setup: form::Setup,
+    },
     /// Takes up what a page stored of [`Saved`](crate::Saved).
-    Restore { saved: serde_json::Value },
+    Restore {
+        saved: serde_json::Value,
+    },
     /// Starts again with the seats exchanged.
     Rematch,
     /// Goes on from the position on show. The game so far stays as a variation.
@@ -34,14 +41,24 @@ pub enum Command {
 
     /// Plays a human's move, or places a stone of an opening. It also ends a pause.
     #[serde(skip)]
-    Play { ply: usize, mv: Move },
+    Play {
+        ply: usize,
+        mv: Move,
+    },
     /// The same, for a cell as drawn.
     #[serde(rename = "play")]
-    Click { ply: usize, cell: Point },
+    Click {
+        ply: usize,
+        cell: Point,
+    },
     /// Takes the first player's colour, where the opening rule offers it.
-    Swap { ply: usize },
+    Swap {
+        ply: usize,
+    },
     /// Says that two stones will be placed, where the opening rule offers it.
-    PlaceTwo { ply: usize },
+    PlaceTwo {
+        ply: usize,
+    },
     /// Takes back the last thing that was done on the board on show.
     Undo,
     /// Plays again the moves that were taken back.
@@ -54,14 +71,14 @@ pub enum Command {
     Resign,
     /// Ends the game without a result.
     End,
-    /// Holds the game.
     Pause,
-    /// Lets it go on.
     Resume,
     /// Lets one move through.
     Step,
     /// Sets the least time between two moves, in a game without a human.
-    Pace { milliseconds: u16 },
+    Pace {
+        milliseconds: u16,
+    },
     /// Asks a generator that failed once more.
     Retry,
     /// Puts the local AI in its place.
@@ -70,15 +87,26 @@ pub enum Command {
     Claim,
     /// Changes a player in mid-game.
     #[serde(skip)]
-    Seat { side: Side, player: Box<Player> },
+    Seat {
+        side: Side,
+        player: Box<Player>,
+    },
     /// The same, from a form.
     #[serde(rename = "seat")]
-    Reseat { side: SideIndex, seat: form::Seat },
+    Reseat {
+        side: SideIndex,
+        seat: form::Seat,
+    },
     /// Changes a generator's level or depth by so much.
-    Adjust { side: SideIndex, by: i8 },
+    Adjust {
+        side: SideIndex,
+        by: i8,
+    },
 
     /// Writes the game in the format with this extension.
-    Save { extension: String },
+    Save {
+        extension: String,
+    },
     /// Reads a position's text or a file, whose `name` only hints at its format. `index`, `game` and
     /// `encoding` answer a [`Reply::Choose`].
     Load {
@@ -89,55 +117,84 @@ pub enum Command {
         encoding: Option<String>,
     },
     /// Studies the position that a snapshot's `position_text` describes.
-    Position { text: String },
+    Position {
+        text: String,
+    },
 
     /// Shows the position after so many moves of the line on show.
-    Look { ply: usize },
-    /// Shows a node of the tree.
-    Goto { node: NodeId },
-    /// Shows the position before.
+    Look {
+        ply: usize,
+    },
+    Goto {
+        node: NodeId,
+    },
     Back,
-    /// Shows the position after.
     Forward,
-    /// Shows the start.
     First,
     /// Shows the game's present position or, in a study, the end of the line.
     Last,
     /// Tries a move in the position on show, leaving the game as it is.
-    Branch { ply: usize, cell: Point },
+    Branch {
+        ply: usize,
+        cell: Point,
+    },
     /// Tries a line from `node`, if that is still on show.
-    Follow { node: NodeId, moves: Vec<Text<Move>> },
+    Follow {
+        node: NodeId,
+        moves: Vec<Text<Move>>,
+    },
     /// Makes a node's line the main line.
-    Promote { node: NodeId },
+    Promote {
+        node: NodeId,
+    },
     /// Removes a node and all that follows it.
-    Delete { node: NodeId },
+    Delete {
+        node: NodeId,
+    },
     /// Replaces a node's comment. Several in a row on one node are undone together.
-    Comment { node: NodeId, text: String },
+    Comment {
+        node: NodeId,
+        text: String,
+    },
     /// Takes back the last change to the tree.
     UndoEdit,
 
     /// Turns the analysis and the review on or off.
-    Analyse { on: bool },
+    Analyse {
+        on: bool,
+    },
     /// Says how to analyse.
     Analysis(AnalysisSettings),
     /// Says whether anybody is looking. Nothing is analysed otherwise.
-    Visible { on: bool },
+    Visible {
+        on: bool,
+    },
     /// Asks for the position that a line leads to from the one on show.
-    Preview { moves: Vec<Text<Move>> },
+    Preview {
+        moves: Vec<Text<Move>>,
+    },
     /// Goes to a mistake, to look for a better move with [`Command::Branch`].
-    TryAgain { ply: usize },
+    TryAgain {
+        ply: usize,
+    },
 
     /// Opens the editor on the position on show, or on the start of another `game`.
-    Edit { game: Option<String> },
+    Edit {
+        game: Option<String>,
+    },
     /// Puts a stone on a cell of the editor, or empties it.
-    Put { cell: Point, side: Option<SideIndex> },
+    Put {
+        cell: Point,
+        side: Option<SideIndex>,
+    },
     /// Says who is to move in the editor.
-    EditTurn { side: SideIndex },
+    EditTurn {
+        side: SideIndex,
+    },
     /// Takes every stone off the editor's board.
     EditClear,
     /// Studies the editor's position.
     EditDone,
-    /// Closes the editor.
     EditCancel,
 
     /// In a shared game, asks to take back one's last move. Making the other side's offer accepts it.
@@ -149,7 +206,9 @@ pub enum Command {
     /// Turns an offer down, or withdraws it.
     Decline,
     /// Changes one's name in a shared game.
-    Rename { name: String },
+    Rename {
+        name: String,
+    },
     /// Asks for a copy of a shared game, to study on a board of one's own.
     Study,
 }
@@ -157,7 +216,6 @@ pub enum Command {
 /// The answer to a command, for its sender alone.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
-#[expect(missing_docs, reason = "a reply's sentence explains its fields")]
 pub enum Reply {
     /// The next snapshot says all that there is to say.
     Done,
@@ -178,11 +236,9 @@ pub enum Reply {
 /// One answer to a [`Reply::Choose`], to be sent back with the file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct LoadOption {
-    /// What to show.
     pub label: String,
     /// Which of the file's games, from 0.
     pub index: Option<usize>,
-    /// Under which rules.
     pub game: Option<String>,
     /// In which text encoding, if that is the question. Later answers must repeat it.
     #[serde(skip_serializing_if = "Option::is_none")]

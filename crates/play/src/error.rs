@@ -9,7 +9,6 @@ use crate::{Fault, PlayerError};
 
 /// Why a command was refused. Nothing has changed.
 #[derive(Debug, thiserror::Error)]
-#[expect(missing_docs, reason = "each message says what its variant means")]
 pub enum Error {
     // Playing.
     #[error("{0} {1}")]

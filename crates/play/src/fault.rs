@@ -18,7 +18,6 @@ pub enum FaultKind {
     IllegalMove,
     /// It hung up, crashed or stayed too busy to answer.
     Disconnect,
-    /// It gave up the game.
     Resign,
 }
 
@@ -38,7 +37,6 @@ impl FaultKind {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct Fault {
-    /// The sort of failure.
     pub kind: FaultKind,
     /// What happened, on one line and without control characters.
     pub message: String,
@@ -57,11 +55,9 @@ impl Fault {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{player}: {fault}")]
 pub struct PlayerFault {
-    /// The side that the player had.
     pub side: Side,
     /// The player's label.
     pub player: String,
-    /// What went wrong.
     pub fault: Fault,
 }
 

@@ -36,28 +36,37 @@ pub(crate) struct TimeControl {
 /// A player. An empty name stands for one such as "You" or "Computer 2".
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
-#[expect(missing_docs, reason = "the fields are those of the form")]
 pub enum Seat {
-    /// A person.
-    Human { name: String },
-    /// The built-in AI.
-    Computer { name: String, strength: Strength },
+    Human {
+        name: String,
+    },
+    Computer {
+        name: String,
+        strength: Strength,
+    },
     /// A generator that speaks SHP.
-    Remote { name: String, strength: Strength, address: String },
+    Remote {
+        name: String,
+        strength: Strength,
+        address: String,
+    },
     /// A generator that the host has named, at the strength that the host gave it.
-    Hosted { name: String, generator: String },
+    Hosted {
+        name: String,
+        generator: String,
+    },
     /// Any player, as it was typed in `folder`. It may name a program or a file, so a page cannot seat it.
-    Typed { player: String, folder: Option<Folder> },
+    Typed {
+        player: String,
+        folder: Option<Folder>,
+    },
 }
 
 /// How well a generator plays.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(untagged)]
-#[expect(missing_docs, reason = "the fields are those of the form")]
 pub enum Strength {
-    /// At a level.
     Level { level: u8 },
-    /// To a depth.
     Depth { depth: u32, strategy: Text<Strategy> },
 }
 
@@ -65,7 +74,6 @@ pub enum Strength {
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(untagged)]
 pub enum Folder {
-    /// As text.
     Unicode(String),
     /// In the system's own units, which serde knows only for Unix and Windows.
     #[cfg_attr(not(any(unix, windows)), serde(skip))]

@@ -29,6 +29,8 @@
 //! There are three machines. A [`Referee`] runs one game, and is all that a match needs. A [`Session`] holds
 //! one person's [`Document`] and analyses it. A [`SharedGame`] seats two people at one document.
 
+#![allow(missing_docs, reason = "internal: a comment is written where a name does not say enough")]
+
 mod analyser;
 pub mod analysis;
 mod answer;

@@ -43,11 +43,8 @@ impl Id {
 /// A player at work. For as long as its id is listed, the driver keeps its connection, process or table.
 #[derive(Debug)]
 pub struct Agent {
-    /// Tells it from every other agent.
     pub id: Id,
-    /// Who it is.
     pub player: Player,
-    /// What it is being asked.
     pub request: Option<Request>,
 }
 
@@ -80,11 +77,8 @@ impl Agent {
 pub struct Request {
     /// For [`Machine::hear`].
     pub id: Id,
-    /// What is wanted.
     pub question: Question,
-    /// The position.
     pub game: Game,
-    /// The strategy and the limits.
     pub options: SearchOptions,
     /// By how much the answer may overstep those limits.
     pub margin: Duration,
@@ -115,13 +109,11 @@ pub enum News {
     Line(usize, Thought),
     /// Why it is being asked again.
     Retrying(String),
-    /// Its move.
     Move(Answer),
     /// Its decision under an opening rule.
     Decision(Decision),
     /// It has no more lines.
     Finished,
-    /// Why it gives no answer.
     Failed(Fault),
 }
 
@@ -139,11 +131,8 @@ pub enum Event {
     Moved {
         /// Its number in the game, from 1.
         number: usize,
-        /// Whose move it was.
         side: Side,
-        /// The move.
         mv: Move,
-        /// What a generator said about it.
         thought: Thought,
         /// The time that a generator took over it.
         elapsed: Option<Duration>,
@@ -156,9 +145,7 @@ pub enum Event {
     Retrying(Side, String),
     /// A generator gave no move, and the game waits.
     Failed(PlayerFault),
-    /// The game has ended.
     Over(Ending),
-    /// The hint that was asked for.
     Hint(Answer),
     /// The analysis has changed.
     Advice,

@@ -22,7 +22,6 @@ pub struct Resources {
 /// Bounds on what one session holds.
 #[derive(Clone, Copy, Debug)]
 pub struct Bounds {
-    /// The bytes of a file that is loaded.
     pub file_bytes: usize,
     /// The bytes of a stored tree, and again of the earlier trees that undo needs. A browser must be able to
     /// keep them and send them back.
@@ -33,7 +32,6 @@ pub struct Bounds {
     pub moves: usize,
     /// The least time between two moves, in a game without a human.
     pub least_pace: Duration,
-    /// The threads of an analysis.
     pub threads: usize,
 }
 
@@ -102,7 +100,6 @@ impl Resources {
         &self.hosted
     }
 
-    /// How much a session may hold.
     pub fn bounds(&self) -> Bounds {
         self.bounds
     }

@@ -20,6 +20,8 @@
 //! # }
 //! ```
 
+#![allow(missing_docs, reason = "internal: a comment is written where a name does not say enough")]
+
 pub mod check;
 mod dialogue;
 mod driver;

@@ -9,7 +9,6 @@ use tokio_util::sync::CancellationToken;
 /// The terms on which a move is asked for.
 #[derive(Clone, Debug)]
 pub struct Ask {
-    /// The strategy and the limits.
     pub options: SearchOptions,
     /// By how much an answer may overstep the `time` or the `clock` of the options.
     pub margin: Duration,
@@ -18,7 +17,6 @@ pub struct Ask {
 }
 
 impl Ask {
-    /// Asks with these options and the default margin.
     pub fn new(options: SearchOptions) -> Self {
         Self { options, margin: Terms::DEFAULT_MARGIN, move_now: CancellationToken::new() }
     }

@@ -80,7 +80,6 @@ impl Seat {
         Self { player, source: Source::Kept(Arc::new(Mutex::new(generator))), is_hosted: false }
     }
 
-    /// Who sits here.
     pub fn player(&self) -> &Player {
         &self.player
     }

@@ -22,14 +22,10 @@ pub(crate) fn marked(judgement: &Judgement) -> String {
 /// A move that was played, with its value and, if it was a mistake, the better one.
 pub(crate) fn judged(judgement: &Judgement, variant: Variant) -> String {
     let Judgement { ply, side, best, verdict, .. } = *judgement;
-    let row = format!(
-        "{}{:8}  {}",
-        numbered(ply, side, variant),
-        marked(judgement),
-        judgement.value().text(variant)
-    );
+    let row =
+        format!("{}{:8}  {}", numbered(ply, side, variant), marked(judgement), judgement.value.text(variant));
     match verdict >= Verdict::Mistake {
-        true => format!("{row:49} {verdict}: {best} was better ({})", judgement.best_value().text(variant)),
+        true => format!("{row:49} {verdict}: {best} was better ({})", judgement.best_value.text(variant)),
         false => row,
     }
 }

@@ -15,17 +15,13 @@ pub(crate) const LONGEST_LINE: usize = 40;
 /// All the help that is on show.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Advice {
-    /// Whether the analysis is turned on.
     pub analysing: bool,
-    /// The hint that was asked for.
     pub hint: Option<Suggestion>,
-    /// How the position is analysed.
     pub settings: AnalysisSettings,
     /// Whether the search for `best` goes on. It ends by itself at a proof.
     pub running: bool,
     /// Such as "depth 14 · 2.1M positions".
     pub effort: String,
-    /// Why the generator gives no lines.
     pub failure: Option<String>,
     /// The best moves in the position on show, best first.
     pub best: Vec<Candidate>,
@@ -46,7 +42,6 @@ pub struct Advice {
 /// A move, and where it puts a stone.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Suggestion {
-    /// The move.
     #[serde(rename = "move", serialize_with = "as_text")]
     pub mv: Move,
     /// Nowhere, for a pass.
@@ -56,14 +51,11 @@ pub struct Suggestion {
 /// One of the best moves.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Candidate {
-    /// The move.
     #[serde(flatten)]
     pub suggestion: Suggestion,
-    /// What it is worth.
     pub evaluation: Evaluation,
     /// How much of the mover's prospects it gives up against the best move, from 0 to 2.
     pub loss: f64,
-    /// How deep it was searched.
     pub depth: Option<u32>,
     /// The play that is expected, starting with the move.
     pub pv: Vec<Step>,
@@ -72,10 +64,8 @@ pub struct Candidate {
 /// One ply of a continuation.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Step {
-    /// The move.
     #[serde(flatten)]
     pub suggestion: Suggestion,
-    /// Who plays it.
     pub side: SideIndex,
 }
 
@@ -84,11 +74,9 @@ pub struct Step {
 pub struct Mistake {
     /// The number of moves before it.
     pub ply: usize,
-    /// Its place in the tree.
     pub node: NodeId,
     /// `mistake` or `blunder`.
     pub verdict: String,
-    /// What should have been played.
     pub better: Suggestion,
 }
 

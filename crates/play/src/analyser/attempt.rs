@@ -27,9 +27,7 @@ pub struct Attempt {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum AttemptVerdict {
-    /// None has been.
     Looking,
-    /// It is being judged.
     Checking,
     /// It gives little or nothing away.
     Right,
@@ -72,7 +70,7 @@ impl Trial {
         if mv == self.mistake.played {
             (self.verdict, self.text) = (AttemptVerdict::Wrong, format!("{mv} is the move that was played."));
         } else if mv == self.mistake.best {
-            self.announce(mv, self.mistake.best_value(), Verdict::Best);
+            self.announce(mv, self.mistake.best_value, Verdict::Best);
         } else {
             (self.verdict, self.text) = (AttemptVerdict::Checking, format!("Checking {mv}…"));
             self.judging = Some(Judging::start(self.before.clone(), mv, TIME_A_SEARCH, lines));
@@ -87,7 +85,7 @@ impl Trial {
     pub(super) fn hear(&mut self, request: Id, news: &News) -> bool {
         match self.judging.as_mut().map_or(Step::Pending, |judging| judging.hear(request, news)) {
             Step::Pending => return false,
-            Step::Judged(judged) => self.announce(judged.played, judged.value(), judged.verdict),
+            Step::Judged(judged) => self.announce(judged.played, judged.value, judged.verdict),
             Step::Failed => {
                 (self.verdict, self.text) =
                     (AttemptVerdict::Looking, "That could not be checked; try it again.".into())

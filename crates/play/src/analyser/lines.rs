@@ -14,7 +14,6 @@ const MOST_LINES: usize = 1_000;
 pub struct AnalysisSettings {
     /// How many moves get a line of their own; `None` is all.
     pub lines: Option<usize>,
-    /// How many threads search.
     pub threads: usize,
     /// The address of a generator to ask, in place of the local AI.
     pub remote: Option<String>,

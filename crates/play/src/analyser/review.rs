@@ -77,7 +77,7 @@ impl Review {
 
     pub(super) fn graph(&self) -> Vec<Evaluation> {
         let Some(variant) = self.game.as_ref().map(|game| game.rules().variant()) else { return Vec::new() };
-        self.judgements().map(|judged| judged.value().evaluation(variant, judged.side)).collect()
+        self.judgements().map(|judged| judged.value.evaluation(variant, judged.side)).collect()
     }
 
     pub(super) fn judgements(&self) -> impl Iterator<Item = Judgement> {

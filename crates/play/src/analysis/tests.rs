@@ -32,8 +32,8 @@ fn a_four_left_open_is_a_blunder_and_the_block_is_the_better_move() {
     let [.., blunder, win] = judgements[..] else { panic!("{judgements:?}") };
     assert_eq!((blunder.ply, blunder.side, blunder.verdict), (7, Side::Second, Verdict::Blunder));
     assert_eq!(blunder.best.to_string(), "e1");
-    assert_eq!(blunder.score.win_in(), Some((Side::First, 2)));
-    assert_eq!((win.verdict, win.score.win_in()), (Verdict::Best, Some((Side::First, 1))));
+    assert_eq!(blunder.value.score.win_in(), Some((Side::First, 2)));
+    assert_eq!((win.verdict, win.value.score.win_in()), (Verdict::Best, Some((Side::First, 1))));
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn discs_and_verdicts(before: &Game, lines: usize) -> Vec<(i32, Verdict)> {
     let report = examine(&mut searcher, before, &options, &never).unwrap();
     let judge = |played| {
         let judgement = judge_against(&mut searcher, before, &report, played, &options, &never).unwrap();
-        (judgement.proof.unwrap().discs.unwrap(), judgement.verdict)
+        (judgement.value.proof.unwrap().discs.unwrap(), judgement.verdict)
     };
     before.legal_moves().into_iter().map(judge).collect()
 }
@@ -94,6 +94,6 @@ fn a_forced_move_keeps_the_win_that_was_found_before_it() {
     let mut options = SearchOptions::default();
     options.nodes = Some(20_000);
     let judgements = analyze(&game, &options);
-    let winners: Vec<_> = judgements[10..].iter().map(|one| one.score.expected_winner()).collect();
+    let winners: Vec<_> = judgements[10..].iter().map(|one| one.value.score.expected_winner()).collect();
     assert_eq!(winners, [Some(Side::First); 3]);
 }

@@ -94,7 +94,6 @@ impl Document {
         if let Activity::Editing(editor, _) = &self.activity { Some(editor) } else { None }
     }
 
-    /// The rules of the game.
     pub fn rules(&self) -> Rules {
         self.record.game.rules()
     }

@@ -21,16 +21,12 @@ pub struct Access {
 /// Why a token or a certificate file cannot be used. It never quotes the token.
 #[derive(Debug, thiserror::Error)]
 pub enum AccessError {
-    /// The file cannot be read.
     #[error("cannot read {}: {}", .0.display(), .1)]
     Unreadable(PathBuf, io::Error),
-    /// The token cannot be sent over SHP.
     #[error("a token is one word of printable ASCII")]
     BadToken,
-    /// The token file holds no token, or several.
     #[error("{} must hold one token: a word of printable ASCII", .0.display())]
     BadTokenFile(PathBuf),
-    /// The file holds no certificate, or a damaged one.
     #[error("{} must hold certificates in PEM form", .0.display())]
     BadCertificates(PathBuf),
 }
@@ -62,7 +58,6 @@ impl Access {
         }
     }
 
-    /// The token, if there is one.
     pub fn token(&self) -> Option<&Token> {
         self.token.as_ref()
     }

@@ -46,12 +46,10 @@ impl Address {
         &self.host
     }
 
-    /// The TCP port.
     pub fn port(&self) -> u16 {
         self.port
     }
 
-    /// Whether the connection is made over TLS.
     pub fn is_tls(&self) -> bool {
         self.tls
     }

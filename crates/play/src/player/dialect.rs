@@ -12,14 +12,12 @@ const WIDEST_GTP_BOARD: i32 = 25;
 pub enum Dialect {
     /// The protocol of the Gomocup tournament, for five in a row.
     Gomocup,
-    /// The Go Text Protocol.
     Gtp,
     /// The protocol of NBoard, for Othello.
     Nboard,
 }
 
 impl Dialect {
-    /// Every dialect.
     pub const ALL: &[Self] = &[Self::Gomocup, Self::Gtp, Self::Nboard];
 
     /// What stands before the colon in a player.

@@ -36,9 +36,7 @@ use crate::{Error, Fault, FaultKind};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Player {
-    /// Where its moves come from.
     pub kind: PlayerKind,
-    /// What to call it.
     pub name: Option<String>,
     /// Its strategy and limits. `clock` and `increment` are its game clock, for a human too.
     pub options: SearchOptions,
@@ -57,9 +55,7 @@ pub struct Player {
 /// Where a player's moves come from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum PlayerKind {
-    /// A person.
     Human,
-    /// The built-in AI.
     Ai,
     /// A generator that speaks SHP.
     Remote(Address),
@@ -82,7 +78,6 @@ impl PlayerKind {
 /// Another engine, and how to run it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Program {
-    /// The protocol that it speaks.
     pub protocol: Dialect,
     /// The program and its arguments. No shell reads them.
     pub argv: Vec<String>,
@@ -93,42 +88,31 @@ pub struct Program {
 /// Why a text does not describe a player.
 #[derive(Debug, thiserror::Error)]
 pub enum PlayerError {
-    /// It starts with none of the known kinds.
     #[error(
         "{0:?} is not human, ai, HOST[:PORT], stdio:COMMAND, gomocup:COMMAND, gtp:COMMAND or nboard:COMMAND"
     )]
     Host(String),
-    /// A number stands where a host should.
     #[error("{0} needs a host, as in localhost:{0}")]
     BarePort(String),
-    /// What follows the host is not a port.
     #[error("{0:?} is not a port from 1 to 65535; options follow a comma, as in ai,depth=4")]
     Port(String),
-    /// An address starts with an unknown scheme.
     #[error("an address may start with shp:// or shps://, but not with {0:?}")]
     Scheme(String),
-    /// A program is missing.
     #[error("a command must follow {}:", .0.name())]
     NoCommand(Dialect),
-    /// A quotation does not end.
     #[error("a closing quote is missing")]
     OpenQuote,
-    /// An option has no equals sign.
     #[error("{0:?} is not KEY=VALUE")]
     NotAnOption(String),
-    /// No player takes that key.
     #[error("{0:?} is not an option; the options are {keys}", keys = known_keys())]
     UnknownKey(String),
-    /// A key is given twice.
     #[error("{0} is given twice")]
     RepeatedKey(String),
     /// The value does not suit the key, or the key the player.
     #[error("{0}")]
     BadValue(String),
-    /// The token file cannot be used.
     #[error(transparent)]
     Access(#[from] AccessError),
-    /// The program of a `stdio:` player is missing.
     #[error("a command must follow stdio:")]
     NoStdioCommand,
 }
@@ -151,10 +135,8 @@ fn read_weights(path: &Path) -> io::Result<Weights> {
 }
 
 impl Player {
-    /// The `timeout` unless another is set.
     pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
 
-    /// A player of this kind, with the default options.
     pub fn new(kind: PlayerKind) -> Self {
         Self {
             kind,
@@ -215,7 +197,6 @@ impl Player {
         self.folder.as_deref()
     }
 
-    /// Whether a person makes its moves.
     pub fn is_human(&self) -> bool {
         self.kind == PlayerKind::Human
     }

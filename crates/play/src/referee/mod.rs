@@ -105,7 +105,6 @@ impl Referee {
         board
     }
 
-    /// Who plays `side`.
     pub fn player(&self, side: Side) -> &Player {
         &self.agents[self.seat(side)].player
     }
@@ -120,7 +119,6 @@ impl Referee {
         if self.participant(Side::First) == seat { Side::First } else { Side::Second }
     }
 
-    /// What the game is waiting for.
     pub fn stage(&self) -> Stage {
         match &self.phase {
             Phase::Over { ending, .. } => Stage::Over(ending.clone()),
@@ -131,7 +129,6 @@ impl Referee {
         }
     }
 
-    /// How the game has ended, if it has.
     pub(crate) fn ending(&self) -> Option<&Ending> {
         if let Phase::Over { ending, .. } = &self.phase { Some(ending) } else { None }
     }

@@ -10,7 +10,6 @@ use crate::PlayerFault;
 /// How a game is run. By default it goes at full speed, and a fault loses it.
 #[derive(Clone, Copy, Debug)]
 pub struct Terms {
-    /// What a generator's fault leads to.
     pub on_fault: OnFault,
     /// The least time between two moves, in a game without a human.
     pub pace: Duration,
@@ -43,7 +42,6 @@ impl Default for Terms {
 /// game, and being [unavailable](crate::FaultKind::Unavailable) does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OnFault {
-    /// It loses the game.
     Forfeit,
     /// The game waits for somebody to decide.
     Wait,
@@ -84,10 +82,8 @@ pub enum Stage {
     Human(Side),
     /// A generator's move, or a forced pass.
     Thinking(Side),
-    /// The end of a pause.
     Paused,
     /// A decision about a generator that failed.
     Failed(PlayerFault),
-    /// Nothing: it is over.
     Over(Ending),
 }

@@ -32,7 +32,6 @@ pub enum Role {
     Host,
     /// The player who was invited.
     Guest,
-    /// Anybody else.
     Watcher,
 }
 
@@ -148,7 +147,6 @@ impl SharedGame {
         self.pact.is_accepted
     }
 
-    /// Whether the game has ended.
     pub fn is_over(&self) -> bool {
         !self.document.is_running()
     }

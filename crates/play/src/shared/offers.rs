@@ -13,7 +13,6 @@ use crate::{Command, Error, Referee};
 pub enum OfferKind {
     /// Going back to the last turn of whoever asks.
     Undo,
-    /// A draw.
     Draw,
     /// Another game, with the seats exchanged.
     Rematch,

@@ -11,7 +11,6 @@ use crate::{Command, Document, Mode, Mood, Snapshot};
 /// One connection to a shared game. Looking back at earlier moves is its own affair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Viewer {
-    /// Who it is.
     pub role: Role,
     /// The earlier ply on show.
     looking_at: Option<usize>,
@@ -28,18 +27,15 @@ pub struct Sharing {
     pub watchers: usize,
     /// Whether the invitation has yet to be taken.
     pub awaiting: bool,
-    /// The offer that stands.
     pub offer: Option<Offer>,
 }
 
 /// An offer that waits for its answer.
 #[derive(Clone, Debug, Serialize)]
 pub struct Offer {
-    /// Of what.
     pub kind: OfferKind,
     /// From whom.
     pub side: SideIndex,
-    /// As a sentence.
     pub text: String,
 }
 

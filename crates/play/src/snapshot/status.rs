@@ -13,7 +13,6 @@ use crate::{Command, Document, Referee, Stage};
 /// The line above the board.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Status {
-    /// What sort of news it is.
     pub mood: Mood,
     /// A few words.
     pub headline: String,
@@ -29,15 +28,11 @@ pub enum Mood {
     Turn,
     /// A generator is.
     Thinking,
-    /// The game is held.
     Paused,
-    /// A generator gave no move.
     Failed,
-    /// The game has ended.
     Over,
     /// Some other position than the game's present one is on show.
     Study,
-    /// The editor is open.
     Edit,
     /// A mistake is being tried again.
     Try,
@@ -46,9 +41,7 @@ pub enum Mood {
 /// Something that an opening rule offers besides a move.
 #[derive(Clone, Debug, Serialize)]
 pub struct Choice {
-    /// What to call it.
     pub label: String,
-    /// How to choose it.
     pub command: Command,
 }
 

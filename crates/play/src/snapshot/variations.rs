@@ -22,18 +22,13 @@ pub struct Variations {
 /// A position in the tree.
 #[derive(Clone, Debug, Serialize)]
 pub struct Node {
-    /// What commands call it.
     pub id: NodeId,
-    /// The position before it.
     pub parent: Option<NodeId>,
-    /// The move that leads to it.
     #[serde(rename = "move")]
     pub name: Option<String>,
     /// The number of that move, from 1.
     pub number: usize,
-    /// Who plays that move.
     pub side: Option<SideIndex>,
-    /// What has been written about it.
     pub comment: String,
     /// Whether it arose in the game or, in a study, is in the main line.
     pub played: bool,

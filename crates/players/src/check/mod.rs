@@ -12,9 +12,9 @@ use std::time::Duration;
 use hexabang_engine::{Game, Rules, Variant};
 
 use self::wire::{Problem, Wire};
+use crate::Player;
 use crate::dialogue::Dialogue;
 use crate::shp::Endpoint;
-use crate::{Access, Address, Player};
 use hexabang_play::excerpt;
 
 /// A cause may quote a generator, whose lines can be very long.
@@ -22,13 +22,11 @@ const MAX_CAUSE_CHARS: usize = 500;
 
 /// What one check found.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Finding {
     /// What was checked, as something that a generator does.
     pub name: String,
     /// Whether every generator must do it.
     pub required: bool,
-    /// How it went.
     pub grade: Grade,
     /// Whether it failed only because the generator was never reached, or wants a token. That says nothing
     /// about how good the generator is.
@@ -42,46 +40,14 @@ pub struct Finding {
 /// How a check went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grade {
-    /// It does this.
     Passed,
     /// It does not offer this, and need not.
     Absent,
-    /// It gets this wrong.
     Failed,
-}
-
-/// The generator to check, and how.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Target {
-    /// Where it listens.
-    pub address: Address,
-    /// The token and certificates that it needs.
-    pub access: Access,
-    /// The games that it must play. With none, every game is tried and one must be played.
-    pub games: Vec<Rules>,
-    /// How long an answer may take, beyond the time that the request allows.
-    pub patience: Duration,
-}
-
-impl Target {
-    /// Any game, and five seconds of patience.
-    pub fn new(address: Address) -> Self {
-        Self { address, access: Access::default(), games: Vec::new(), patience: Duration::from_secs(5) }
-    }
-}
-
-/// Runs the checks, the required ones first, and reports each as it ends. It stops early only if the
-/// generator does not greet, or plays no game.
-pub async fn check(target: &Target, report: &mut dyn FnMut(Finding)) {
-    let Target { address, access, games, patience } = target.clone();
-    let subject = Subject { endpoint: Endpoint::Server(address, access), games, patience };
-    run(&subject, Scope::Everything, report).await;
 }
 
 /// Which checks to run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Scope {
     /// What a generator must do, up to the first failure. One that hangs would hang in every check.
     UntilFailure,
@@ -89,8 +55,11 @@ pub enum Scope {
     Everything,
 }
 
-/// Like [`check`], for a player that is a server or a `stdio:` program, with the `games` and the
-/// `patience` of a [`Target`]. Any other player speaks no SHP, and gives no findings.
+/// Checks a server or a `stdio:` program, and reports each check as it ends. Other players speak no SHP, and give
+/// no findings.
+///
+/// It must play all of `games` or, if that is empty, any one game. An answer may take `patience` longer than its
+/// request allows.
 pub async fn check_player(
     player: &Player,
     games: &[Rules],

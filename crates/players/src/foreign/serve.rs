@@ -28,7 +28,6 @@ const UNREAD_LINES: usize = 8192;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ServeError {
-    /// A manager needs a player that moves by itself.
     #[error("a human cannot be an engine")]
     Human,
     /// The protocol cannot express the game.

@@ -13,8 +13,8 @@ pub(super) fn row(game: usize, Finding { position, judgement, lines }: &Finding<
         row["move"] = json!(judgement.played.to_string());
         row["verdict"] = json!(judgement.verdict.to_string());
         row["best"] = json!(judgement.best.to_string());
-        put(&mut row, "", judgement.value());
-        put(&mut row, "best_", judgement.best_value());
+        put(&mut row, "", judgement.value);
+        put(&mut row, "best_", judgement.best_value);
     } else if let Some(best) = lines.first() {
         row["best"] = json!(best.pv.first().map(ToString::to_string));
         put(&mut row, "best_", best.into());
