@@ -14,3 +14,4 @@ mod hosting;
 mod http;
 mod large_positions;
 mod operation;
+mod tables;

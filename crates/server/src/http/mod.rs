@@ -92,8 +92,9 @@ impl Api {
             _ => Ok(Query::new(verb)),
         };
         replier.started = Instant::now();
-        let begun = query
-            .and_then(|query| self.service.begin(query, replier.peer.address.ip(), account, replier.started));
+        let begun = query.and_then(|query| {
+            self.service.begin(query, replier.peer.address.ip(), account, None, replier.started)
+        });
         let begun = begun.map_err(|refusal| replier.refuse(refusal))?;
         if wants_events(&head.headers) { replier.stream(begun).await } else { replier.answer(begun).await }
     }

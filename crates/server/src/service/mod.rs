@@ -5,6 +5,7 @@
 
 mod describe;
 mod halt;
+mod kept;
 mod metrics;
 mod request;
 mod running;
@@ -21,6 +22,8 @@ use hexabang_protocol::{ErrorCode, Fields, Refusal, Token, Verb};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
+pub(crate) use kept::Keeper;
+use kept::KeptTables;
 pub(crate) use metrics::Counted;
 use metrics::Metrics;
 pub(crate) use request::Begun;
@@ -41,6 +44,7 @@ struct State {
     tokens: Option<Tokens>,
     foreign: Option<Arc<dyn Backend>>,
     memory: Memory,
+    kept: KeptTables,
     slots: Share,
     metrics: Metrics,
     shutdown: CancellationToken,
@@ -80,7 +84,16 @@ impl Service {
         let limits = limits.workable();
         let (memory, slots) = (Memory::new(&limits, parts), Share::whole(&limits));
         let (metrics, shutdown) = (Metrics::new(), CancellationToken::new());
-        Self(Arc::new(State { limits, tokens, foreign, memory, slots, metrics, shutdown }))
+        Self(Arc::new(State {
+            limits,
+            tokens,
+            foreign,
+            memory,
+            kept: KeptTables::default(),
+            slots,
+            metrics,
+            shutdown,
+        }))
     }
 
     pub(crate) fn limits(&self) -> &Limits {
@@ -89,6 +102,11 @@ impl Service {
 
     pub(crate) fn memory(&self) -> &Memory {
         &self.0.memory
+    }
+
+    /// For a connection whose timed moves may share a table.
+    pub(crate) fn keeper(&self) -> Arc<Keeper> {
+        Arc::new(self.0.kept.keeper())
     }
 
     pub(crate) fn metrics(&self) -> &Metrics {

@@ -17,7 +17,7 @@ use super::running::Progress;
 use super::schedule::{self, Thread};
 use super::search::{Goal, Search};
 use super::slots::{Claim, Lane};
-use super::{Account, Answer, Running, Service, busy, describe, failed, no_room_for_request};
+use super::{Account, Answer, Keeper, Running, Service, busy, describe, failed, no_room_for_request};
 
 /// The most text, and the largest board, that an I/O thread reads.
 const LIGHT_BYTES: usize = 1024;
@@ -39,11 +39,13 @@ impl Service {
         query: Query,
         address: IpAddr,
         account: Option<Arc<Account>>,
+        keeper: Option<Arc<Keeper>>,
         started: Instant,
     ) -> Result<Begun, Refusal> {
         let request = Request {
             service: self.clone(),
             account,
+            keeper,
             holder: Holder::new(address),
             started,
             halt: Arc::default(),
@@ -93,6 +95,7 @@ fn has_few_stones(query: &Query) -> bool {
 pub(super) struct Request {
     pub(super) service: Service,
     account: Option<Arc<Account>>,
+    pub(super) keeper: Option<Arc<Keeper>>,
     /// If it loses a lease to another address, it is answered `busy`.
     pub(super) holder: Holder,
     pub(super) started: Instant,

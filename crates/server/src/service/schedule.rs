@@ -19,7 +19,7 @@ use super::request::{Request, is_light_game};
 use super::running::Progress;
 use super::search::{Attempt, Finding, Goal, Search};
 use super::slots::{Lane, Permit};
-use super::{Counted, busy, failed};
+use super::{Counted, Keeper, busy, failed};
 use crate::Backend;
 use crate::limits::MIB;
 
@@ -63,7 +63,9 @@ fn run_here(search: &Search, options: &SearchOptions, thread: Thread) -> Result<
     if Searcher::setup_cost(&search.game) > most_setup {
         return Ok(None);
     }
-    short_table(search, options).map(|_held| search.run(options, cutoff, &mut drop)).transpose()
+    short_table(search, options)
+        .map(|_held| search.run(&mut Searcher::new(), options, cutoff, &mut drop))
+        .transpose()
 }
 
 /// Memory for a run that is over so soon that nobody would gain by taking it away.
@@ -156,8 +158,11 @@ impl Scheduled<'_> {
             options.table_bytes =
                 (excess > 0).then(|| self.search.table_bytes(&options).saturating_sub(excess));
         }
-        let bytes = self.search.bytes_to_run(&options);
-        let Some(lease) = tables.lease(&self.request.holder, bytes) else {
+        let searcher = self.search.keeper().and_then(Keeper::take).unwrap_or_default();
+        // As a clock runs down, the table in hand is larger than a new one would be.
+        let surplus = searcher.memory_held().saturating_sub(self.search.table_bytes(&options));
+        let bytes = self.search.bytes_to_run(&options) + surplus;
+        let Some(lease) = service.0.kept.lease(tables, &self.request.holder, bytes) else {
             let (needed, all) = (bytes.div_ceil(MIB), tables.capacity() / MIB);
             return Err(busy(format!(
                 "this search needs {needed} MiB, and less is free of the {all} for tables"
@@ -166,35 +171,45 @@ impl Scheduled<'_> {
         let share = self.request.claim().table(bytes);
         let share =
             share.ok_or_else(|| busy("this token's searches hold its share of the memory for tables"))?;
-        self.on_own_thread(options, Duration::MAX, (slots, lease, share)).await
+        let (attempt, searcher, lease) =
+            self.on_own_thread(searcher, options, Duration::MAX, lease, (slots, share)).await?;
+        if let Some(keeper) = self.search.keeper() {
+            keeper.keep(searcher, lease);
+        }
+        Ok(attempt)
     }
 
     /// Gives nothing for a search that is too large for the short lane.
     async fn run_short(&self, slot: Permit) -> Result<Option<Attempt>, Refusal> {
         let mut options = self.search.options_now();
         options.threads = 1;
-        match short_table(self.search, &options) {
-            Some(lease) => self.on_own_thread(options, SHORT_RUN, (slot, lease)).await.map(Some),
-            None => Ok(None),
-        }
+        let Some(lease) = short_table(self.search, &options) else { return Ok(None) };
+        Ok(Some(self.on_own_thread(Searcher::new(), options, SHORT_RUN, lease, slot).await?.0))
     }
 
-    /// A thread cannot be aborted, so it owns its slot and its memory until it has really ended.
+    /// A thread cannot be aborted, so it owns its slot and its memory until it has really ended. Then it hands
+    /// back the searcher with its lease.
     async fn on_own_thread(
         &self,
+        mut searcher: Searcher,
         options: SearchOptions,
         cutoff: Duration,
-        held: impl Send + 'static,
-    ) -> Result<Attempt, Refusal> {
+        memory: Lease,
+        slots: impl Send + 'static,
+    ) -> Result<(Attempt, Searcher, Lease), Refusal> {
         let (search, progress, span) =
             (Arc::clone(self.search), self.progress.clone(), tracing::Span::current());
-        let held = (held, Counted::new(&self.request.service.metrics().searches));
+        let slots = (slots, Counted::new(&self.request.service.metrics().searches));
         let (answer, answered) = oneshot::channel();
         let work = move || {
             let mut report = |line| progress.offer(line, search.progress_room());
-            let result = span.in_scope(|| search.run(&options, cutoff, &mut report));
-            drop(held);
-            let _ = answer.send(result);
+            let result = span.in_scope(|| search.run(&mut searcher, &options, cutoff, &mut report));
+            // Freeing a large table takes too long for a thread that serves clients.
+            if search.keeper().is_none() {
+                searcher = Searcher::new();
+            }
+            drop(slots);
+            let _ = answer.send(result.map(|attempt| (attempt, searcher, memory)));
         };
         let thread = std::thread::Builder::new().name("search".into()).stack_size(STACK_BYTES);
         thread.spawn(work).map_err(|error| busy(format!("cannot start a thread: {error}")))?;
@@ -236,7 +251,7 @@ fn first_guess(search: &Search, thread: Thread) -> Result<Attempt, Refusal> {
     (options.threads, options.table_bytes) = (1, Some(TINY_TABLE));
     let attempt = match run_here(search, &options, thread)? {
         Some(attempt) => attempt,
-        None => search.run(&options, Duration::ZERO, &mut drop)?,
+        None => search.run(&mut Searcher::new(), &options, Duration::ZERO, &mut drop)?,
     };
     Ok(Attempt { stopped: true, ..attempt })
 }

@@ -8,7 +8,7 @@ use hexabang_net::Lease;
 use hexabang_protocol::{Analysis, Choice, ErrorCode, OpeningAnswer, Refusal};
 
 use super::request::{Request, guarded};
-use super::{Answer, busy, failed};
+use super::{Answer, Keeper, busy, failed};
 use crate::Backend;
 
 /// What a waiting request holds: its task and channel, the board and history of its game, and its progress.
@@ -96,6 +96,11 @@ impl Search {
         self.options.depth.is_some() || self.options.nodes.is_some() || self.options.level.is_some()
     }
 
+    /// Who keeps its table for the connection's next move, if anybody may.
+    pub(super) fn keeper(&self) -> Option<&Keeper> {
+        self.request.keeper.as_deref().filter(|_| matches!(self.goal, Goal::Move) && !self.is_repeatable())
+    }
+
     /// How long the client expects to wait, if it has said.
     pub(super) fn time_allowed(&self) -> Option<Duration> {
         match self.goal {
@@ -134,23 +139,25 @@ impl Search {
     /// Searches on this thread, for no longer than `cutoff`. With none at all, it allocates nothing.
     pub(super) fn run(
         &self,
+        searcher: &mut Searcher,
         options: &SearchOptions,
         cutoff: Duration,
         progress: &mut dyn FnMut(Analysis),
     ) -> Result<Attempt, Refusal> {
-        let attempt = guarded(|| self.call_engine(options, cutoff, progress))?;
+        let attempt = guarded(|| self.call_engine(searcher, options, cutoff, progress))?;
         self.request.service.metrics().nodes.inc_by(attempt.finding.analysis().nodes.unwrap_or(0));
         Ok(attempt)
     }
 
     fn call_engine(
         &self,
+        searcher: &mut Searcher,
         options: &SearchOptions,
         cutoff: Duration,
         progress: &mut dyn FnMut(Analysis),
     ) -> Result<Attempt, Refusal> {
-        let (game, stop, mut searcher) =
-            (&self.game, self.request.halt.flag(), Searcher::new().stop_after(cutoff));
+        let (game, stop) = (&self.game, self.request.halt.flag());
+        *searcher = std::mem::take(searcher).stop_after(cutoff);
         let mut report = |line: &Line| {
             let mut analysis = Analysis::from(line);
             analysis.rank.take_if(|_| self.ranks == 0);

@@ -15,7 +15,7 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::time::Instant;
 use tracing::Instrument;
 
-use crate::service::{Answer, Begun, Running, Service, Update, busy, no_room_for_reply};
+use crate::service::{Answer, Begun, Keeper, Running, Service, Update, busy, no_room_for_reply};
 use crate::{NAME, VERSION};
 use inbox::{Inbox, RequestLine};
 use outbox::Outbox;
@@ -60,6 +60,7 @@ struct Connection<'a> {
     /// Absent within this process.
     peer: Option<Arc<Peer>>,
     token: Option<Digest>,
+    keeper: Arc<Keeper>,
     quitting: bool,
 }
 
@@ -70,7 +71,16 @@ impl<'a> Connection<'a> {
         let (inbox, mut outbox) =
             (Inbox::new(reader, lease(), service.limits().io_timeout), Outbox::new(writer, lease()));
         outbox.push(Greeting::new(&format!("{NAME}/{VERSION}")));
-        Self { inbox, outbox, service, address: holder.address(), peer: None, token: None, quitting: false }
+        Self {
+            inbox,
+            outbox,
+            service,
+            address: holder.address(),
+            peer: None,
+            token: None,
+            keeper: service.keeper(),
+            quitting: false,
+        }
     }
 
     async fn serve(&mut self) -> io::Result<()> {
@@ -142,7 +152,10 @@ impl<'a> Connection<'a> {
             _ => {}
         }
         let names_seed = query.draws_seed();
-        Ok((self.service.begin(query, self.address, account, started)?, names_seed))
+        Ok((
+            self.service.begin(query, self.address, account, Some(self.keeper.clone()), started)?,
+            names_seed,
+        ))
     }
 
     fn authenticate(&mut self, query: &Query) -> Result<(), Refusal> {
