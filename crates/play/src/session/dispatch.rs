@@ -38,7 +38,7 @@ impl Session {
             Command::SetUp { setup } => return self.begin(setup.document(terms)?),
             Command::Restore { saved } => return self.restore(saved),
             Command::Rematch => return self.begin(self.document.rematch()),
-            Command::PlayFromHere => _ = self.replace(self.document.played_from_here()?)?,
+            Command::PlayFromHere => self.play_from_here()?,
             Command::BringBack => self.bring_back()?,
 
             Command::Play { ply, mv } => document.play(ply, mv)?,

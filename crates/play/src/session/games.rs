@@ -41,6 +41,16 @@ impl Session {
         self.replace(Document::of_position(game, self.document.players.clone(), self.document.terms))
     }
 
+    /// The new game has the whole tree of a study or a loaded file, so neither displaces an earlier game.
+    pub(super) fn play_from_here(&mut self) -> Result<(), Error> {
+        let document = self.document.played_from_here()?;
+        self.admit(&document)?;
+        let is_taken_over = self.document.referee().is_none() || !self.document.is_touched();
+        let (old, earlier) = (self.exchange(document), self.previous.take());
+        self.previous = if is_taken_over { earlier.or(old) } else { old.or(earlier) };
+        Ok(())
+    }
+
     pub(super) fn bring_back(&mut self) -> Result<(), Error> {
         let previous = self.previous.take().ok_or(Error::NoSuch("earlier game"))?;
         self.previous = self.exchange(previous);

@@ -32,9 +32,14 @@ impl Session {
         // The present rules only suggest a size. They never decide which game a file holds.
         let reader = Reader::from_bytes(bytes, Format::from_path(name).ok(), Some(self.document.rules()))?;
         let reader = reader.with_encoding(encoding)?;
+        // Pasted moves that fit no game were most likely meant for the present one.
+        let explain = |unfit| {
+            let mut as_present = reader.again(Some(self.document.rules())).take(1);
+            as_present.find_map(Result::err).filter(|_| name.is_empty()).unwrap_or(unfit)
+        };
         let rules = match &game {
             Some(chosen) => Some(chosen.parse()?),
-            None => match reader.rules_that_fit()?[..] {
+            None => match reader.rules_that_fit().map_err(explain)?[..] {
                 [] => None,
                 [only] => Some(only),
                 ref several => return Ok(ask_for_rules(several, self.document.rules())),

@@ -5,7 +5,7 @@ use hexabang_view::{SideIndex, does};
 use serde::Serialize;
 
 use super::{OfferKind, Role, SharedGame};
-use crate::snapshot::Choice;
+use crate::snapshot::{COLOURS_OPEN, Choice};
 use crate::{Command, Document, Mode, Mood, Snapshot};
 
 /// One connection to a shared game. Looking back at earlier moves is its own affair.
@@ -159,6 +159,9 @@ impl SharedGame {
                 (false, true) => ("Waiting for both players", "The clocks stand still for up to a minute."),
             };
             (status.headline, status.detail) = (headline.to_owned(), detail.to_owned());
+        }
+        if status.mood == Mood::Turn && snapshot.facts.are_colours_open && snapshot.turn != sharing.side {
+            status.detail = COLOURS_OPEN.to_owned();
         }
         if let Some(offer) = &sharing.offer {
             status.detail.clone_from(&offer.text);

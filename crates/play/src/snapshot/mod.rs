@@ -11,6 +11,7 @@ use hexabang_records::Record;
 use hexabang_view::{Ending, Position, SideIndex};
 use serde::Serialize;
 
+pub(crate) use self::status::COLOURS_OPEN;
 pub use self::status::{Choice, Mood, Status};
 pub use self::variations::Variations;
 use crate::shared::Sharing;

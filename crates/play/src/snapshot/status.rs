@@ -10,6 +10,9 @@ use crate::analyser::{Attempt, AttemptVerdict};
 use crate::referee::Placing;
 use crate::{Command, Document, Referee, Stage};
 
+/// What is said of an opening to all but the human who is to act in it.
+pub(crate) const COLOURS_OPEN: &str = "The colours are not settled yet.";
+
 /// The line above the board.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Status {
@@ -159,7 +162,7 @@ fn turn_detail(referee: &Referee, names: &[String; 2]) -> String {
     let (game, variant) = (referee.game(), referee.game().rules().variant());
     match (referee.opening_prompt(), referee.placing(), game.moves().last()) {
         (Some(prompt), Some(placing), _) => instruction(referee, &prompt, placing),
-        (Some(_), None, _) => "The colours are not settled yet.".to_owned(),
+        (Some(_), None, _) => COLOURS_OPEN.to_owned(),
         (.., Some(Move::Pass)) => format!("{} had no legal move and passed.", names[(!game.turn()).index()]),
         _ if referee.opening().is_some() && game.moves().len() < OPENING_PLIES => {
             Side::BOTH.map(|side| format!("{}: {}.", colour(variant, side), names[side.index()])).join(" ")

@@ -127,6 +127,12 @@ fn a_bad_file_names_its_move_and_costs_nothing() {
 }
 
 #[test]
+fn a_slip_in_pasted_moves_is_told_in_the_present_game() {
+    let text = Board::after("gomoku", "").refusal(json!({"type": "load", "name": "", "bytes": b"h8 h9 h8"}));
+    assert!(text.contains("gomoku:15x15") && text.contains("h8") && !text.contains("--game"), "{text}");
+}
+
+#[test]
 fn too_intricate_a_renju_position_is_refused_from_a_file_a_link_and_a_variation() {
     let (mut board, diagram) = (Board::blank(), vec![&"...xx.".repeat(5)[..29]; 29].join("/"));
     let record = json!({"version": 1, "game": "renju:29x29", "board": diagram, "turn": "first", "moves": []});

@@ -160,6 +160,8 @@ fn a_swap_moves_each_player_to_the_other_colour() {
         friends.play(Host, x).unwrap();
     }
     friends.press(Guest, "undo").unwrap_err();
+    let told = [Host, Guest, Watcher].map(|role| friends.seen_by(role)["status"]["detail"].to_string());
+    assert_eq!(told.map(|detail| detail.contains("Place stone 3")), [true, false, false]);
     friends.press(Host, "undo").unwrap();
     for x in [5, 9] {
         friends.play(Host, x).unwrap();

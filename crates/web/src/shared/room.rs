@@ -24,7 +24,8 @@ const MOST_WATCHERS: usize = 100;
 /// The oldest makes way, since it may be one that a sleeping phone has left behind.
 const MOST_TABS_A_SEAT: usize = 4;
 
-pub(super) const NO_SUCH_GAME: &str = "There is no such game. It may have expired.";
+pub(super) const NO_SUCH_GAME: &str =
+    "There is no such game. The link may be incomplete, or the game may have expired.";
 
 /// Unbounded, so that leaving cannot fail. A connection waits for each answer before it asks again.
 pub(super) type Door = mpsc::UnboundedSender<Message>;
