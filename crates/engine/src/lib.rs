@@ -29,7 +29,6 @@ mod judge;
 mod notation;
 mod opening;
 mod othello;
-mod plain;
 mod proof;
 mod quick;
 mod reflex;

@@ -73,6 +73,12 @@ pub(crate) mod value {
         -win_in(plies)
     }
 
+    /// The value if a proven win or loss were `plies` further off. A table counts from its own position.
+    #[inline(always)]
+    pub(crate) fn delayed(value: Value, plies: i32) -> Value {
+        if value.abs() > MAX_ESTIMATE { value - value.signum() * plies } else { value }
+    }
+
     /// The length of a proven win or loss.
     pub(crate) fn plies_to_end(value: Value) -> Option<u32> {
         let size = value.unsigned_abs();

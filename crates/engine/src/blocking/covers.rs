@@ -33,7 +33,7 @@ impl Covers {
     fn new(windows: usize) -> Covers {
         let mut sets: Vec<u16> =
             (1..1 << PLACES).filter(|&places| is_minimal_cover(places, windows)).collect();
-        sets.sort_by_key(|places| places.count_ones());
+        sets.sort_by_cached_key(|places| places.count_ones() as i32);
         sets.truncate(u64::BITS as usize);
         let mut covers = Covers::default();
         for (index, &places) in sets.iter().enumerate() {

@@ -130,13 +130,13 @@ impl<'a, B: Bits> Chooser<'a, B> {
 
     /// A search that is `brief`, to that depth, is not worth a second thread.
     fn search(&self, job: &Job<'_>, brief: Option<u32>, progress: Progress<'_>) -> Finding {
-        let options = &match brief {
-            Some(depth) => SearchOptions { depth: Some(depth), threads: 1, ..job.options.clone() },
-            None => job.options.clone(),
-        };
-        let job = Job { options, table: job.table.split(TABLE_PARTS).0, ..*job };
-        let plant = |thread| Pattern::new(self.shape, self.board, job.table, options.seed ^ thread as u64);
-        search::deepen(&job, progress, plant)
+        let threads = if brief.is_some() { 1 } else { job.options.threads };
+        let (options, table) =
+            (&SearchOptions { threads, ..job.options.clone() }, job.table.split(TABLE_PARTS).0);
+        let job = &Job { options, table, depth: brief.or(job.depth), ..*job };
+        search::deepen(job, progress, &|thread, budget| {
+            Box::new(Pattern::new(job, self.shape, options.seed ^ thread as u64, budget))
+        })
     }
 
     /// Searches with what is left of the job's limits, and returns the deeper of that and the `earlier` search.
@@ -159,12 +159,11 @@ impl<'a, B: Bits> Chooser<'a, B> {
 
     /// Every move with its value at first sight, which costs no node.
     fn static_lines(&self) -> Finding {
-        let mut pattern = Pattern::new(self.shape, self.board, self.job.table, self.job.options.seed);
-        let cells = pattern.root_moves();
-        let line = |cell| {
+        let pattern = Pattern::new(self.job, self.shape, self.job.options.seed, self.job.budget());
+        let line = |&cell| {
             let line = self.job.line(0, pattern.static_value(cell), vec![self.shape.written(cell)], 0);
             Line { proof: pattern.proof(line.score), ..line }
         };
-        Finding { lines: cells.into_iter().map(line).collect(), proof: None }
+        Finding { lines: pattern.moves.iter().map(line).collect(), proof: None }
     }
 }

@@ -23,7 +23,7 @@ use shape::Shape;
 pub use solver::tune;
 
 use crate::{
-    Game, Move,
+    Game,
     bench::Suite,
     search::{self, Family, Finding, Job, Progress},
 };
@@ -72,10 +72,6 @@ impl Family for ConnectFour {
 
     fn pattern(&self, job: &Job<'_>, progress: Progress<'_>) -> Finding {
         with_shape!(job.game, |shape| Chooser::new(job, shape).find_move(progress))
-    }
-
-    fn reflex(&self, game: &Game, rng: &mut fastrand::Rng) -> Move {
-        crate::reflex::choose(game, rng)
     }
 
     fn solve(&self, job: &Job<'_>, progress: Progress<'_>) -> Finding {

@@ -13,9 +13,12 @@ use super::{
 };
 use crate::{
     Move, Proof, Score,
-    score::{Value, value},
+    score::{
+        Value,
+        value::{self, delayed},
+    },
     search::{
-        Budget, Interrupted, Tree, Window,
+        Budget, Job, Searched, Tree, Window,
         table::{Bound, Entry, Table},
     },
 };
@@ -37,15 +40,23 @@ pub(super) struct Pattern<'a, B> {
     shape: &'a Shape<B>,
     root: Board<B>,
     table: Table<'a>,
-    seed: u64,
+    budget: Budget<'a>,
+    /// The cells that the root's moves fill, the best guess first.
+    pub(super) moves: Vec<B>,
     /// For each cell and player, how often it has lately refuted a move.
     history: Vec<[i32; 2]>,
 }
 
 impl<'a, B: Bits> Pattern<'a, B> {
-    pub(super) fn new(shape: &'a Shape<B>, root: Board<B>, table: Table<'a>, seed: u64) -> Self {
+    /// The moves are shuffled before they are sorted, so that the seed decides among equal ones.
+    pub(super) fn new(job: &Job<'a>, shape: &'a Shape<B>, seed: u64, budget: Budget<'a>) -> Self {
+        let root = Board::new(shape, job.game);
         let history = vec![[0; 2]; (shape.width * shape.stride()) as usize];
-        Pattern { shape, root, table, seed, history }
+        let pattern = Pattern { shape, root, table: job.table, budget, moves: Vec::new(), history };
+        let mut moves: Vec<B> = root.playable(shape).indices().map(B::bit).collect();
+        fastrand::Rng::with_seed(seed).shuffle(&mut moves);
+        moves.sort_by_cached_key(|&cell| -pattern.static_value(cell));
+        Pattern { moves, ..pattern }
     }
 
     /// The value of a root move that ends the game now or with the reply.
@@ -70,14 +81,8 @@ impl<'a, B: Bits> Pattern<'a, B> {
         board.key(self.shape).hashes()[0]
     }
 
-    fn negamax(
-        &mut self,
-        board: &Board<B>,
-        depth: u32,
-        window: Window,
-        budget: &mut Budget<'_>,
-    ) -> Result<Value, Interrupted> {
-        budget.spend()?;
+    fn negamax(&mut self, board: &Board<B>, depth: u32, window: Window) -> Searched {
+        self.budget.spend()?;
         let (moves, ply) = (board.safe_moves(self.shape), self.ply(board));
         if !moves.any() && board.empties > 0 {
             return Ok(value::loss_in(ply + 2));
@@ -92,25 +97,18 @@ impl<'a, B: Bits> Pattern<'a, B> {
             return Ok(value::loss_in(ply + 4));
         }
         if !moves.without_first().any() {
-            return Ok(-self.negamax(&board.play(self.shape, moves), depth, -window, budget)?);
+            return Ok(-self.negamax(&board.play(self.shape, moves), depth, -window)?);
         }
         if depth == 0 {
-            let win = self.forced_win(board, moves, FORCING_MOVES, budget)?;
+            let win = self.forced_win(board, moves, FORCING_MOVES)?;
             return Ok(win.unwrap_or_else(|| evaluate(self.shape, board)));
         }
-        self.search_with_table(board, moves, depth, window, budget)
+        self.search_with_table(board, moves, depth, window)
     }
 
-    fn search_with_table(
-        &mut self,
-        board: &Board<B>,
-        moves: B,
-        depth: u32,
-        window: Window,
-        budget: &mut Budget<'_>,
-    ) -> Result<Value, Interrupted> {
+    fn search_with_table(&mut self, board: &Board<B>, moves: B, depth: u32, window: Window) -> Searched {
         if depth < LEAST_STORED_DEPTH {
-            return Ok(self.search_moves(board, self.ordered(board, moves, None), depth, window, budget)?.0);
+            return Ok(self.search_moves(board, self.ordered(board, moves, None), depth, window)?.0);
         }
         let (hash, ply) = (self.hash(board), self.ply(board) as Value);
         let known = self.table.probe(hash).map(|entry| Entry { value: delayed(entry.value, ply), ..entry });
@@ -118,7 +116,7 @@ impl<'a, B: Bits> Pattern<'a, B> {
             return Ok(entry.value);
         }
         let ordered = self.ordered(board, moves, known.map(|entry| entry.mv));
-        let (best, mv) = self.search_moves(board, ordered, depth, window, budget)?;
+        let (best, mv) = self.search_moves(board, ordered, depth, window)?;
         let bound = Bound::of(best, window);
         self.table.store(hash, Entry { mv, value: delayed(best, -ply), depth: depth as u8, bound });
         Ok(best)
@@ -131,8 +129,7 @@ impl<'a, B: Bits> Pattern<'a, B> {
         ordered: ArrayVec<Candidate<B>, MAX_WIDTH>,
         depth: u32,
         mut window: Window,
-        budget: &mut Budget<'_>,
-    ) -> Result<(Value, u32), Interrupted> {
+    ) -> Searched<(Value, u32)> {
         let (mut best, mut best_cell) = (-value::INFINITE, ordered[0].cell);
         for (index, candidate) in ordered.iter().enumerate() {
             let child = board.play_with_threats(B::bit(candidate.cell), candidate.threats);
@@ -140,7 +137,7 @@ impl<'a, B: Bits> Pattern<'a, B> {
             let is_late = index >= FULL_DEPTH_MOVES && depth >= LEAST_REDUCED_DEPTH;
             // Two plies, so that the leaves keep their player to move.
             let reduction = if is_quiet && is_late { 2 } else { 0 };
-            best = best.max(self.search_child(&child, index, depth - 1, reduction, window, budget)?);
+            best = best.max(self.search_child(&child, index, depth - 1, reduction, window)?);
             if best > window.alpha {
                 (window.alpha, best_cell) = (best, candidate.cell);
             }
@@ -160,25 +157,18 @@ impl<'a, B: Bits> Pattern<'a, B> {
         depth: u32,
         reduction: u32,
         window: Window,
-        budget: &mut Budget<'_>,
-    ) -> Result<Value, Interrupted> {
+    ) -> Searched {
         if index > 0 && (reduction > 0 || !window.is_null()) {
-            let value = -self.negamax(child, depth - reduction, -Window::above(window.alpha), budget)?;
+            let value = -self.negamax(child, depth - reduction, -Window::above(window.alpha))?;
             if value <= window.alpha || (reduction == 0 && value >= window.beta) {
                 return Ok(value);
             }
         }
-        Ok(-self.negamax(child, depth, -window, budget)?)
+        Ok(-self.negamax(child, depth, -window)?)
     }
 
     /// Looks for a win by at most `length` moves that each leave one safe reply, or none.
-    fn forced_win(
-        &self,
-        board: &Board<B>,
-        moves: B,
-        length: u32,
-        budget: &mut Budget<'_>,
-    ) -> Result<Option<Value>, Interrupted> {
+    fn forced_win(&mut self, board: &Board<B>, moves: B, length: u32) -> Searched<Option<Value>> {
         let shape = self.shape;
         let half_full = |step| (shape.cells & !board.their()).fours(step) & board.own.at_least_two(step);
         let make_threats = shape
@@ -187,7 +177,7 @@ impl<'a, B: Bits> Pattern<'a, B> {
             .fold(B::NONE, |cells, step| cells | half_full(step).cells_of_windows(step));
         let mut best = None;
         for cell in (moves & (make_threats | board.own_threats >> 1)).indices() {
-            budget.spend()?;
+            self.budget.spend()?;
             let child = board.play(shape, B::bit(cell));
             let replies = child.safe_moves(shape);
             if !replies.any() {
@@ -195,7 +185,7 @@ impl<'a, B: Bits> Pattern<'a, B> {
             }
             if length > 1 && !replies.without_first().any() {
                 let next = child.play(shape, replies);
-                best = best.max(self.forced_win(&next, next.safe_moves(shape), length - 1, budget)?);
+                best = best.max(self.forced_win(&next, next.safe_moves(shape), length - 1)?);
             }
         }
         Ok(best)
@@ -245,51 +235,34 @@ struct Candidate<B> {
     rank: i32,
 }
 
-/// The value if a win or loss were `plies` further off.
-fn delayed(value: Value, plies: Value) -> Value {
-    if value.abs() > value::MAX_ESTIMATE { value - value.signum() * plies } else { value }
-}
-
 impl<B: Bits> Tree for Pattern<'_, B> {
-    /// The cell that is filled.
-    type Move = B;
-
-    /// Shuffled before they are sorted, so that the seed decides among equal moves.
-    fn root_moves(&mut self) -> Vec<B> {
-        let mut moves: Vec<B> = self.root.playable(self.shape).indices().map(B::bit).collect();
-        fastrand::Rng::with_seed(self.seed).shuffle(&mut moves);
-        moves.sort_by_key(|&cell| -self.static_value(cell));
-        moves
+    fn root_moves(&mut self) -> Vec<Move> {
+        self.moves.iter().map(|&cell| self.shape.written(cell)).collect()
     }
 
-    fn estimate(&mut self) -> Value {
+    fn root_estimate(&mut self) -> Value {
         evaluate(self.shape, &self.root)
     }
 
-    fn search_move(
-        &mut self,
-        cell: B,
-        index: usize,
-        depth: u32,
-        window: Window,
-        budget: &mut Budget<'_>,
-    ) -> Result<Value, Interrupted> {
+    fn search_move(&mut self, number: usize, index: usize, depth: u32, window: Window) -> Searched {
+        let cell = self.moves[number];
         match self.immediate_value(cell) {
             Some(value) => Ok(value),
-            None => self.search_child(&self.root.play(self.shape, cell), index, depth - 1, 0, window, budget),
+            None => self.search_child(&self.root.play(self.shape, cell), index, depth - 1, 0, window),
         }
     }
 
-    fn line(&mut self, cell: B) -> Vec<Move> {
+    fn line(&mut self, number: usize) -> Vec<Move> {
         let follow = |&(board, cell): &(Board<B>, B)| {
             let next = (!(cell & board.own_threats).any()).then(|| board.play(self.shape, cell))?;
             Some((next, self.expected(&next)?))
         };
-        std::iter::successors(Some((self.root, cell)), follow).map(|(_, cell)| self.written(cell)).collect()
+        let line = std::iter::successors(Some((self.root, self.moves[number])), follow);
+        line.map(|(_, cell)| self.shape.written(cell)).collect()
     }
 
-    fn written(&self, cell: B) -> Move {
-        self.shape.written(cell)
+    fn nodes(&self) -> u64 {
+        self.budget.nodes()
     }
 
     /// In this game a proof has the exact length or none.

@@ -159,9 +159,7 @@ impl Searcher {
     /// How long [`Searcher::search`] takes over an ordinary move, if a time or a clock limits it.
     #[doc(hidden)]
     pub fn time_to_search(options: &SearchOptions) -> Option<Duration> {
-        let never = AtomicBool::new(false);
-        let limits = Limits::new(&move_options(options), &never);
-        limits.share.into_iter().chain(limits.time).min()
+        Limits::new(&move_options(options), &AtomicBool::new(false)).usual_time()
     }
 
     /// The bytes that it holds between searches.

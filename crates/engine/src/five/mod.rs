@@ -19,7 +19,7 @@ pub use network::file::{Weights, WeightsError};
 use search::Breadth;
 
 use crate::{
-    Game, Move, Side, reflex,
+    Game, Side,
     search::{Family, Finding, Job, Position, Progress, count, perft},
 };
 
@@ -38,7 +38,10 @@ impl Family for FiveInARow {
             let mut counted = Counted::new(game, Board::new(game));
             Some(perft(&mut counted, depth)).filter(|_| counted.is_reliable())
         };
-        game.rules().dimensions().and_then(on_tuned_board).unwrap_or_else(|| perft(&mut game.clone(), depth))
+        game.rules()
+            .dimensions()
+            .and_then(on_tuned_board)
+            .unwrap_or_else(|| plain_perft(&mut game.clone(), depth))
     }
 
     fn count(&self, job: &Job<'_>, progress: Progress<'_>) -> Finding {
@@ -47,10 +50,6 @@ impl Family for FiveInARow {
 
     fn pattern(&self, job: &Job<'_>, progress: Progress<'_>) -> Finding {
         on_board(job, |board, network| search::think(job, &board, network, Breadth::Candidates, progress))
-    }
-
-    fn reflex(&self, game: &Game, rng: &mut fastrand::Rng) -> Move {
-        reflex::choose(game, rng)
     }
 
     fn solve(&self, job: &Job<'_>, progress: Progress<'_>) -> Finding {
@@ -64,6 +63,21 @@ impl Family for FiveInARow {
     fn setup_cost(&self, game: &Game) -> u64 {
         (Board::memory(game) / BOARD_BYTES_PER_NODE + game.stones().count()) as u64
     }
+}
+
+/// Perft by the plain rules, for the positions that the tuned board cannot count.
+fn plain_perft(game: &mut Game, depth: u32) -> u64 {
+    let moves = game.legal_moves();
+    if depth <= 1 {
+        return if depth == 0 { 1 } else { moves.len() as u64 };
+    }
+    let below = |mv| {
+        let Ok(()) = game.play(mv) else { return 0 };
+        let count = plain_perft(game, depth - 1);
+        game.undo();
+        count
+    };
+    moves.into_iter().map(below).sum()
 }
 
 /// Does `work` on the board of the job's game, unless the job ends while a huge one is being laid out.

@@ -107,7 +107,7 @@ fn the_board_agrees_with_the_plain_rules() {
         for id in ids {
             board.make(id);
             game.play(board.written(id)).unwrap();
-            assert_eq!(board.result(), game.result(), "{}", describe(&game));
+            assert_eq!(board.result(), plain_result(&game), "{}", describe(&game));
             game.undo();
             board.unmake(id);
         }
@@ -225,15 +225,19 @@ fn plain_count(game: &Game) -> Value {
     rules.cells().flat_map(|cell| rules.axes().iter().map(move |&axis| worth(cell, axis))).sum()
 }
 
+fn plain_result(game: &Game) -> Option<i32> {
+    Some(game.outcome()?.winner().map_or(0, |winner| if winner == game.turn() { 1 } else { -1 }))
+}
+
 fn minimax(game: &mut Game, depth: u32, ply: usize) -> Value {
-    match game.result() {
+    match plain_result(game) {
         Some(result) => result * value::win_in(ply),
         None if depth == 0 => plain_count(game),
         None => {
             let mut moves = game.legal_moves();
             moves.extend(game.moves().last().filter(|&&last| last == Move::Pass));
             let value_of = |mv| {
-                game.make(mv);
+                game.play(mv).unwrap();
                 let value = -minimax(game, depth - 1, ply + 1);
                 game.undo();
                 value

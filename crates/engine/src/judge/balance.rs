@@ -127,9 +127,8 @@ impl<'a> Series<'a> {
     ) -> Self {
         let options =
             level::limit(game, dispatch::move_options(&SearchOptions { analysis: false, ..asked.clone() }));
-        let limits = Limits::new(&options, stop);
         let options = SearchOptions {
-            time: limits.share.into_iter().chain(limits.time).min(),
+            time: Limits::new(&options, stop).usual_time(),
             table_bytes: Some(dispatch::table_bytes(&options, Purpose::Move(options.strategy))),
             strategy: Strategy::Pattern,
             clock: None,
@@ -182,7 +181,7 @@ impl<'a> Series<'a> {
     pub(super) fn balance(&mut self, game: &Game, stones: usize) -> Result<Balance, BalanceError> {
         let mut candidates = self.first_round(game, stones)?;
         for rounds_left in (1..ROUNDS).rev() {
-            candidates.sort_by_key(|candidate| candidate.score.0.abs());
+            candidates.sort_by_cached_key(|candidate| candidate.score.0.abs());
             candidates.truncate(candidates.len().div_ceil(SURVIVOR_IN));
             let count = candidates.len();
             for (done, candidate) in candidates.iter_mut().enumerate() {

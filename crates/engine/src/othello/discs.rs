@@ -59,6 +59,14 @@ pub(super) trait Discs: Copy + Send + Sync {
         if turns.is_empty() && !self.is_over() { vec![None] } else { turns }
     }
 
+    /// The turns by rising `cost`. The seed decides among equal ones.
+    fn ordered_turns(&self, seed: u64, cost: &dyn Fn(Turn) -> Value) -> Vec<Turn> {
+        let mut turns = self.turns();
+        fastrand::Rng::with_seed(seed).shuffle(&mut turns);
+        turns.sort_by_cached_key(|&turn| cost(turn));
+        turns
+    }
+
     /// The play that starts with `first` and goes on for as long as `choose` names a legal square.
     fn line_from(&self, first: Turn, mut choose: impl FnMut(&Self) -> Option<u8>) -> Vec<Move> {
         let (mut line, mut board) = (vec![Self::written(first)], self.played(first));

@@ -14,7 +14,7 @@ use super::patterns::States;
 use super::probcut::{self, CONFIDENCES};
 use super::worker::Worker;
 use crate::search::table::{Bound, Entry};
-use crate::search::{Interrupted, Window};
+use crate::search::{Interrupted, Searched, Window};
 
 /// The level of a search that guesses nothing. Lower levels are places in [`CONFIDENCES`].
 pub(super) const EXACT: i32 = CONFIDENCES.len() as i32;
@@ -38,11 +38,11 @@ const AMPLE_SURPLUS: i32 = 6 * DISC;
 /// Threads share out the moves of nodes with at least this many empty squares.
 const SHARED_EMPTIES: i32 = 13;
 
-impl<K: Kernel> Worker<'_, '_, K> {
+impl<K: Kernel> Worker<'_, K> {
     /// A bound on the mover's final lead that is above `alpha` exactly when the lead is, or
     /// probably so at a level below [`EXACT`]. `moves` are the mover's.
     #[inline(always)]
-    pub(super) fn prove(&mut self, board: Board, moves: u64, alpha: i32) -> Result<i32, Interrupted> {
+    pub(super) fn prove(&mut self, board: Board, moves: u64, alpha: i32) -> Searched {
         let empties = board.empties();
         if empties <= LAST_EMPTIES {
             let lead = self.last.finish(board, alpha);
@@ -57,18 +57,18 @@ impl<K: Kernel> Worker<'_, '_, K> {
         }
     }
 
-    fn prove_pass(&mut self, board: Board, alpha: i32) -> Result<i32, Interrupted> {
-        accelerated!(self.kernel(), {
+    fn prove_pass(&mut self, board: Board, alpha: i32) -> Searched {
+        accelerated!(self.kernel, {
             self.budget.spend()?;
-            match self.kernel().moves(board.passed()) {
+            match self.kernel.moves(board.passed()) {
                 0 => Ok(board.final_lead()),
                 moves => Ok(-self.prove(board.passed(), moves, !alpha)?),
             }
         })
     }
 
-    fn prove_by_mobility(&mut self, board: Board, moves: u64, alpha: i32) -> Result<i32, Interrupted> {
-        accelerated!(self.kernel(), {
+    fn prove_by_mobility(&mut self, board: Board, moves: u64, alpha: i32) -> Searched {
+        accelerated!(self.kernel, {
             self.budget.spend()?;
             let slot = self.recent.slot(board);
             if let Some(most) = self.last.stability_cut(board, alpha) {
@@ -81,7 +81,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
             let mut children = Children::new();
             let odd = board.odd_quadrants();
             for square in Squares(moves) {
-                let mut child = Child::new(self.kernel(), board, square);
+                let mut child = Child::new(self.kernel, board, square);
                 child.rank = Self::swiftness(board, &child, odd) + i32::from(square == hint) * HINT;
                 children.0.push(child);
             }
@@ -110,8 +110,8 @@ impl<K: Kernel> Worker<'_, '_, K> {
             - count(spread(next.other) & next.empty()) * PER_FRONTIER_SQUARE
     }
 
-    fn prove_by_evaluation(&mut self, board: Board, moves: u64, alpha: i32) -> Result<i32, Interrupted> {
-        accelerated!(self.kernel(), {
+    fn prove_by_evaluation(&mut self, board: Board, moves: u64, alpha: i32) -> Searched {
+        accelerated!(self.kernel, {
             self.budget.spend()?;
             if let Some(most) = self.last.stability_cut(board, alpha) {
                 return Ok(most);
@@ -134,7 +134,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
 
     /// [`Self::prove_moves`], which ends early if another thread settles `node` first.
     #[inline(always)]
-    fn prove_on_path(&mut self, node: &Node, alpha: i32, hint: Square) -> Result<(i32, Square), Interrupted> {
+    fn prove_on_path(&mut self, node: &Node, alpha: i32, hint: Square) -> Searched<(i32, Square)> {
         let is_shared = self.team.is_some() && node.board.empties() >= SHARED_EMPTIES;
         if is_shared {
             self.check_path()?;
@@ -151,7 +151,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
     }
 
     /// Gives up the work below a position on the path that another thread has settled meanwhile.
-    fn check_path(&mut self) -> Result<(), Interrupted> {
+    fn check_path(&mut self) -> Searched<()> {
         for place in 0..self.path.len() {
             let (key, alpha) = self.path[place];
             let known = self.table.probe(key);
@@ -173,7 +173,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
     }
 
     #[inline(always)]
-    fn probable_lead(&mut self, node: &Node, alpha: i32) -> Result<Option<i32>, Interrupted> {
+    fn probable_lead(&mut self, node: &Node, alpha: i32) -> Searched<Option<i32>> {
         let Some(&confidence) = CONFIDENCES.get(self.level as usize) else { return Ok(None) };
         // Leads are even, so the odd number between two of them is the fair bound.
         let between = alpha | 1;
@@ -190,11 +190,11 @@ impl<K: Kernel> Worker<'_, '_, K> {
 
     /// The best lead among the moves of `node`, and its move. `hint` is tried before any ordering.
     #[inline(always)]
-    fn prove_moves(&mut self, node: &Node, alpha: i32, hint: Square) -> Result<(i32, Square), Interrupted> {
+    fn prove_moves(&mut self, node: &Node, alpha: i32, hint: Square) -> Searched<(i32, Square)> {
         let (board, guesses) = (node.board, self.guesses);
         let mut children = Children::new();
         for square in Squares(node.moves) {
-            let child = Child::new(self.kernel(), board, square);
+            let child = Child::new(self.kernel, board, square);
             self.table.prefetch(child.board(board).key());
             children.0.push(child);
         }
@@ -243,7 +243,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
     }
 
     #[inline(always)]
-    fn rank_endings(&mut self, node: &Node, children: &mut Children, alpha: i32) -> Result<(), Interrupted> {
+    fn rank_endings(&mut self, node: &Node, children: &mut Children, alpha: i32) -> Searched<()> {
         if children.0.len() < 2 {
             return Ok(());
         }

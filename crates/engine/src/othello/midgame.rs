@@ -1,7 +1,7 @@
 //! The depth-limited search: principal variation search over the learned evaluation, with ProbCut.
 //!
 //! A pass costs no depth. Pruning only ever returns an edge of a window that lies among the
-//! estimates, so a score beyond [`MAX_ESTIMATE`] is always a proof.
+//! estimates, so a score beyond `MAX_ESTIMATE` is always a proof.
 
 use super::board::{Board, C_SQUARES, CORNERS, PASS, Square, Squares, X_SQUARES, bit, count, first, prefer};
 use super::children::{Child, Children};
@@ -10,9 +10,9 @@ use super::kernel::{Kernel, Portable, accelerated};
 use super::patterns::States;
 use super::probcut;
 use super::worker::Worker;
-use crate::score::value::{INFINITE, MAX_ESTIMATE, WIN};
+use crate::score::value::{INFINITE, WIN, delayed};
 use crate::search::table::{Bound, Entry};
-use crate::search::{Interrupted, Window};
+use crate::search::{Searched, Window};
 
 /// Threads share out the moves of nodes at least this deep.
 const SHARED_DEPTH: i32 = 6;
@@ -76,16 +76,10 @@ impl Node {
     }
 }
 
-impl<K: Kernel> Worker<'_, '_, K> {
+impl<K: Kernel> Worker<'_, K> {
     /// The value of `node` for its mover, or a bound on it outside the window.
     #[inline(always)]
-    pub(super) fn search(
-        &mut self,
-        node: &Node,
-        depth: i32,
-        alpha: i32,
-        beta: i32,
-    ) -> Result<i32, Interrupted> {
+    pub(super) fn search(&mut self, node: &Node, depth: i32, alpha: i32, beta: i32) -> Searched {
         if node.moves == 0 {
             self.search_pass(node, depth, alpha, beta)
         } else if depth <= 0 {
@@ -98,19 +92,19 @@ impl<K: Kernel> Worker<'_, '_, K> {
     }
 
     #[inline(always)]
-    pub(super) fn estimate(&mut self, node: &Node) -> Result<i32, Interrupted> {
+    pub(super) fn estimate(&mut self, node: &Node) -> Searched {
         if let Some(known) = node.estimate {
             return Ok(known.into());
         }
         self.budget.spend()?;
-        Ok(node.evaluate(self.kernel(), self.weights))
+        Ok(node.evaluate(self.kernel, self.weights))
     }
 
     #[cold]
-    fn search_pass(&mut self, node: &Node, depth: i32, alpha: i32, beta: i32) -> Result<i32, Interrupted> {
-        accelerated!(self.kernel(), {
+    fn search_pass(&mut self, node: &Node, depth: i32, alpha: i32, beta: i32) -> Searched {
+        accelerated!(self.kernel, {
             self.budget.spend()?;
-            let passed = node.passed(self.kernel());
+            let passed = node.passed(self.kernel);
             if passed.moves == 0 {
                 return Ok(node.board.final_lead().signum() * (WIN - node.ply));
             }
@@ -119,14 +113,14 @@ impl<K: Kernel> Worker<'_, '_, K> {
     }
 
     /// One ply from the leaves, where ordering by the square alone is all that pays.
-    fn search_frontier(&mut self, node: &Node, beta: i32) -> Result<i32, Interrupted> {
-        accelerated!(self.kernel(), {
+    fn search_frontier(&mut self, node: &Node, beta: i32) -> Searched {
+        accelerated!(self.kernel, {
             self.budget.spend()?;
             let (mut best, mut left) = (-INFINITE, node.moves);
             while left != 0 && best < beta {
                 let square = first(prefer(prefer(prefer(left, CORNERS), !X_SQUARES), !C_SQUARES));
                 left ^= bit(square);
-                let next = node.after(&Child::new(self.kernel(), node.board, square));
+                let next = node.after(&Child::new(self.kernel, node.board, square));
                 let value = if next.moves == 0 {
                     self.search_pass(&next, 0, -INFINITE, INFINITE)?
                 } else {
@@ -138,20 +132,12 @@ impl<K: Kernel> Worker<'_, '_, K> {
         })
     }
 
-    fn search_interior(
-        &mut self,
-        node: &Node,
-        depth: i32,
-        alpha: i32,
-        beta: i32,
-    ) -> Result<i32, Interrupted> {
-        accelerated!(self.kernel(), {
+    fn search_interior(&mut self, node: &Node, depth: i32, alpha: i32, beta: i32) -> Searched {
+        accelerated!(self.kernel, {
             self.budget.spend()?;
             let key = midgame_key(node.board);
-            let known = self
-                .table
-                .probe(key)
-                .map(|entry| Entry { value: shift_win(entry.value, -node.ply), ..entry });
+            let known =
+                self.table.probe(key).map(|entry| Entry { value: delayed(entry.value, node.ply), ..entry });
             if beta == alpha + 1 {
                 if let Some(entry) = known
                     && i32::from(entry.depth) >= depth
@@ -169,7 +155,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
                 let mv = if best > alpha || hint == PASS { square } else { hint }.into();
                 let bound = Bound::of(best, Window { alpha, beta });
                 self.table
-                    .store(key, Entry { mv, value: shift_win(best, node.ply), depth: depth as u8, bound });
+                    .store(key, Entry { mv, value: delayed(best, -node.ply), depth: depth as u8, bound });
             }
             Ok(best)
         })
@@ -177,7 +163,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
 
     /// ProbCut: an evaluation or a shallow search that is far outside the null window predicts the deep search.
     #[inline(always)]
-    fn probable_cut(&mut self, node: &Node, depth: i32, alpha: i32) -> Result<Option<i32>, Interrupted> {
+    fn probable_cut(&mut self, node: &Node, depth: i32, alpha: i32) -> Searched<Option<i32>> {
         if alpha.abs() >= 64 * DISC {
             return Ok(None);
         }
@@ -198,7 +184,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         test: probcut::Test,
         alpha: i32,
         surplus: i32,
-    ) -> Result<bool, Interrupted> {
+    ) -> Searched<bool> {
         if !test.is_worth_trying(surplus) {
             return Ok(false);
         }
@@ -215,12 +201,12 @@ impl<K: Kernel> Worker<'_, '_, K> {
         mut alpha: i32,
         beta: i32,
         hint: Square,
-    ) -> Result<(i32, Square), Interrupted> {
+    ) -> Searched<(i32, Square)> {
         let mut children = Children::new();
         let mut unranked = node.moves;
         if hint != PASS && unranked & bit(hint) != 0 {
             unranked ^= bit(hint);
-            children.0.push(Child::new(self.kernel(), node.board, hint));
+            children.0.push(Child::new(self.kernel, node.board, hint));
         }
         let team = self.team.filter(|_| depth >= SHARED_DEPTH);
         let (mut best, mut best_square, mut searched) = (-INFINITE, PASS, 0);
@@ -258,7 +244,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         alpha: i32,
         beta: i32,
         searched: i32,
-    ) -> Result<i32, Interrupted> {
+    ) -> Searched {
         if searched >= LATE_MOVE && depth >= REDUCED_DEPTH {
             let bar = alpha - REDUCED_MARGIN;
             if bar.abs() < 64 * DISC && -self.search(next, depth - 2, -bar - 1, -bar)? <= bar {
@@ -283,11 +269,11 @@ impl<K: Kernel> Worker<'_, '_, K> {
         depth: i32,
         alpha: i32,
         children: &mut Children,
-    ) -> Result<(), Interrupted> {
+    ) -> Searched<()> {
         // Up to depth 8 the evaluation alone ranks the moves.
         let look = (depth - 5) / 4;
         for square in Squares(moves) {
-            let mut child = Child::new(self.kernel(), node.board, square);
+            let mut child = Child::new(self.kernel, node.board, square);
             if depth > 2 {
                 self.table.prefetch(midgame_key(child.board(node.board)));
             }
@@ -301,7 +287,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
 
     /// Roughly what the child `next` is worth to its parent, good enough to order moves by.
     #[inline(always)]
-    pub(super) fn shallow_value(&mut self, next: &Node, depth: i32, alpha: i32) -> Result<i32, Interrupted> {
+    pub(super) fn shallow_value(&mut self, next: &Node, depth: i32, alpha: i32) -> Searched {
         let alpha = alpha.clamp(-64 * DISC, 64 * DISC);
         let (floor, ceiling) = (alpha - GLANCE_BELOW, alpha + GLANCE_ABOVE);
         Ok((-self.search(next, depth, -ceiling, -floor)?).clamp(-64 * DISC, 64 * DISC))
@@ -313,12 +299,6 @@ impl<K: Kernel> Worker<'_, '_, K> {
 fn is_futile(node: &Node, child: &Child, depth: i32, alpha: i32) -> bool {
     let margin = probcut::static_margin(node.board.empties(), depth - 1);
     alpha.abs() < 64 * DISC && child.estimate.is_some_and(|reply| margin - i32::from(reply) < alpha)
-}
-
-/// The table counts a win's plies from its own position, not from the root.
-#[inline(always)]
-pub(super) fn shift_win(value: i32, ply: i32) -> i32 {
-    if value.abs() > MAX_ESTIMATE { value + value.signum() * ply } else { value }
 }
 
 /// Keeps these entries apart from the solver's for the same position.

@@ -32,9 +32,10 @@ use discs::{Discs, History};
 use eval::Weights;
 use general::{General, Wide};
 use kernel::with_kernel;
+use root_solver::Solver;
 use strategy::Goal;
 use team::Team;
-use worker::Standard;
+use worker::Worker;
 
 use crate::{
     Cell, Game, Move,
@@ -111,9 +112,12 @@ fn think(job: &Job<'_>, goal: Goal, weights: Weights<'_>, progress: Progress<'_>
     let team = Team::of(job.options.threads);
     let team = team.as_ref();
     if !is_standard(job.game) {
-        return strategy::search(job, goal, team, progress, || General::new(job, team));
+        return strategy::search(job, goal, team, progress, &|budget| {
+            Box::new(General::new(job, team, budget))
+        });
     }
-    with_kernel!(|kernel| strategy::search(job, goal, team, progress, || Standard::new(
-        kernel, job, weights, team
-    )))
+    let plant = |budget| -> Box<dyn Solver<Board>> {
+        with_kernel!(|kernel| Box::new(Worker::new(kernel, job, weights, team, budget)))
+    };
+    strategy::search(job, goal, team, progress, &plant)
 }

@@ -9,7 +9,7 @@ use super::discs::{Discs, Turn};
 use super::eval::DISC;
 use super::team::Team;
 use crate::score::value;
-use crate::search::{Budget, Finding, Interrupted, Job, Line, Progress, Proof};
+use crate::search::{Finding, Interrupted, Job, Line, Progress, Proof, Searched, Tree};
 use crate::{Move, Outcome, Score};
 
 /// Beyond any lead on any board, and even like them.
@@ -18,24 +18,18 @@ const BEYOND: i32 = 258;
 const LAST_START: f64 = 0.6;
 
 /// One thread's search to the end of the game.
-pub(super) trait Solver {
-    type Board: Discs;
-
+pub(super) trait Solver<B>: Tree {
     /// The level that guesses nothing. The boldest is 0.
-    const EXACT: i32;
+    fn exact_level(&self) -> i32 {
+        0
+    }
 
     /// A bound on the mover's final lead that is above `alpha` exactly when the lead is, or
-    /// probably so at a lower level than [`Solver::EXACT`].
-    fn prove(
-        &mut self,
-        board: &Self::Board,
-        alpha: i32,
-        level: i32,
-        budget: &mut Budget<'_>,
-    ) -> Result<i32, Interrupted>;
+    /// probably so below the exact level.
+    fn solve(&mut self, board: &B, alpha: i32, level: i32) -> Searched;
 
     /// The square that did best here before. It need not be legal.
-    fn hint(&self, board: &Self::Board) -> Option<u8>;
+    fn hint(&self, board: &B) -> Option<u8>;
 }
 
 #[derive(Clone, Copy)]
@@ -45,27 +39,25 @@ struct Candidate {
     lead: i32,
 }
 
-pub(super) struct RootSolver<'a, S: Solver> {
+pub(super) struct RootSolver<'a, B> {
     job: &'a Job<'a>,
-    solver: S,
-    budget: Budget<'a>,
+    solver: Box<dyn Solver<B> + 'a>,
     team: Option<&'a Team>,
-    root: S::Board,
+    root: B,
     /// Best first.
     candidates: Vec<Candidate>,
 }
 
-impl<'a, S: Solver> RootSolver<'a, S> {
+impl<'a, B: Discs> RootSolver<'a, B> {
     /// Starts from the lines of a depth-limited search.
     pub(super) fn new(
         job: &'a Job<'a>,
-        solver: S,
-        budget: Budget<'a>,
+        solver: Box<dyn Solver<B> + 'a>,
         team: Option<&'a Team>,
         from: &[Line],
     ) -> Self {
-        let root = S::Board::of(job.game);
-        let line_of = |turn: Turn| from.iter().find(|line| line.pv[0] == S::Board::written(turn));
+        let root = B::of(job.game);
+        let line_of = |turn: Turn| from.iter().find(|line| line.pv[0] == B::written(turn));
         let mut turns = root.turns();
         turns.sort_by_cached_key(|&turn| {
             (line_of(turn).map_or(usize::MAX, |line| line.rank), root.played(turn).squares().count())
@@ -76,30 +68,31 @@ impl<'a, S: Solver> RootSolver<'a, S> {
             ((estimate + DISC).div_euclid(2 * DISC) * 2).clamp(-squares, squares)
         };
         let candidates = turns.into_iter().map(|turn| Candidate { turn, lead: guess(turn) }).collect();
-        Self { job, solver, budget, team, root, candidates }
+        Self { job, solver, team, root, candidates }
     }
 
-    /// Solves at each level from `lowest` as far as the limits allow, and returns `lines` or better ones.
+    /// Solves at each level from `lowest` to the exact one, as far as the limits allow, and returns `lines` or better ones.
     pub(super) fn run(mut self, lowest: i32, mut lines: Vec<Line>, progress: Progress<'_>) -> Finding {
         let (wanted, limits) = (self.job.options.lines.min(self.candidates.len()), self.job.limits);
-        for level in lowest..=S::EXACT {
+        let exact = self.solver.exact_level();
+        for level in lowest.min(exact)..=exact {
             if limits.share.is_some_and(|share| limits.elapsed() > share.mul_f64(LAST_START)) {
                 break;
             }
             let pinned = (0..wanted).take_while(|&rank| self.pin_down(rank, level).is_ok()).count();
-            if level == S::EXACT && pinned > 0 {
+            if level == exact && pinned > 0 {
                 let finding = self.solved(pinned, &lines).ranked(wanted);
                 finding.lines.iter().for_each(progress);
                 return finding;
             }
             if pinned < wanted {
                 // A move that was shown to beat the last favourite is worth having.
-                if wanted == 1 && lines[0].first_move() != S::Board::written(self.candidates[0].turn) {
+                if wanted == 1 && lines[0].first_move() != B::written(self.candidates[0].turn) {
                     lines = vec![self.likely_line(0)];
                 }
                 break;
             }
-            self.candidates[..wanted].sort_by_key(|candidate| -candidate.lead);
+            self.candidates[..wanted].sort_by_cached_key(|candidate| -candidate.lead);
             lines = (0..wanted).map(|rank| self.likely_line(rank)).collect();
             lines.iter().for_each(&mut *progress);
         }
@@ -117,7 +110,7 @@ impl<'a, S: Solver> RootSolver<'a, S> {
     }
 
     /// Brings the best of the candidates from `rank` on to that place, with its lead.
-    fn pin_down(&mut self, rank: usize, level: i32) -> Result<(), Interrupted> {
+    fn pin_down(&mut self, rank: usize, level: i32) -> Searched<()> {
         let (mut least, mut most) = (-BEYOND, BEYOND);
         let mut guess = self.candidates[rank].lead;
         while least < most {
@@ -131,7 +124,7 @@ impl<'a, S: Solver> RootSolver<'a, S> {
     }
 
     /// A bound on the best lead among the candidates from `rank` on. One that beats `alpha` moves there.
-    fn test(&mut self, rank: usize, alpha: i32, level: i32) -> Result<i32, Interrupted> {
+    fn test(&mut self, rank: usize, alpha: i32, level: i32) -> Searched {
         let mut queue: VecDeque<_> =
             (rank..self.candidates.len()).map(|place| (place, place > rank)).collect();
         let mut best = -BEYOND;
@@ -142,7 +135,7 @@ impl<'a, S: Solver> RootSolver<'a, S> {
                 continue;
             }
             let _claim = self.team.and_then(|team| team.claim(next.hash()));
-            best = best.max(-self.solver.prove(&next, !alpha, level, &mut self.budget)?);
+            best = best.max(-self.solver.solve(&next, !alpha, level)?);
             if best > alpha {
                 self.candidates[place].lead = best;
                 self.candidates[rank..=place].rotate_right(1);
@@ -159,13 +152,12 @@ impl<'a, S: Solver> RootSolver<'a, S> {
 
     fn line(&self, rank: usize, value: i32, pv: Vec<Move>) -> Line {
         let depth = self.root.empty_squares() as u32;
-        Line { rank: rank + 1, ..self.job.line(depth, value, pv, self.budget.nodes()) }
+        Line { rank: rank + 1, ..self.job.line(depth, value, pv, self.solver.nodes()) }
     }
 
     fn likely_line(&self, rank: usize) -> Line {
         let Candidate { turn, lead } = self.candidates[rank];
-        let legal_hint =
-            |board: &S::Board| board.squares().find(|&square| Some(square) == self.solver.hint(board));
+        let legal_hint = |board: &B| board.squares().find(|&square| Some(square) == self.solver.hint(board));
         let value = (lead * DISC).clamp(-value::MAX_ESTIMATE, value::MAX_ESTIMATE);
         self.line(rank, value, self.root.line_from(turn, legal_hint))
     }
@@ -187,11 +179,11 @@ impl<'a, S: Solver> RootSolver<'a, S> {
     }
 
     /// A square that keeps the mover's exact `lead`, unless it must pass.
-    fn keeping(&mut self, board: &S::Board, lead: i32) -> Result<Option<u8>, Interrupted> {
+    fn keeping(&mut self, board: &B, lead: i32) -> Searched<Option<u8>> {
         let hint = self.solver.hint(board);
         let (hinted, others): (Vec<_>, Vec<_>) = board.squares().partition(|&square| Some(square) == hint);
         for square in hinted.into_iter().chain(others) {
-            if -self.solver.prove(&board.played(Some(square)), -lead, S::EXACT, &mut self.budget)? >= lead {
+            if -self.solver.solve(&board.played(Some(square)), -lead, self.solver.exact_level())? >= lead {
                 return Ok(Some(square));
             }
         }

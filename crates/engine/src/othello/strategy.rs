@@ -3,8 +3,7 @@
 use super::discs::Discs;
 use super::root_solver::{RootSolver, Solver};
 use super::team::Team;
-use crate::SearchOptions;
-use crate::search::{Budget, Finding, Job, Progress, Tree, deepen};
+use crate::search::{Budget, Finding, Job, Progress, deepen};
 
 /// With fewer empty squares, trial runs cost more than they save.
 const TRIAL_EMPTIES: i32 = 17;
@@ -31,23 +30,22 @@ impl Goal {
 }
 
 /// `plant` makes the search of one thread.
-pub(super) fn search<S: Tree + Solver>(
-    job: &Job<'_>,
+pub(super) fn search<'a, B: Discs>(
+    job: &'a Job<'a>,
     goal: Goal,
-    team: Option<&Team>,
+    team: Option<&'a Team>,
     progress: Progress<'_>,
-    plant: impl Fn() -> S + Sync,
+    plant: &(dyn Fn(Budget<'a>) -> Box<dyn Solver<B> + 'a> + Sync),
 ) -> Finding {
-    let root = S::Board::of(job.game);
+    let root = B::of(job.game);
     let empties = root.empty_squares();
     let (unsearched, first_level) = goal.handover();
     let handover = (empties - unsearched).max(1) as u32;
     let too_shallow = job.options.depth.filter(|&depth| depth < empties as u32);
-    let no_choice = goal == Goal::Move && job.options.hurries_only_move() && root.turns().len() == 1;
+    let no_choice = goal == Goal::Move && job.hurries_only_move() && root.turns().len() == 1;
     let depth = too_shallow.unwrap_or(if no_choice { handover.min(ONLY_MOVE_DEPTH) } else { handover });
 
-    let options = SearchOptions { depth: Some(depth), ..job.options.clone() };
-    let seen = deepen(&Job { options: &options, ..*job }, progress, |_| plant()).lines;
+    let seen = deepen(&Job { depth: Some(depth), ..*job }, progress, &|_, budget| plant(budget)).lines;
     // A win that this search sees is certain, but a proof includes the exact lead.
     let win = seen[0].score.win_in();
     let has_ended = seen[0].depth >= handover || (job.options.analysis && win.is_some());
@@ -57,14 +55,12 @@ pub(super) fn search<S: Tree + Solver>(
     }
 
     let nodes = if is_due { u64::MAX } else { job.limits.spent() + NODES_FOR_AN_EARLY_END };
-    let lowest = if win.is_some() || empties < TRIAL_EMPTIES { S::EXACT } else { first_level.min(S::EXACT) };
-    let solve = |budget: Budget<'_>, progress: Progress<'_>| {
-        RootSolver::new(job, plant(), budget, team, &seen).run(lowest, seen.clone(), progress)
+    let lowest = if win.is_some() || empties < TRIAL_EMPTIES { i32::MAX } else { first_level };
+    let solve = |budget: Budget<'a>, progress: Progress<'_>| {
+        RootSolver::new(job, plant(budget), team, &seen).run(lowest, seen.clone(), progress)
     };
-    let solved = job.with_helpers(
-        |_, budget| _ = solve(budget, &mut |_| {}),
-        || solve(job.budget().up_to_nodes(nodes), progress),
-    );
+    let help = |_, budget| _ = solve(budget, &mut |_| {});
+    let solved = job.with_helpers(&help, &mut || solve(job.budget().up_to_nodes(nodes), progress));
     // In play, a win on the spot is taken even where a longer game would be won by more.
     let puts_off_win = win == Some((job.game.turn(), 1)) && solved.lines[0].pv[0] != seen[0].pv[0];
     let forgets_win = win.is_some() && solved.proof.is_none();

@@ -1,8 +1,8 @@
 //! One thread's search of the 8x8 board, and how it plugs into the roots that drive it.
 
-use super::board::{Board, PASS, Square, Squares, bit};
+use super::board::{Board, PASS, Square, bit};
 use super::children::Child;
-use super::discs::Discs;
+use super::discs::{Discs, Turn};
 use super::endgame::{EXACT, hint};
 use super::eval::Weights;
 use super::kernel::{Kernel, Portable, accelerated};
@@ -14,27 +14,21 @@ use super::team::Team;
 use crate::Move;
 use crate::score::Value;
 use crate::search::table::Table;
-use crate::search::{Budget, Interrupted, Job, Tree, Window};
+use crate::search::{Budget, Job, Searched, Tree, Window};
 
-/// What a thread keeps for the length of a request.
-pub(super) struct Standard<'a, K> {
-    kernel: K,
+/// What a thread keeps for the length of a request. Its searches are in [`super::midgame`] and [`super::endgame`].
+pub(super) struct Worker<'a, K> {
+    pub kernel: K,
     root: Node,
-    weights: Weights<'a>,
-    table: Table<'a>,
-    team: Option<&'a Team>,
+    /// The root's turns, the best guess first.
+    turns: Vec<Turn>,
     seed: u64,
-    recent: Recent,
-}
-
-/// What the nodes below one root move share. Its methods are in [`super::midgame`] and [`super::endgame`].
-pub(super) struct Worker<'a, 'b, K> {
     pub last: Finisher<K>,
     pub weights: Weights<'a>,
     pub table: Table<'a>,
     pub team: Option<&'a Team>,
-    pub recent: &'a mut Recent,
-    pub budget: &'a mut Budget<'b>,
+    pub recent: Recent,
+    pub budget: Budget<'a>,
     /// How sure the solver must be before it prunes on a guess.
     pub level: i32,
     /// Goes up with each guess, so that a result that rests on none can be stored as exact.
@@ -45,41 +39,38 @@ pub(super) struct Worker<'a, 'b, K> {
     pub overtaken: Option<(u64, (i32, Square))>,
 }
 
-impl<K: Kernel> Worker<'_, '_, K> {
-    #[inline(always)]
-    pub(super) fn kernel(&self) -> K {
-        self.last.kernel
-    }
-}
-
-impl<'a, K: Kernel> Standard<'a, K> {
-    pub(super) fn new(kernel: K, job: &Job<'a>, weights: Weights<'a>, team: Option<&'a Team>) -> Self {
-        let (root, seed) = (Node::root(Board::of(job.game)), job.options.seed);
-        Self { kernel, root, weights, table: job.table, team, seed, recent: Recent::default() }
-    }
-
-    fn worker<'w, 'b>(&'w mut self, level: i32, budget: &'w mut Budget<'b>) -> Worker<'w, 'b, K> {
-        let (last, recent) = (Finisher::new(self.kernel), &mut self.recent);
-        Worker {
-            last,
-            weights: self.weights,
-            table: self.table,
-            team: self.team,
-            recent,
+impl<'a, K: Kernel> Worker<'a, K> {
+    pub(super) fn new(
+        kernel: K,
+        job: &Job<'a>,
+        weights: Weights<'a>,
+        team: Option<&'a Team>,
+        budget: Budget<'a>,
+    ) -> Self {
+        Self {
+            kernel,
+            root: Node::root(Board::of(job.game)),
+            turns: Vec::new(),
+            seed: job.options.seed,
+            last: Finisher::new(kernel),
+            weights,
+            table: job.table,
+            team,
+            recent: Recent::default(),
             budget,
-            level,
+            level: EXACT,
             guesses: 0,
             path: Vec::new(),
             overtaken: None,
         }
     }
 
-    fn node_after(&self, square: Square) -> Node {
+    fn node_after(&self, turn: Turn) -> Node {
         accelerated!(
             self.kernel,
-            match square {
-                PASS => self.root.passed(self.kernel),
-                _ => self.root.after(&Child::new(self.kernel, self.root.board, square)),
+            match turn {
+                None => self.root.passed(self.kernel),
+                Some(square) => self.root.after(&Child::new(self.kernel, self.root.board, square)),
             }
         )
     }
@@ -89,65 +80,49 @@ impl<'a, K: Kernel> Standard<'a, K> {
     }
 }
 
-impl<K: Kernel> Tree for Standard<'_, K> {
-    type Move = Square;
-
-    const ASPIRATION: Option<Value> = Some(100);
-
-    /// Shuffled first, so that the seed decides among equal moves.
-    fn root_moves(&mut self) -> Vec<Square> {
-        let mut moves: Vec<Square> = Squares(self.root.moves).collect();
-        fastrand::Rng::with_seed(self.seed).shuffle(&mut moves);
-        moves.sort_by_cached_key(|&square| self.evaluate(&self.node_after(square)));
-        if moves.is_empty() { vec![PASS] } else { moves }
+impl<K: Kernel> Tree for Worker<'_, K> {
+    fn root_moves(&mut self) -> Vec<Move> {
+        self.turns = self.root.board.ordered_turns(self.seed, &|turn| self.evaluate(&self.node_after(turn)));
+        self.turns.iter().copied().map(Board::written).collect()
     }
 
-    fn estimate(&mut self) -> Value {
+    fn root_estimate(&mut self) -> Value {
         self.evaluate(&self.root)
     }
 
-    fn search_move(
-        &mut self,
-        square: Square,
-        index: usize,
-        depth: u32,
-        Window { alpha, beta }: Window,
-        budget: &mut Budget<'_>,
-    ) -> Result<Value, Interrupted> {
+    fn aspiration(&self) -> Option<Value> {
+        Some(100)
+    }
+
+    fn search_move(&mut self, number: usize, index: usize, depth: u32, window: Window) -> Searched {
         accelerated!(self.kernel, {
-            let next = self.node_after(square);
-            self.worker(EXACT, budget).search_child(&next, depth as i32 - 1, alpha, beta, index.min(1) as i32)
+            let next = self.node_after(self.turns[number]);
+            self.search_child(&next, depth as i32 - 1, window.alpha, window.beta, index.min(1) as i32)
         })
     }
 
-    fn line(&mut self, square: Square) -> Vec<Move> {
-        let first = (square != PASS).then_some(square);
-        self.root.board.line_from(first, |board| {
+    fn line(&mut self, number: usize) -> Vec<Move> {
+        self.root.board.line_from(self.turns[number], |board| {
             let square = hint(self.table.probe(midgame_key(*board)));
             (square != PASS && Portable.moves(*board) & bit(square) != 0).then_some(square)
         })
     }
 
-    fn written(&self, square: Square) -> Move {
-        Board::written((square != PASS).then_some(square))
+    fn nodes(&self) -> u64 {
+        self.budget.nodes()
     }
 }
 
-impl<K: Kernel> Solver for Standard<'_, K> {
-    type Board = Board;
+impl<K: Kernel> Solver<Board> for Worker<'_, K> {
+    fn exact_level(&self) -> i32 {
+        EXACT
+    }
 
-    const EXACT: i32 = EXACT;
-
-    fn prove(
-        &mut self,
-        board: &Board,
-        alpha: i32,
-        level: i32,
-        budget: &mut Budget<'_>,
-    ) -> Result<i32, Interrupted> {
-        budget.spend()?;
+    fn solve(&mut self, board: &Board, alpha: i32, level: i32) -> Searched {
+        self.budget.spend()?;
         self.recent.prepare();
-        self.worker(level, budget).prove(*board, Portable.moves(*board), alpha)
+        self.level = level;
+        self.prove(*board, Portable.moves(*board), alpha)
     }
 
     fn hint(&self, board: &Board) -> Option<u8> {

@@ -99,7 +99,7 @@ impl<'a> Strategy<'a> {
             }
         }
         // With the commonest case as the default, the same step serves many positions.
-        cases.sort_by_key(|case| case.moves.len());
+        cases.sort_by_cached_key(|case| case.moves.len() as i32);
         cases.last_mut().into_iter().for_each(|commonest| commonest.moves = Vec::new());
         let bytes = position.0.len() + size_of::<Snapshot>() + 2 * size_of_val(&cases[..]);
         self.room = self.room.checked_sub(bytes).ok_or(Failure::OutOfLimits)?;

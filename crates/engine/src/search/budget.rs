@@ -1,11 +1,15 @@
 //! The limits that end a search, and each thread's account of them.
 
 use std::{
-    sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
     time::{Duration, Instant},
 };
 
 use super::SearchOptions;
+use crate::score::Value;
 
 /// Reading the time costs as much as a cheap node, so it is done once in this many nodes.
 const NODES_PER_POLL: u64 = 256;
@@ -20,6 +24,9 @@ const MOVES_AHEAD: u32 = 16;
 /// A limit ran out. Whatever was being searched has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Interrupted;
+
+/// What a search returns unless a limit runs out.
+pub(crate) type Searched<T = Value> = Result<T, Interrupted>;
 
 /// The limits of one search, shared by its threads.
 pub(crate) struct Limits<'a> {
@@ -52,6 +59,11 @@ impl<'a> Limits<'a> {
 
     pub(crate) fn elapsed(&self) -> Duration {
         self.started.elapsed()
+    }
+
+    /// How long an ordinary move takes, if a time or a clock limits it.
+    pub(crate) fn usual_time(&self) -> Option<Duration> {
+        self.share.into_iter().chain(self.time).min()
     }
 
     /// The nodes of all threads, up to each one's last poll.
@@ -102,7 +114,7 @@ pub(crate) struct Budget<'a> {
     limits: &'a Limits<'a>,
     node_limit: u64,
     time_limit: Option<Duration>,
-    cancel: Option<&'a AtomicBool>,
+    cancel: Option<Arc<AtomicBool>>,
     /// Nodes that are not yet in the shared count.
     unreported: u64,
     until_poll: u64,
@@ -115,7 +127,7 @@ impl<'a> Budget<'a> {
     }
 
     /// Also ends when `cancel` is raised: how one thread calls the others off.
-    pub(crate) fn cancelled_by(mut self, cancel: &'a AtomicBool) -> Budget<'a> {
+    pub(crate) fn cancelled_by(mut self, cancel: Arc<AtomicBool>) -> Budget<'a> {
         self.cancel = Some(cancel);
         self
     }
@@ -124,8 +136,7 @@ impl<'a> Budget<'a> {
     pub(crate) fn up_to_percent(mut self, percent: u32) -> Budget<'a> {
         let part = self.limits.nodes.map_or(u64::MAX, |nodes| (nodes / 100).saturating_mul(percent.into()));
         self.node_limit = self.node_limit.min(part);
-        let usual = self.limits.share.into_iter().chain(self.limits.time).min();
-        self.time_limit = usual.map(|time| (time / 100).saturating_mul(percent));
+        self.time_limit = self.limits.usual_time().map(|time| (time / 100).saturating_mul(percent));
         self
     }
 
@@ -168,7 +179,7 @@ impl<'a> Budget<'a> {
         let spent = self.limits.spent.fetch_add(self.unreported, Relaxed) + self.unreported;
         (self.unreported, self.until_poll) = (0, 0);
         self.limits.heed_stop()?;
-        let cancelled = self.cancel.is_some_and(|cancel| cancel.load(Relaxed));
+        let cancelled = self.cancel.as_ref().is_some_and(|cancel| cancel.load(Relaxed));
         if cancelled
             || spent >= self.node_limit
             || self.time_limit.is_some_and(|time| self.limits.elapsed() >= time)

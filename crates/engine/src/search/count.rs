@@ -1,7 +1,8 @@
 //! Strategy 0: plain alpha-beta. It orders moves but prunes nothing, so its score is the minimax value.
 
 use super::{
-    Budget, Finding, Interrupted, Job, Position, Progress, Proof, SearchOptions, Tree, Window, deepen,
+    Budget, Finding, Interrupted, Job, Position, Progress, Proof, SearchOptions, Searched, Tree, Window,
+    deepen,
 };
 use crate::{
     Move, Score,
@@ -12,12 +13,13 @@ use crate::{
 const PROVEN_BY_NEAR_MOVES: u32 = 3;
 
 pub(crate) fn count<P: Position>(position: &P, job: &Job<'_>, progress: Progress<'_>) -> Finding {
-    deepen(job, progress, |_| AlphaBeta::new(position.clone(), job.options.seed))
+    deepen(job, progress, &|_, budget| Box::new(AlphaBeta::new(position.clone(), job.options.seed, budget)))
 }
 
-struct AlphaBeta<P: Position> {
+struct AlphaBeta<'a, P: Position> {
     position: P,
-    seed: u64,
+    budget: Budget<'a>,
+    root: Vec<P::Move>,
     /// The moves of every ply on the path.
     stack: Vec<P::Move>,
     /// For each ply, the move that was last best there; it is tried first.
@@ -28,40 +30,24 @@ struct AlphaBeta<P: Position> {
     estimated: bool,
 }
 
-impl<P: Position> AlphaBeta<P> {
-    fn new(position: P, seed: u64) -> Self {
-        AlphaBeta {
-            position,
-            seed,
-            stack: Vec::new(),
-            killers: Vec::new(),
-            lines: Vec::new(),
-            estimated: false,
-        }
+impl<'a, P: Position> AlphaBeta<'a, P> {
+    /// The root's moves are shuffled, so that the seed decides among equal ones.
+    fn new(mut position: P, seed: u64, budget: Budget<'a>) -> Self {
+        let (mut root, stack, killers, lines) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        position.push_moves(&mut root);
+        fastrand::Rng::with_seed(seed).shuffle(&mut root);
+        AlphaBeta { position, budget, root, stack, killers, lines, estimated: false }
     }
 
-    fn try_move(
-        &mut self,
-        mv: P::Move,
-        depth: u32,
-        ply: usize,
-        window: Window,
-        budget: &mut Budget<'_>,
-    ) -> Result<Value, Interrupted> {
-        budget.spend()?;
+    fn try_move(&mut self, mv: P::Move, depth: u32, ply: usize, window: Window) -> Searched {
+        self.budget.spend()?;
         self.position.make(mv);
-        let reply = self.negamax(depth - 1, ply + 1, -window, budget);
+        let reply = self.negamax(depth - 1, ply + 1, -window);
         self.position.unmake(mv);
         if self.position.is_reliable() { Ok(-reply?) } else { Err(Interrupted) }
     }
 
-    fn negamax(
-        &mut self,
-        depth: u32,
-        ply: usize,
-        mut window: Window,
-        budget: &mut Budget<'_>,
-    ) -> Result<Value, Interrupted> {
+    fn negamax(&mut self, depth: u32, ply: usize, mut window: Window) -> Searched {
         self.lines[ply].clear();
         if let Some(result) = self.position.result() {
             return Ok(result * value::win_in(ply));
@@ -71,11 +57,11 @@ impl<P: Position> AlphaBeta<P> {
             return Ok(self.estimate());
         }
         let start = self.push_ordered_moves(ply);
-        budget.listed(self.stack.len() - start)?;
+        self.budget.listed(self.stack.len() - start)?;
         let mut best = -value::INFINITE;
         for index in start..self.stack.len() {
             let mv = self.stack[index];
-            best = best.max(self.try_move(mv, depth, ply, window, budget)?);
+            best = best.max(self.try_move(mv, depth, ply, window)?);
             if best > window.alpha {
                 window.alpha = best;
                 self.remember(mv, ply);
@@ -86,6 +72,10 @@ impl<P: Position> AlphaBeta<P> {
         }
         self.stack.truncate(start);
         Ok(best)
+    }
+
+    fn estimate(&self) -> Value {
+        self.position.count().clamp(-value::MAX_ESTIMATE, value::MAX_ESTIMATE)
     }
 
     fn push_ordered_moves(&mut self, ply: usize) -> usize {
@@ -105,19 +95,13 @@ impl<P: Position> AlphaBeta<P> {
     }
 }
 
-impl<P: Position> Tree for AlphaBeta<P> {
-    type Move = P::Move;
-
-    /// Shuffled, so that the seed decides among equal moves.
-    fn root_moves(&mut self) -> Vec<P::Move> {
-        let mut moves = Vec::new();
-        self.position.push_moves(&mut moves);
-        fastrand::Rng::with_seed(self.seed).shuffle(&mut moves);
-        moves
+impl<P: Position> Tree for AlphaBeta<'_, P> {
+    fn root_moves(&mut self) -> Vec<Move> {
+        self.root.iter().map(|&mv| self.position.written(mv)).collect()
     }
 
-    fn estimate(&mut self) -> Value {
-        self.position.count().clamp(-value::MAX_ESTIMATE, value::MAX_ESTIMATE)
+    fn root_estimate(&mut self) -> Value {
+        self.estimate()
     }
 
     fn begin_iteration(&mut self, depth: u32) {
@@ -127,23 +111,17 @@ impl<P: Position> Tree for AlphaBeta<P> {
         self.estimated = false;
     }
 
-    fn search_move(
-        &mut self,
-        mv: P::Move,
-        _: usize,
-        depth: u32,
-        window: Window,
-        budget: &mut Budget<'_>,
-    ) -> Result<Value, Interrupted> {
-        self.try_move(mv, depth, 0, window, budget)
+    fn search_move(&mut self, number: usize, _: usize, depth: u32, window: Window) -> Searched {
+        self.try_move(self.root[number], depth, 0, window)
     }
 
-    fn line(&mut self, mv: P::Move) -> Vec<Move> {
-        std::iter::once(&mv).chain(self.lines[1].iter().rev()).map(|&mv| self.position.written(mv)).collect()
+    fn line(&mut self, number: usize) -> Vec<Move> {
+        let line = std::iter::once(&self.root[number]).chain(self.lines[1].iter().rev());
+        line.map(|&mv| self.position.written(mv)).collect()
     }
 
-    fn written(&self, mv: P::Move) -> Move {
-        self.position.written(mv)
+    fn nodes(&self) -> u64 {
+        self.budget.nodes()
     }
 
     fn proof(&self, score: Score) -> Option<Proof> {

@@ -1,6 +1,9 @@
 //! The seam between a request and the family of games that answers it.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+};
 
 use super::{
     Budget, Finding, Limits, Line, SearchOptions,
@@ -22,6 +25,8 @@ pub(crate) struct Job<'a> {
     pub(crate) table: Table<'a>,
     /// The job ends when the whole search has visited this many nodes, if its limits have not ended it.
     pub(crate) last_node: u64,
+    /// The depth of the options, unless a search within the job has set its own.
+    pub(crate) depth: Option<u32>,
 }
 
 impl<'a> Job<'a> {
@@ -31,7 +36,7 @@ impl<'a> Job<'a> {
         limits: &'a Limits<'a>,
         table: Table<'a>,
     ) -> Self {
-        Job { game, options, limits, table, last_node: u64::MAX }
+        Job { game, options, limits, table, last_node: u64::MAX, depth: options.depth }
     }
 
     /// The same job, ending after at most `nodes` more.
@@ -46,6 +51,11 @@ impl<'a> Job<'a> {
     /// Whether a limit has run out.
     pub(crate) fn is_over(&self) -> bool {
         self.budget().poll().is_err()
+    }
+
+    /// Whether a move without an alternative is to be played after a brief look.
+    pub(crate) fn hurries_only_move(&self) -> bool {
+        self.depth.is_none() && !self.options.analysis
     }
 
     /// The answer when no search can be made.
@@ -69,14 +79,14 @@ impl<'a> Job<'a> {
     /// A thread that the system refuses to start is done without.
     pub(crate) fn with_helpers<T>(
         &self,
-        help: impl Fn(usize, Budget<'_>) + Sync,
-        lead: impl FnOnce() -> T,
+        help: &(dyn Fn(usize, Budget<'a>) + Sync),
+        lead: &mut dyn FnMut() -> T,
     ) -> T {
-        let done = AtomicBool::new(false);
+        let done = Arc::new(AtomicBool::new(false));
         std::thread::scope(|scope| {
             let _even_on_panic = RaiseOnDrop(&done);
             for number in (1..self.options.threads).take_while(|_| !self.is_over()) {
-                let (help, budget) = (&help, self.budget().cancelled_by(&done));
+                let budget = self.budget().cancelled_by(done.clone());
                 _ = std::thread::Builder::new().spawn_scoped(scope, move || help(number, budget));
             }
             lead()
@@ -117,8 +127,10 @@ pub(crate) trait Family: Sync {
     /// Strategy 1.
     fn pattern(&self, job: &Job<'_>, progress: Progress<'_>) -> Finding;
 
-    /// Strategy 2.
-    fn reflex(&self, game: &Game, rng: &mut fastrand::Rng) -> Move;
+    /// Strategy 2. The default is that of the line games.
+    fn reflex(&self, game: &Game, rng: &mut fastrand::Rng) -> Move {
+        crate::reflex::choose(game, rng)
+    }
 
     /// Proves the results of the job's lines, as far as its limits allow.
     fn solve(&self, job: &Job<'_>, progress: Progress<'_>) -> Finding;

@@ -116,11 +116,6 @@ impl SearchOptions {
     /// The most variety.
     pub const MAX_VARIETY: u8 = 100;
 
-    /// Whether a move without an alternative is to be played after a brief look.
-    pub(crate) fn hurries_only_move(&self) -> bool {
-        self.depth.is_none() && !self.analysis
-    }
-
     /// Whether the answer must not depend on the machine or on earlier searches.
     pub(crate) fn is_repeatable(&self) -> bool {
         self.depth.is_some() || self.nodes.is_some() || self.level.is_some()

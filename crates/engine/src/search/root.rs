@@ -1,10 +1,11 @@
 //! The root of every alpha-beta search: iterative deepening, aspiration, several lines and threads.
 
-use std::{ops::Range, sync::mpsc};
-
-use super::{
-    Budget, Finding, Interrupted, Job, Line, Progress, Proof, ScoreBound, SearchOptions, Tree, Window,
+use std::{
+    ops::Range,
+    sync::{Mutex, PoisonError},
 };
+
+use super::{Budget, Finding, Job, Line, Progress, Proof, ScoreBound, SearchOptions, Searched, Tree, Window};
 use crate::{
     Move, Outcome,
     score::{Value, value},
@@ -18,24 +19,28 @@ const ONLY_MOVE_DEPTH: u32 = 4;
 const SETTLED_SHARE: f64 = 0.6;
 const UNSETTLED_SHARE: f64 = 1.3;
 
+type Plant<'a, 'p> = dyn Fn(usize, Budget<'a>) -> Box<dyn Tree + 'a> + Sync + 'p;
+
 /// Searches ever deeper until a limit is reached. `plant` makes the tree of a thread, 0 being the one that
 /// reports progress and ends the search. The threads meet in the table, and the one that saw furthest answers.
-pub(crate) fn deepen<T: Tree>(
-    job: &Job<'_>,
-    progress: Progress<'_>,
-    plant: impl Fn(usize) -> T + Sync,
-) -> Finding {
-    let (sender, by_helpers) = mpsc::channel();
-    let by_lead = job.with_helpers(
-        |number, budget| _ = sender.send(Root::new(job, plant(number), budget).run(number, &mut |_| {})),
-        || Root::new(job, plant(0), job.budget()).run(0, progress),
-    );
+pub(crate) fn deepen<'a>(job: &Job<'a>, progress: Progress<'_>, plant: &Plant<'a, '_>) -> Finding {
+    let by_helpers = Mutex::new(Vec::new());
+    let help = |thread, budget| {
+        let found = Root::new(job, plant(thread, budget)).run(thread, &mut |_| {});
+        by_helpers.lock().unwrap_or_else(PoisonError::into_inner).push(found);
+    };
+    let by_lead = job.with_helpers(&help, &mut || Root::new(job, plant(0, job.budget())).run(0, progress));
+    let by_helpers = by_helpers.into_inner().unwrap_or_else(PoisonError::into_inner);
     let reach = |found: &Finding| (found.lines.len(), found.proof.is_some(), found.lines[0].depth);
-    by_helpers.try_iter().fold(by_lead, |best, other| if reach(&other) > reach(&best) { other } else { best })
+    by_helpers
+        .into_iter()
+        .fold(by_lead, |best, other| if reach(&other) > reach(&best) { other } else { best })
 }
 
-struct RootMove<M> {
-    mv: M,
+struct RootMove {
+    mv: Move,
+    /// What the tree knows it by.
+    number: usize,
     /// From the last search of it that ended inside or above its window.
     value: Value,
     /// Whether that search ended above its window, so that the move may be better still.
@@ -44,33 +49,32 @@ struct RootMove<M> {
     pv: Vec<Move>,
 }
 
-struct Root<'a, T: Tree> {
+struct Root<'a> {
     job: &'a Job<'a>,
-    tree: T,
-    budget: Budget<'a>,
+    tree: Box<dyn Tree + 'a>,
     /// Best first.
-    moves: Vec<RootMove<T::Move>>,
+    moves: Vec<RootMove>,
     wanted_lines: usize,
 }
 
-impl<'a, T: Tree> Root<'a, T> {
-    fn new(job: &'a Job<'a>, mut tree: T, budget: Budget<'a>) -> Self {
-        let value = tree.estimate();
-        let unsearched = |mv| RootMove { mv, value, is_lower_bound: false, depth: 0, pv: Vec::new() };
-        let moves: Vec<_> = tree.root_moves().into_iter().map(unsearched).collect();
-        Root { job, tree, budget, wanted_lines: job.options.lines.min(moves.len()), moves }
+impl<'a> Root<'a> {
+    fn new(job: &'a Job<'a>, mut tree: Box<dyn Tree + 'a>) -> Self {
+        let value = tree.root_estimate();
+        let unsearched =
+            |(number, mv)| RootMove { mv, number, value, is_lower_bound: false, depth: 0, pv: Vec::new() };
+        let moves: Vec<_> = tree.root_moves().into_iter().enumerate().map(unsearched).collect();
+        Root { job, tree, wanted_lines: job.options.lines.min(moves.len()), moves }
     }
 
     fn run(mut self, thread: usize, progress: Progress<'_>) -> Finding {
         if self.moves.is_empty() {
             return self.job.quick_move();
         }
-        let deepest =
-            self.job.options.depth.map_or(SearchOptions::MAX_DEPTH, |d| d.min(SearchOptions::MAX_DEPTH));
+        let deepest = self.job.depth.map_or(SearchOptions::MAX_DEPTH, |d| d.min(SearchOptions::MAX_DEPTH));
         let mut finished = None;
         // Odd threads take every second depth, so that they run ahead of the others and not beside them.
         for depth in (1..=deepest).step_by(1 + thread % 2) {
-            let former_best = self.tree.written(self.moves[0].mv);
+            let former_best = self.moves[0].mv;
             if self.iterate(depth).is_err() {
                 return self.cut_short(finished);
             }
@@ -85,29 +89,29 @@ impl<'a, T: Tree> Root<'a, T> {
     }
 
     /// Where every move is wanted each is searched alone. Otherwise each rank is the best of the moves left.
-    fn iterate(&mut self, depth: u32) -> Result<(), Interrupted> {
+    fn iterate(&mut self, depth: u32) -> Searched<()> {
         self.tree.begin_iteration(depth);
         let count = self.moves.len();
         for rank in 0..self.wanted_lines {
             let end = if self.wanted_lines == count { rank + 1 } else { count };
             self.aspire(rank..end, depth)?;
         }
-        self.moves[..self.wanted_lines].sort_by_key(|one| -one.value);
+        self.moves[..self.wanted_lines].sort_by_cached_key(|one| -one.value);
         Ok(())
     }
 
     /// Brings the best of the moves at `places` to the first, in a window that widens until its value is inside.
-    fn aspire(&mut self, places: Range<usize>, depth: u32) -> Result<(), Interrupted> {
+    fn aspire(&mut self, places: Range<usize>, depth: u32) -> Searched<()> {
         let guess = self.moves[places.start].value;
         let mut margin =
-            T::ASPIRATION.filter(|_| depth >= FIRST_ASPIRATION_DEPTH).unwrap_or(2 * value::INFINITE);
+            self.tree.aspiration().filter(|_| depth >= FIRST_ASPIRATION_DEPTH).unwrap_or(2 * value::INFINITE);
         let mut window = Window { alpha: guess - margin, beta: guess + margin };
         loop {
             window = Window {
                 alpha: window.alpha.max(Window::FULL.alpha),
                 beta: window.beta.min(Window::FULL.beta),
             };
-            self.budget.listed(places.len())?;
+            self.job.budget().listed(places.len())?;
             let best = self.search_moves(places.clone(), depth, window)?;
             margin *= 2;
             if best <= window.alpha {
@@ -121,23 +125,19 @@ impl<'a, T: Tree> Root<'a, T> {
     }
 
     /// A move comes to the front only when its search has ended, so an interruption loses nothing.
-    fn search_moves(
-        &mut self,
-        places: Range<usize>,
-        depth: u32,
-        mut window: Window,
-    ) -> Result<Value, Interrupted> {
+    fn search_moves(&mut self, places: Range<usize>, depth: u32, mut window: Window) -> Searched {
         let (first, mut best) = (places.start, -value::INFINITE);
         for index in places.clone() {
-            let mv = self.moves[index].mv;
-            let value = self.tree.search_move(mv, index - first, depth, window, &mut self.budget)?;
+            let RootMove { mv, number, .. } = self.moves[index];
+            let value = self.tree.search_move(number, index - first, depth, window)?;
             best = best.max(value);
             if value > window.alpha {
                 // A loss is the value only when every move has been tried, and is not just a lower bound.
                 let is_lower_bound = value >= window.beta;
                 let is_final = index + 1 == places.end && !is_lower_bound;
                 let value = if is_final { value } else { value.max(-value::MAX_ESTIMATE) };
-                self.moves[index] = RootMove { mv, value, is_lower_bound, depth, pv: self.tree.line(mv) };
+                self.moves[index] =
+                    RootMove { mv, number, value, is_lower_bound, depth, pv: self.tree.line(number) };
                 self.moves[first..=index].rotate_right(1);
                 window.alpha = best;
             }
@@ -152,10 +152,8 @@ impl<'a, T: Tree> Root<'a, T> {
     }
 
     fn is_enough(&self, depth: u32, best_changed: bool) -> bool {
-        let is_decided =
-            |one: &RootMove<_>| value::plies_to_end(one.value).is_some_and(|plies| plies <= depth);
-        let no_choice =
-            self.moves.len() == 1 && depth >= ONLY_MOVE_DEPTH && self.job.options.hurries_only_move();
+        let is_decided = |one: &RootMove| value::plies_to_end(one.value).is_some_and(|plies| plies <= depth);
+        let no_choice = self.moves.len() == 1 && depth >= ONLY_MOVE_DEPTH && self.job.hurries_only_move();
         let part = if best_changed { UNSETTLED_SHARE } else { SETTLED_SHARE };
         let limits = self.job.limits;
         let share_used =
@@ -171,7 +169,7 @@ impl<'a, T: Tree> Root<'a, T> {
         }
         let Some(finished) = finished else {
             let searched = self.moves[..self.wanted_lines].iter().take_while(|one| one.depth > 0).count();
-            self.moves[..searched].sort_by_key(|one| -one.value);
+            self.moves[..searched].sort_by_cached_key(|one| -one.value);
             if searched < self.moves.len() && self.moves[0].value < -value::MAX_ESTIMATE {
                 self.moves[..=searched].rotate_right(1);
             }
@@ -196,9 +194,9 @@ impl<'a, T: Tree> Root<'a, T> {
         finding.ranked(self.wanted_lines)
     }
 
-    fn line(&self, one: &RootMove<T::Move>, value: Value, is_exact: bool) -> Line {
-        let pv = if one.pv.is_empty() { vec![self.tree.written(one.mv)] } else { one.pv.clone() };
-        let line = self.job.line(one.depth, value, pv, self.budget.nodes());
+    fn line(&self, one: &RootMove, value: Value, is_exact: bool) -> Line {
+        let pv = if one.pv.is_empty() { vec![one.mv] } else { one.pv.clone() };
+        let line = self.job.line(one.depth, value, pv, self.tree.nodes());
         let proof =
             self.tree.proof(line.score).or((is_exact && value == 0).then_some(Proof::new(Outcome::Draw)));
         // A win of unknown length may be quicker than its score says.

@@ -2,7 +2,7 @@
 
 use std::ops::Neg;
 
-use super::{Budget, Interrupted, Proof};
+use super::{Proof, Searched};
 use crate::{
     Move, Score,
     score::{Value, value},
@@ -36,35 +36,29 @@ impl Neg for Window {
     }
 }
 
-/// One thread's search below the root. After an [`Interrupted`] it is not used again.
+/// One thread's search below the root, with that thread's budget. Once interrupted, it searches no more.
 pub(crate) trait Tree {
-    type Move: Copy;
-
-    /// Half the width of the first window round the last score, if narrow windows pay.
-    const ASPIRATION: Option<Value> = None;
-
-    /// The best guess first. Only a board that is no longer reliable has none.
-    fn root_moves(&mut self) -> Vec<Self::Move>;
+    /// The best guess first. Only a board that is no longer reliable has none. A move's `number` is its place here.
+    fn root_moves(&mut self) -> Vec<Move>;
 
     /// The root's value without a search.
-    fn estimate(&mut self) -> Value;
+    fn root_estimate(&mut self) -> Value;
+
+    /// Half the width of the first window round the last score, if narrow windows pay.
+    fn aspiration(&self) -> Option<Value> {
+        None
+    }
 
     fn begin_iteration(&mut self, _depth: u32) {}
 
     /// The fail-soft value of the root move that is `index`th in order, `depth` counting that move.
-    fn search_move(
-        &mut self,
-        mv: Self::Move,
-        index: usize,
-        depth: u32,
-        window: Window,
-        budget: &mut Budget<'_>,
-    ) -> Result<Value, Interrupted>;
+    fn search_move(&mut self, number: usize, index: usize, depth: u32, window: Window) -> Searched;
 
-    /// `mv`, which has just been searched, and the best play after it.
-    fn line(&mut self, mv: Self::Move) -> Vec<Move>;
+    /// A move that has just been searched, and the best play after it.
+    fn line(&mut self, number: usize) -> Vec<Move>;
 
-    fn written(&self, mv: Self::Move) -> Move;
+    /// The nodes of the whole search so far.
+    fn nodes(&self) -> u64;
 
     /// What may be said of the root, given the best value of its moves: not a loss, if some were left out.
     fn claim(&self, best: Value) -> Value {

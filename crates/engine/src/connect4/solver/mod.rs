@@ -60,12 +60,14 @@ impl<B: Bits> Solver<'_, B> {
             };
             tree.narrow(board, moves, &bounds);
         };
-        let budget = self.job.budget();
-        let budget = if let Some(percent) = self.percent { budget.up_to_percent(percent) } else { budget };
+        let mut lead = || {
+            let budget = self.job.budget();
+            work(0, if let Some(percent) = self.percent { budget.up_to_percent(percent) } else { budget });
+        };
         if team.is_some() {
-            self.job.with_helpers(work, || work(0, budget))
+            self.job.with_helpers(&work, &mut lead)
         } else {
-            work(0, budget)
+            lead()
         }
         bounds.into_inner().unwrap_or_else(PoisonError::into_inner)
     }

@@ -35,7 +35,7 @@ use super::{
 use crate::{
     Move,
     score::{Value, value},
-    search::{self, Budget, Finding, Interrupted, Job, Progress, Tree, Window, table::Table},
+    search::{self, Budget, Finding, Job, Progress, Searched, Tree, Window, table::Table},
 };
 
 /// The most moves of a principal variation that are read back from the table.
@@ -70,8 +70,8 @@ pub(super) fn think_with(
     progress: Progress<'_>,
 ) -> Finding {
     let breadth = if board.rules().dimensions().is_some() { breadth } else { Breadth::Candidates };
-    search::deepen(job, progress, |thread| {
-        Search::new(job, board.clone(), network, constants, breadth, thread)
+    search::deepen(job, progress, &|thread, budget| {
+        Box::new(Search::new(job, board.clone(), network, constants, breadth, thread, budget))
     })
 }
 
@@ -79,6 +79,7 @@ struct Search<'a> {
     board: Board,
     evaluator: Evaluator<'a>,
     table: Table<'a>,
+    budget: Budget<'a>,
     constants: Constants,
     breadth: Breadth,
     history: History,
@@ -100,6 +101,7 @@ impl<'a> Search<'a> {
         constants: Constants,
         breadth: Breadth,
         thread: usize,
+        budget: Budget<'a>,
     ) -> Self {
         let mut search = Search {
             evaluator: Evaluator::new(network, &board),
@@ -110,6 +112,7 @@ impl<'a> Search<'a> {
             root_is_complete: true,
             pass_may_hold: false,
             board,
+            budget,
             constants,
             breadth,
         };
@@ -135,8 +138,7 @@ impl<'a> Search<'a> {
             self.root.extend(board.legal_moves().map(|id| (0, id)));
         }
         rng.shuffle(&mut self.root);
-        self.evaluator.rate(board, &mut self.root);
-        self.root.sort_by_key(|&(policy, _)| -policy);
+        sort_by_policy(&mut self.evaluator, board, &mut self.root);
         if self.root.len() > MOST_CANDIDATES && self.breadth == Breadth::Candidates {
             self.root.truncate(MOST_CANDIDATES);
             self.board.keep_candidates(self.root.iter().map(|&(_, id)| id));
@@ -149,8 +151,7 @@ impl<'a> Search<'a> {
             let listed: FxHashSet<Id> = self.root.iter().map(|&(_, id)| id).collect();
             let others = self.board.legal_moves().filter(|id| !listed.contains(id));
             self.root.extend(others.map(|id| (0, id)));
-            self.evaluator.rate(&self.board, &mut self.root[listed.len()..]);
-            self.root[listed.len()..].sort_by_key(|&(policy, _)| -policy);
+            sort_by_policy(&mut self.evaluator, &self.board, &mut self.root[listed.len()..]);
             self.root_is_complete = true;
         }
     }
@@ -172,8 +173,7 @@ impl<'a> Search<'a> {
             let worst = opposing().max_by_key(|&id| board.threat(id, !board.turn()));
             urgent.extend(worst.map(|id| (0, id)).or(self.root.first().copied()));
         }
-        self.evaluator.rate(board, &mut urgent);
-        urgent.sort_by_key(|&(policy, _)| -policy);
+        sort_by_policy(&mut self.evaluator, board, &mut urgent);
         self.root.retain(|&(_, id)| lines > 1 && urgent.iter().all(|&(_, other)| other != id));
         self.root.splice(..0, urgent);
     }
@@ -213,52 +213,50 @@ impl<'a> Search<'a> {
     }
 }
 
+fn sort_by_policy(evaluator: &mut Evaluator<'_>, board: &Board, moves: &mut [Rated]) {
+    evaluator.rate(board, moves);
+    moves.sort_by_key(|&(policy, _)| -policy);
+}
+
 impl Tree for Search<'_> {
-    type Move = Rated;
-
-    const ASPIRATION: Option<Value> = Some(ASPIRATION);
-
-    fn root_moves(&mut self) -> Vec<Rated> {
-        self.root.clone()
+    fn root_moves(&mut self) -> Vec<Move> {
+        self.root.iter().map(|&(_, id)| self.board.written(id)).collect()
     }
 
-    fn estimate(&mut self) -> Value {
+    fn aspiration(&self) -> Option<Value> {
+        Some(ASPIRATION)
+    }
+
+    fn root_estimate(&mut self) -> Value {
         match self.board.situation() {
             Situation::Wins { plies, .. } => value::win_in(plies),
             _ => self.evaluator.score(&self.board),
         }
     }
 
-    fn search_move(
-        &mut self,
-        (policy, id): Rated,
-        index: usize,
-        depth: u32,
-        window: Window,
-        budget: &mut Budget<'_>,
-    ) -> Result<Value, Interrupted> {
+    fn search_move(&mut self, number: usize, index: usize, depth: u32, window: Window) -> Searched {
+        let (policy, id) = self.root[number];
         let node = Node { depth: depth as Depth * PLY, window, node_type: NodeType::Pv };
         if id == PASS {
-            return self.pass(node, budget);
+            return self.pass(node);
         }
         let rank = Rank { index, policy_gap: self.root[0].0 - policy };
         // If the moves that are tried all lose, the window falls below `-DECISIVE` and none is skipped.
         if window.alpha > -likely::DECISIVE && self.constants.prunes_late_root_move(node.depth, rank) {
             return Ok(-value::INFINITE);
         }
-        let move_value = self.search_child(node, id, rank, budget)?;
+        let move_value = self.search_child(node, id, rank)?;
         // The pass matters only if every move loses, so it is searched after the last move has lost.
-        if self.pass_may_hold && move_value < -value::MAX_ESTIMATE && self.root.last() == Some(&(policy, id))
-        {
+        if self.pass_may_hold && move_value < -value::MAX_ESTIMATE && number + 1 == self.root.len() {
             let window = Window::above(-value::MAX_ESTIMATE - 1);
-            self.pass_may_hold = self.pass(Node { window, ..node }, budget)? > window.alpha;
+            self.pass_may_hold = self.pass(Node { window, ..node })? > window.alpha;
         }
         Ok(move_value)
     }
 
-    fn line(&mut self, (_, id): Rated) -> Vec<Move> {
+    fn line(&mut self, number: usize) -> Vec<Move> {
         let mut line = Vec::new();
-        let mut next = Some(id);
+        let mut next = Some(self.root[number].1);
         while let Some(id) = next.filter(|_| line.len() < LONGEST_LINE) {
             line.push(self.board.written(id));
             self.board.make(id);
@@ -268,8 +266,8 @@ impl Tree for Search<'_> {
         line
     }
 
-    fn written(&self, (_, id): Rated) -> Move {
-        self.board.written(id)
+    fn nodes(&self) -> u64 {
+        self.budget.nodes()
     }
 
     fn claim(&self, best: Value) -> Value {

@@ -16,7 +16,7 @@ use crate::{
     },
     score::{Value, value},
     search::{
-        Budget, Interrupted, Window,
+        Interrupted, Searched, Window,
         table::{Bound, Entry},
     },
 };
@@ -59,7 +59,7 @@ impl Node {
 }
 
 impl Search<'_> {
-    fn search(&mut self, node: Node, budget: &mut Budget<'_>) -> Result<Value, Interrupted> {
+    fn search(&mut self, node: Node) -> Searched {
         let ply = self.board.ply();
         match self.board.situation() {
             _ if self.board.is_won() => Ok(value::loss_in(ply)),
@@ -68,19 +68,17 @@ impl Search<'_> {
             Situation::Lost => Ok(value::loss_in(ply + 2)),
             _ if self.is_out_of_room() => Ok(self.evaluator.score(&self.board)),
             // A forced move costs no depth.
-            Situation::MustBlock(id) => {
-                self.after(id, budget, |search, budget| search.search(node.first_child(node.depth), budget))
-            }
-            Situation::MustPass => self.pass(node, budget),
+            Situation::MustBlock(id) => self.after(id, |search| search.search(node.first_child(node.depth))),
+            Situation::MustPass => self.pass(node),
             situation => {
                 let depth = node.depth
                     + self.constants.extension(self.evaluator.evaluate(&self.board).predicted_error);
                 let horizon =
                     if situation == Situation::Threatened { -self.constants.threat_extension } else { 0 };
                 if depth > horizon {
-                    self.search_choices(Node { depth, ..node }, situation, budget)
+                    self.search_choices(Node { depth, ..node }, situation)
                 } else {
-                    self.quiescence(node.window, situation, budget)
+                    self.quiescence(node.window, situation)
                 }
             }
         }
@@ -89,15 +87,10 @@ impl Search<'_> {
     /// Makes the move `id`, runs `search`, and unmakes the move. The value is for the player who moved. A result
     /// near the edge of the unbounded board's region counts as unproven.
     #[inline]
-    pub(super) fn after(
-        &mut self,
-        id: Id,
-        budget: &mut Budget<'_>,
-        search: impl FnOnce(&mut Self, &mut Budget<'_>) -> Result<Value, Interrupted>,
-    ) -> Result<Value, Interrupted> {
-        budget.spend()?;
+    pub(super) fn after(&mut self, id: Id, search: impl FnOnce(&mut Self) -> Searched) -> Searched {
+        self.budget.spend()?;
         self.board.make(id);
-        let reply = search(self, budget);
+        let reply = search(self);
         self.board.unmake();
         let value = -reply?;
         if self.board.is_too_intricate() {
@@ -111,18 +104,13 @@ impl Search<'_> {
     }
 
     /// The value of passing. It is at most a draw, since the opponent may pass too.
-    pub(super) fn pass(&mut self, node: Node, budget: &mut Budget<'_>) -> Result<Value, Interrupted> {
+    pub(super) fn pass(&mut self, node: Node) -> Searched {
         let reply = node.first_child(node.depth);
-        Ok(self.after(PASS, budget, |search, budget| search.search(reply, budget))?.min(0))
+        Ok(self.after(PASS, |search| search.search(reply))?.min(0))
     }
 
     /// Searches a position in which the player to move has a choice.
-    fn search_choices(
-        &mut self,
-        node: Node,
-        situation: Situation,
-        budget: &mut Budget<'_>,
-    ) -> Result<Value, Interrupted> {
+    fn search_choices(&mut self, node: Node, situation: Situation) -> Searched {
         if let Some(value) = mate_distance_cutoff(node.window, self.board.ply()) {
             return Ok(value);
         }
@@ -136,7 +124,7 @@ impl Search<'_> {
         // A VCF is far cheaper to find by itself than among all the moves.
         if entry.is_none()
             && node.depth > 0
-            && let Some(win) = self.find_vcf(situation, budget)?.filter(|&win| win >= node.window.beta)
+            && let Some(win) = self.find_vcf(situation)?.filter(|&win| win >= node.window.beta)
         {
             return Ok(win);
         }
@@ -145,8 +133,8 @@ impl Search<'_> {
             table_move.is_none() && node.node_type != NodeType::All && node.depth > 3 * PLY;
         let depth = node.depth - self.constants.iterative_reduction * Depth::from(lacks_table_move);
         let mut picker = self.picker(table_move, situation == Situation::Threatened);
-        let (value, best) = self.search_moves(Node { depth, ..node }, situation, &mut picker, budget)?;
-        budget.listed(self.discard(picker))?;
+        let (value, best) = self.search_moves(Node { depth, ..node }, situation, &mut picker)?;
+        self.discard(picker)?;
         if !self.board.is_too_intricate() {
             self.store(node, value, best.or(table_move));
         }
@@ -174,8 +162,7 @@ impl Search<'_> {
         mut node: Node,
         situation: Situation,
         picker: &mut MovePicker,
-        budget: &mut Budget<'_>,
-    ) -> Result<(Value, Option<Id>), Interrupted> {
+    ) -> Searched<(Value, Option<Id>)> {
         let threatened = situation == Situation::Threatened;
         let (mut best_value, mut best_move) = (value::loss_in(self.board.ply() + 4), None);
         let mut index = 0;
@@ -188,7 +175,7 @@ impl Search<'_> {
             {
                 return Ok((likely::unproven(best_value), best_move));
             }
-            let value = self.search_child(node, id, rank, budget)?;
+            let value = self.search_child(node, id, rank)?;
             index += 1;
             best_value = best_value.max(value);
             if value >= node.window.beta {
@@ -203,7 +190,7 @@ impl Search<'_> {
             if !self.lists_every_move() {
                 best_value = if index == 0 { 0 } else { likely::unproven(best_value) };
             } else if self.board.allows_pass() {
-                best_value = best_value.max(self.pass(node, budget)?);
+                best_value = best_value.max(self.pass(node)?);
             }
         }
         Ok((best_value, best_move))
@@ -211,29 +198,23 @@ impl Search<'_> {
 
     /// Searches one move by PVS. The first move gets the full window. A later one gets a null window at reduced
     /// depth. If it beats alpha, it is searched again at full depth, and at a PV node then with the full window.
-    pub(super) fn search_child(
-        &mut self,
-        node: Node,
-        id: Id,
-        rank: Rank,
-        budget: &mut Budget<'_>,
-    ) -> Result<Value, Interrupted> {
+    pub(super) fn search_child(&mut self, node: Node, id: Id, rank: Rank) -> Searched {
         let depth = node.depth - self.cost(id);
         if depth > 0 {
             self.table.prefetch(self.board.hash_after(id));
         }
-        self.after(id, budget, |search, budget| {
+        self.after(id, |search| {
             if rank.index == 0 {
-                return search.search(node.first_child(depth), budget);
+                return search.search(node.first_child(depth));
             }
             let reduction = search.reduction(node, rank);
-            let mut reply = search.search(node.null_window_child(depth - reduction), budget)?;
+            let mut reply = search.search(node.null_window_child(depth - reduction))?;
             let raises_alpha = |reply: Value| -reply > node.window.alpha;
             if raises_alpha(reply) && reduction > 0 && depth > 0 {
-                reply = search.search(node.null_window_child(depth), budget)?;
+                reply = search.search(node.null_window_child(depth))?;
             }
             if raises_alpha(reply) && node.node_type == NodeType::Pv {
-                reply = search.search(node.first_child(depth), budget)?;
+                reply = search.search(node.first_child(depth))?;
             }
             Ok(reply)
         })

@@ -1,7 +1,7 @@
 //! Move ordering: the table move first, then the others by the network's policy plus their history.
 
 use super::{Breadth, Search, constants::Depth};
-use crate::five::board::Id;
+use crate::{five::board::Id, search::Searched};
 
 /// A move's policy, and the move. The higher its policy, the likelier a move is to be best.
 pub(super) type Rated = (i32, Id);
@@ -94,8 +94,8 @@ impl Search<'_> {
         }
     }
 
-    /// Pops the picker's moves off the stack, and returns how many there were.
-    pub(super) fn discard(&mut self, picker: MovePicker) -> usize {
-        self.stack.drain(picker.start..).len()
+    /// Pops the picker's moves off the stack, and charges the budget for having listed them.
+    pub(super) fn discard(&mut self, picker: MovePicker) -> Searched<()> {
+        self.budget.listed(self.stack.drain(picker.start..).len())
     }
 }

@@ -4,44 +4,29 @@ use super::{Search, constants::MAX_VCF_FOURS};
 use crate::{
     five::board::{Id, Situation, Threat},
     score::{Value, value},
-    search::{Budget, Interrupted, Window},
+    search::{Searched, Window},
 };
 
 /// What the VCF search returns for a line that does not win.
 const NO_WIN: Value = 0;
 
 impl Search<'_> {
-    pub(super) fn quiescence(
-        &mut self,
-        window: Window,
-        situation: Situation,
-        budget: &mut Budget<'_>,
-    ) -> Result<Value, Interrupted> {
+    pub(super) fn quiescence(&mut self, window: Window, situation: Situation) -> Searched {
         let static_value = self.evaluator.score(&self.board);
         if static_value >= window.beta {
             return Ok(static_value);
         }
-        Ok(self.find_vcf(situation, budget)?.unwrap_or(static_value))
+        Ok(self.find_vcf(situation)?.unwrap_or(static_value))
     }
 
     /// The value of a VCF, which may end in a double three. The search is quick and may miss a win.
-    pub(super) fn find_vcf(
-        &mut self,
-        situation: Situation,
-        budget: &mut Budget<'_>,
-    ) -> Result<Option<Value>, Interrupted> {
-        let value = self.attack(situation, None, MAX_VCF_FOURS, budget)?;
+    pub(super) fn find_vcf(&mut self, situation: Situation) -> Searched<Option<Value>> {
+        let value = self.attack(situation, None, MAX_VCF_FOURS)?;
         Ok((value > NO_WIN).then_some(value))
     }
 
     /// Tries the forcing moves that may lead to a win, the strongest first.
-    fn attack(
-        &mut self,
-        situation: Situation,
-        last: Option<Id>,
-        fours_left: usize,
-        budget: &mut Budget<'_>,
-    ) -> Result<Value, Interrupted> {
+    fn attack(&mut self, situation: Situation, last: Option<Id>, fours_left: usize) -> Searched {
         let mover = self.board.turn();
         let unanswerable = situation == Situation::Quiet && !self.board.strongest(!mover).is_four();
         for wanted in [Threat::FourThree, Threat::DoubleThree, Threat::FourAndMore, Threat::Four] {
@@ -55,8 +40,7 @@ impl Search<'_> {
             for index in 0..self.board.sharp_cells(mover).len() {
                 let id = self.board.sharp_cells(mover)[index];
                 if self.board.threat(id, mover) == wanted && self.may_win(id, wanted, last) {
-                    let value =
-                        self.after(id, budget, |search, budget| search.defend(id, fours_left - 1, budget))?;
+                    let value = self.after(id, |search| search.defend(id, fours_left - 1))?;
                     if value > NO_WIN {
                         return Ok(value);
                     }
@@ -77,29 +61,27 @@ impl Search<'_> {
     }
 
     /// The defender's value after the attacker's `last` move: a loss, or else [`NO_WIN`].
-    fn defend(&mut self, last: Id, fours_left: usize, budget: &mut Budget<'_>) -> Result<Value, Interrupted> {
+    fn defend(&mut self, last: Id, fours_left: usize) -> Searched {
         let ply = self.board.ply();
         match self.board.situation() {
             Situation::Lost => Ok(value::loss_in(ply + 2)),
-            Situation::MustBlock(id) => {
-                self.after(id, budget, |search, budget| search.resume(last, fours_left, budget))
-            }
+            Situation::MustBlock(id) => self.after(id, |search| search.resume(last, fours_left)),
             Situation::Threatened if !self.has_defence() => Ok(value::loss_in(ply + 4)),
             _ => Ok(NO_WIN),
         }
     }
 
     /// The attacker's value after a block, which may have made a four of its own.
-    fn resume(&mut self, last: Id, fours_left: usize, budget: &mut Budget<'_>) -> Result<Value, Interrupted> {
+    fn resume(&mut self, last: Id, fours_left: usize) -> Searched {
         match self.board.situation() {
             Situation::Wins { plies, .. } => Ok(value::win_in(self.board.ply() + plies)),
             Situation::MustBlock(id)
                 if fours_left > 0 && self.board.threat(id, self.board.turn()).is_four() =>
             {
-                self.after(id, budget, |search, budget| search.defend(id, fours_left - 1, budget))
+                self.after(id, |search| search.defend(id, fours_left - 1))
             }
             situation @ (Situation::Quiet | Situation::Threatened) => {
-                self.attack(situation, Some(last), fours_left, budget)
+                self.attack(situation, Some(last), fours_left)
             }
             _ => Ok(NO_WIN),
         }
@@ -132,8 +114,9 @@ mod tests {
             game.play_list("f8,i9,g8,j10,h6,k11,h7,a1,l12").unwrap();
             Searcher::run_job(&game, &SearchOptions::default(), |job| {
                 let (board, network) = (Board::new(&game), Network::embedded(variant));
-                let mut search = Search::new(job, board, network, Constants::TUNED, Breadth::Candidates, 0);
-                search.find_vcf(Situation::Quiet, &mut Budget::new(job.limits)).ok()
+                let mut search =
+                    Search::new(job, board, network, Constants::TUNED, Breadth::Candidates, 0, job.budget());
+                search.find_vcf(Situation::Quiet).ok()
             })
         };
         assert_eq!(find_vcf(Variant::Renju), Some(Some(value::win_in(3))));

@@ -16,9 +16,8 @@ const GROWTH: u64 = 4;
 
 pub(super) fn solve(job: &Job<'_>, board: &Board, network: &Network, progress: Progress<'_>) -> Finding {
     let (mover, wanted) = (job.game.turn(), job.options.lines);
-    let every_move =
-        SearchOptions { depth: Some(ESTIMATE_DEPTH), lines: SearchOptions::ALL_LINES, ..job.options.clone() };
-    let first_look = Job { options: &every_move, ..*job };
+    let every_move = SearchOptions { lines: SearchOptions::ALL_LINES, ..job.options.clone() };
+    let first_look = Job { options: &every_move, depth: Some(ESTIMATE_DEPTH), ..*job };
     let mut finding = search::think(&first_look, board, network, Breadth::EveryMove, &mut |_| {});
 
     let one_line = SearchOptions { lines: 1, analysis: false, ..job.options.clone() };

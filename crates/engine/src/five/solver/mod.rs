@@ -12,7 +12,7 @@ use super::{
     search::{self, Breadth},
 };
 use crate::{
-    Line, Move, Outcome, Proof, SearchOptions, Side, blocking,
+    Line, Move, Outcome, Proof, Side, blocking,
     score::value,
     search::{Finding, Job, Progress},
 };
@@ -56,9 +56,9 @@ fn best_line(job: &Job<'_>, board: &Board, network: &Network, progress: Progress
 }
 
 fn alpha_beta(job: &Job<'_>, board: &Board, network: &Network, depth: Option<u32>) -> Line {
-    let options = SearchOptions { depth, ..job.options.clone() };
-    let job = Job { options: &options, ..*job };
-    search::think(&job, board, network, Breadth::EveryMove, &mut |_| {}).lines.swap_remove(0)
+    search::think(&Job { depth, ..*job }, board, network, Breadth::EveryMove, &mut |_| {})
+        .lines
+        .swap_remove(0)
 }
 
 /// The line of a move after which a side wins within a known number of plies, or else the game is drawn.
@@ -75,7 +75,7 @@ fn proven_line(job: &Job<'_>, mv: Move, win: Option<(Side, u32)>) -> Line {
 #[cfg(test)]
 pub(super) mod tests {
     use super::*;
-    use crate::{Game, Searcher, five::board::Situation};
+    use crate::{Game, SearchOptions, Searcher, five::board::Situation};
 
     /// What the whole solver says and, where it has a move to choose, what proof numbers alone say.
     pub(crate) fn by_each_method(game: &Game) -> Vec<Line> {

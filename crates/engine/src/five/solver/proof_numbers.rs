@@ -13,7 +13,7 @@ use crate::{
         stacks_are_full,
     },
     search::{
-        Budget, Interrupted,
+        Budget, Interrupted, Searched,
         table::{Bound, Entry, Table, mix},
     },
 };
@@ -113,7 +113,7 @@ impl<'a> Prover<'a> {
     pub(super) fn prove(mut self, mut budget: Budget<'_>, nodes: u64) -> Option<Attempt> {
         self.nodes_left = nodes;
         let situation = self.board.situation();
-        let (work, best) = self.expand(situation, NEVER, NEVER, &mut budget).ok()?;
+        let (work, best) = self.expand(situation, [NEVER; 2], &mut budget).ok()?;
         let best = best.filter(|_| !self.board.is_too_intricate())?;
         let attacker_wins = (work.to_prove == 0) == self.attacks();
         Some(Attempt { plies: attacker_wins.then_some(work.plies), best: self.board.written(best) })
@@ -123,14 +123,8 @@ impl<'a> Prover<'a> {
         self.board.turn() == self.attacker
     }
 
-    /// Works on the position after `id` until one of its numbers reaches its limit.
-    fn visit(
-        &mut self,
-        id: Id,
-        prove_limit: u32,
-        refute_limit: u32,
-        budget: &mut Budget<'_>,
-    ) -> Result<Work, Interrupted> {
+    /// Works on the position after `id` until its work to prove, or to refute, reaches the `limits`.
+    fn visit(&mut self, id: Id, limits: [u32; 2], budget: &mut Budget<'_>) -> Searched<Work> {
         budget.spend()?;
         self.nodes_left = self.nodes_left.checked_sub(1).ok_or(Interrupted)?;
         let nodes_before = self.nodes_left;
@@ -138,7 +132,7 @@ impl<'a> Prover<'a> {
         let situation = self.board.situation();
         let work = match self.judge(id, situation) {
             Some(work) => work,
-            None => self.expand(situation, prove_limit, refute_limit, budget)?.0,
+            None => self.expand(situation, limits, budget)?.0,
         };
         if self.board.is_too_intricate() {
             return Err(Interrupted);
@@ -181,11 +175,10 @@ impl<'a> Prover<'a> {
     fn expand(
         &mut self,
         situation: Situation,
-        prove_limit: u32,
-        refute_limit: u32,
+        limits: [u32; 2],
         budget: &mut Budget<'_>,
-    ) -> Result<(Work, Option<Id>), Interrupted> {
-        let start = self.stack.len();
+    ) -> Searched<(Work, Option<Id>)> {
+        let ([prove_limit, refute_limit], start) = (limits, self.stack.len());
         let has_to_pass = situation == Situation::MustPass || self.can_draw_by_passing();
         if has_to_pass {
             self.push_child(PASS, 1);
@@ -212,7 +205,8 @@ impl<'a> Prover<'a> {
             let child_refute_limit = prove_limit.min(runner_up + runner_up / 4 + 1);
             let child_prove_limit = if refute_limit == NEVER { NEVER } else { refute_limit - (open - 1) };
             let id = self.stack[start + best].id;
-            self.stack[start + best].work = self.visit(id, child_prove_limit, child_refute_limit, budget)?;
+            self.stack[start + best].work =
+                self.visit(id, [child_prove_limit, child_refute_limit], budget)?;
         }
     }
 

@@ -6,13 +6,12 @@ mod set;
 pub(super) use board::Wide;
 
 use super::discs::{Discs, Turn};
-use super::midgame::shift_win;
 use super::root_solver::Solver;
 use super::team::Team;
 use crate::Move;
 use crate::score::{Value, value};
 use crate::search::table::{Bound, Entry, Table};
-use crate::search::{Budget, Interrupted, Job, Tree, Window};
+use crate::search::{Budget, Job, Searched, Tree, Window};
 
 /// The depth of a search to the end of the game, whose values are final leads in discs.
 const TO_THE_END: u8 = u8::MAX;
@@ -27,29 +26,26 @@ pub(super) struct General<'a> {
     root: Wide,
     table: Table<'a>,
     team: Option<&'a Team>,
+    budget: Budget<'a>,
     seed: u64,
+    /// The root's turns, the best guess first.
+    turns: Vec<Turn>,
     /// The ranked moves of every node on the path.
     stack: Vec<(Value, u8)>,
 }
 
 impl<'a> General<'a> {
-    pub(super) fn new(job: &Job<'a>, team: Option<&'a Team>) -> Self {
-        Self { root: Wide::of(job.game), table: job.table, team, seed: job.options.seed, stack: Vec::new() }
+    pub(super) fn new(job: &Job<'a>, team: Option<&'a Team>, budget: Budget<'a>) -> Self {
+        let (root, seed) = (Wide::of(job.game), job.options.seed);
+        Self { root, table: job.table, team, budget, seed, turns: Vec::new(), stack: Vec::new() }
     }
 
-    fn search(
-        &mut self,
-        board: &Wide,
-        depth: u8,
-        ply: i32,
-        window: Window,
-        budget: &mut Budget<'_>,
-    ) -> Result<Value, Interrupted> {
-        budget.spend()?;
+    fn search(&mut self, board: &Wide, depth: u8, ply: i32, window: Window) -> Searched {
+        self.budget.spend()?;
         let moves = board.moves();
         if moves.is_empty() {
             return Ok(match board.played(None) {
-                passed if !passed.is_stuck() => -self.search(&passed, depth, ply + 1, -window, budget)?,
+                passed if !passed.is_stuck() => -self.search(&passed, depth, ply + 1, -window)?,
                 _ if depth == TO_THE_END => board.result(),
                 _ => board.result().signum() * value::win_in(ply as usize),
             });
@@ -60,7 +56,7 @@ impl<'a> General<'a> {
         let is_small = depth == 1 || (depth == TO_THE_END && board.empty_squares() < ORDERED_EMPTIES);
         let key = (!is_small).then(|| key(board, depth));
         let known = key.and_then(|key| self.table.probe(key));
-        if let Some(entry) = known.map(|entry| Entry { value: shift_win(entry.value, -ply), ..entry })
+        if let Some(entry) = known.map(|entry| Entry { value: value::delayed(entry.value, ply), ..entry })
             && window.is_null()
             && (depth == TO_THE_END || entry.depth >= depth)
             && entry.settles(window)
@@ -72,16 +68,17 @@ impl<'a> General<'a> {
         for square in moves.squares() {
             // Ranking a move costs as much as a leaf, and counts as one so that a stop is heeded in time.
             let rank =
-                if is_small { 0 } else { budget.spend().map(|()| rank(board, square, hint, depth))? };
+                if is_small { 0 } else { self.budget.spend().map(|()| rank(board, square, hint, depth))? };
             self.stack.push((rank, square));
         }
         self.stack[start..].sort_unstable();
-        let found = self.search_moves(board, start, depth, ply, window, budget);
+        let found = self.search_moves(board, start, depth, ply, window);
         self.stack.truncate(start);
         let (best, square) = found?;
         if let Some(key) = key {
             let (depth, bound) = (plies_below(board, depth) as u8, Bound::of(best, window));
-            self.table.store(key, Entry { mv: square.into(), value: shift_win(best, ply), depth, bound });
+            self.table
+                .store(key, Entry { mv: square.into(), value: value::delayed(best, -ply), depth, bound });
         }
         Ok(best)
     }
@@ -94,8 +91,7 @@ impl<'a> General<'a> {
         depth: u8,
         ply: i32,
         mut window: Window,
-        budget: &mut Budget<'_>,
-    ) -> Result<(Value, u8), Interrupted> {
+    ) -> Searched<(Value, u8)> {
         let team = self.team.filter(|_| plies_below(board, depth) >= SHARED_PLIES);
         let below = if depth == TO_THE_END { depth } else { depth - 1 };
         let (mut best, listed) = ((-value::INFINITE, 0), self.stack.len());
@@ -107,7 +103,7 @@ impl<'a> General<'a> {
                 continue;
             }
             let _claim = team.and_then(|team| team.claim(next.hash()));
-            let value = self.search_child(&next, place == start, below, ply + 1, window, budget)?;
+            let value = self.search_child(&next, place == start, below, ply + 1, window)?;
             if value > best.0 {
                 (best, window.alpha) = ((value, square), window.alpha.max(value));
             }
@@ -116,22 +112,14 @@ impl<'a> General<'a> {
     }
 
     /// The value of `next` to its parent. All but the first child get a null window first.
-    fn search_child(
-        &mut self,
-        next: &Wide,
-        is_first: bool,
-        depth: u8,
-        ply: i32,
-        window: Window,
-        budget: &mut Budget<'_>,
-    ) -> Result<Value, Interrupted> {
+    fn search_child(&mut self, next: &Wide, is_first: bool, depth: u8, ply: i32, window: Window) -> Searched {
         if !is_first && !window.is_null() && depth > 0 {
-            let value = -self.search(next, depth, ply, -Window::above(window.alpha), budget)?;
+            let value = -self.search(next, depth, ply, -Window::above(window.alpha))?;
             if Bound::of(value, window) != Bound::Exact {
                 return Ok(value);
             }
         }
-        Ok(-self.search(next, depth, ply, -window, budget)?)
+        Ok(-self.search(next, depth, ply, -window)?)
     }
 
     fn stored_square(&self, board: &Wide, depth: u8) -> Option<u8> {
@@ -160,55 +148,36 @@ fn rank(board: &Wide, square: u8, hint: Option<u8>, depth: u8) -> Value {
 }
 
 impl Tree for General<'_> {
-    type Move = Turn;
-
-    const ASPIRATION: Option<Value> = Some(200);
-
-    /// Shuffled first, so that the seed decides among equal moves.
-    fn root_moves(&mut self) -> Vec<Turn> {
-        let mut turns = self.root.turns();
-        fastrand::Rng::with_seed(self.seed).shuffle(&mut turns);
-        turns.sort_by_cached_key(|turn| turn.map(|square| rank(&self.root, square, None, 1)));
-        turns
+    fn root_moves(&mut self) -> Vec<Move> {
+        let cost = |turn: Turn| turn.map_or(0, |square| rank(&self.root, square, None, 1));
+        self.turns = self.root.ordered_turns(self.seed, &cost);
+        self.turns.iter().copied().map(Wide::written).collect()
     }
 
-    fn estimate(&mut self) -> Value {
+    fn aspiration(&self) -> Option<Value> {
+        Some(200)
+    }
+
+    fn root_estimate(&mut self) -> Value {
         self.root.estimate(self.root.moves())
     }
 
-    fn search_move(
-        &mut self,
-        turn: Turn,
-        index: usize,
-        depth: u32,
-        window: Window,
-        budget: &mut Budget<'_>,
-    ) -> Result<Value, Interrupted> {
-        self.search_child(&self.root.played(turn), index == 0, depth as u8 - 1, 1, window, budget)
+    fn search_move(&mut self, number: usize, index: usize, depth: u32, window: Window) -> Searched {
+        self.search_child(&self.root.played(self.turns[number]), index == 0, depth as u8 - 1, 1, window)
     }
 
-    fn line(&mut self, turn: Turn) -> Vec<Move> {
-        self.root.line_from(turn, |board| self.stored_square(board, 1))
+    fn line(&mut self, number: usize) -> Vec<Move> {
+        self.root.line_from(self.turns[number], |board| self.stored_square(board, 1))
     }
 
-    fn written(&self, turn: Turn) -> Move {
-        Wide::written(turn)
+    fn nodes(&self) -> u64 {
+        self.budget.nodes()
     }
 }
 
-impl Solver for General<'_> {
-    type Board = Wide;
-
-    const EXACT: i32 = 0;
-
-    fn prove(
-        &mut self,
-        board: &Wide,
-        alpha: i32,
-        _: i32,
-        budget: &mut Budget<'_>,
-    ) -> Result<i32, Interrupted> {
-        self.search(board, TO_THE_END, 0, Window::above(alpha), budget)
+impl Solver<Wide> for General<'_> {
+    fn solve(&mut self, board: &Wide, alpha: i32, _: i32) -> Searched {
+        self.search(board, TO_THE_END, 0, Window::above(alpha))
     }
 
     fn hint(&self, board: &Wide) -> Option<u8> {

@@ -10,21 +10,25 @@ use super::Kernel;
 use crate::othello::board::{Board, INNER_COLUMNS, RAYS, Square, index};
 use crate::othello::eval::{Row, Words};
 
+/// AVX2, or AVX-512, which adds a leading-zero count, lane masks and three-input logic to the same vectors.
 #[derive(Clone, Copy)]
-pub(in crate::othello) struct Avx2(());
+pub(in crate::othello) struct X86<const AVX512: bool>(());
 
-/// Adds a leading-zero count, lane masks and three-input logic. The vectors stay 256 bits wide.
-#[derive(Clone, Copy)]
-pub(in crate::othello) struct Avx512(Avx2);
+pub(in crate::othello) type Avx2 = X86<false>;
+pub(in crate::othello) type Avx512 = X86<true>;
 
-impl Avx2 {
+impl<const AVX512: bool> X86<AVX512> {
     pub(in crate::othello) fn detect() -> Option<Self> {
-        let present = is_x86_feature_detected!("avx2")
+        let has_avx2 = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt");
-        present.then_some(Self(()))
+        let has_avx512 = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512cd");
+        (has_avx2 && (has_avx512 || !AVX512)).then_some(Self(()))
     }
 
     #[inline(always)]
@@ -49,17 +53,21 @@ impl Avx2 {
     }
 }
 
-impl Kernel for Avx2 {
+impl<const AVX512: bool> Kernel for X86<AVX512> {
     type Sums = __m256i;
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+        fn avx2<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        #[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512cd,avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn avx512<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
         // SAFETY: `detect` found each of these features.
-        unsafe { enabled(work) }
+        unsafe { if AVX512 { avx512(work) } else { avx2(work) } }
     }
 
     #[inline(always)]
@@ -90,13 +98,27 @@ impl Kernel for Avx2 {
         let rays = &RAYS[index(square)];
         let (up, down) = (self.lanes(rays.up), self.lanes(rays.down));
         let (own, other, step) = (self.lanes([board.own; 4]), self.lanes([board.other; 4]), self.steps());
+        let ones = self.lanes([!0; 4]);
+        if AVX512 {
+            // SAFETY: `self` proves AVX2 and AVX-512 F, VL and CD.
+            return self.union(unsafe {
+                let stops = _mm256_andnot_si256(other, up);
+                let reach = _mm256_and_si256(_mm256_xor_si256(stops, _mm256_add_epi64(stops, ones)), up);
+                let flips_up = _mm256_maskz_and_epi64(_mm256_test_epi64_mask(reach, own), reach, other);
+
+                let gap = _mm256_lzcnt_epi64(_mm256_andnot_si256(other, down));
+                let nearest = _mm256_srlv_epi64(self.lanes([1 << 63; 4]), gap);
+                let before = _mm256_andnot_si256(_mm256_srlv_epi64(ones, gap), down);
+                _mm256_mask_or_epi64(flips_up, _mm256_test_epi64_mask(nearest, own), flips_up, before)
+            });
+        }
         // SAFETY: `self` proves AVX2.
         self.union(unsafe {
             let zero = _mm256_setzero_si256();
             let stops = _mm256_andnot_si256(other, up);
             let nearest = _mm256_and_si256(stops, _mm256_sub_epi64(zero, stops));
             let anchor = _mm256_and_si256(nearest, own);
-            let before = _mm256_and_si256(_mm256_add_epi64(anchor, self.lanes([!0; 4])), up);
+            let before = _mm256_and_si256(_mm256_add_epi64(anchor, ones), up);
             let flips_up = _mm256_andnot_si256(_mm256_cmpeq_epi64(anchor, zero), before);
 
             // There is no vector count of leading zeros: smear each stop down its ray instead.
@@ -132,69 +154,5 @@ impl Kernel for Avx2 {
             let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
             _mm_cvtsi128_si32(two).wrapping_add(_mm_extract_epi32::<1>(two))
         }
-    }
-}
-
-impl Avx512 {
-    pub(in crate::othello) fn detect() -> Option<Self> {
-        let present = is_x86_feature_detected!("avx512f")
-            && is_x86_feature_detected!("avx512vl")
-            && is_x86_feature_detected!("avx512bw")
-            && is_x86_feature_detected!("avx512cd");
-        Avx2::detect().filter(|_| present).map(Self)
-    }
-}
-
-impl Kernel for Avx512 {
-    type Sums = __m256i;
-
-    #[inline(always)]
-    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512cd,avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn enabled<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        // SAFETY: `detect` found each of these features.
-        unsafe { enabled(work) }
-    }
-
-    #[inline(always)]
-    fn moves(self, board: Board) -> u64 {
-        self.0.moves(board)
-    }
-
-    #[inline(always)]
-    fn sums(self, start: &Words) -> __m256i {
-        self.0.sums(start)
-    }
-
-    #[inline(always)]
-    fn add_row(self, sums: __m256i, row: &Row) -> __m256i {
-        self.0.add_row(sums, row)
-    }
-
-    #[inline(always)]
-    fn weigh(self, sums: __m256i, below: &Words, above: &Words) -> i32 {
-        self.0.weigh(sums, below, above)
-    }
-
-    #[inline(always)]
-    fn flips(self, board: Board, square: Square) -> u64 {
-        let Self(avx2) = self;
-        let rays = &RAYS[index(square)];
-        let (up, down) = (avx2.lanes(rays.up), avx2.lanes(rays.down));
-        let (own, other) = (avx2.lanes([board.own; 4]), avx2.lanes([board.other; 4]));
-        let ones = avx2.lanes([!0; 4]);
-        // SAFETY: `self` proves AVX2 and AVX-512 F, VL and CD.
-        avx2.union(unsafe {
-            let stops = _mm256_andnot_si256(other, up);
-            let reach = _mm256_and_si256(_mm256_xor_si256(stops, _mm256_add_epi64(stops, ones)), up);
-            let flips_up = _mm256_maskz_and_epi64(_mm256_test_epi64_mask(reach, own), reach, other);
-
-            let gap = _mm256_lzcnt_epi64(_mm256_andnot_si256(other, down));
-            let nearest = _mm256_srlv_epi64(avx2.lanes([1 << 63; 4]), gap);
-            let before = _mm256_andnot_si256(_mm256_srlv_epi64(ones, gap), down);
-            _mm256_mask_or_epi64(flips_up, _mm256_test_epi64_mask(nearest, own), flips_up, before)
-        })
     }
 }
