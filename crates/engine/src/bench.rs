@@ -15,8 +15,8 @@ pub(crate) struct Suite {
 
 /// What [`bench()`] measured for one game.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Benchmark {
-    /// The game and its board.
     pub name: &'static str,
     /// The positions visited. It is the same on every machine, and so is a signature of the search.
     pub nodes: u64,
@@ -24,8 +24,8 @@ pub struct Benchmark {
     pub time: Duration,
 }
 
+#[doc(hidden)]
 impl Benchmark {
-    /// The speed.
     pub fn nodes_per_second(&self) -> u64 {
         (self.nodes as f64 / self.time.as_secs_f64().max(1e-9)) as u64
     }

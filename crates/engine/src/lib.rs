@@ -26,6 +26,7 @@ mod dispatch;
 mod five;
 mod game;
 mod judge;
+mod keywords;
 mod notation;
 mod opening;
 mod othello;
@@ -56,10 +57,9 @@ pub use side::{Outcome, Side};
 pub use {
     bench::{Benchmark, bench},
     judge::{OpeningChoice, TacticKind},
+    keywords::UnknownKeyword,
     proof::{Recovery, verify_with_effort},
     rules::Size,
-    search::{ParseScoreBoundError, ParseStrategyError},
-    side::ParseSideError,
     variant::Variant,
 };
 

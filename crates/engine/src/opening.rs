@@ -2,17 +2,18 @@
 //!
 //! A rule is a table of prompts, so another one, such as Renju's, is another table.
 
-use std::{fmt, ops::Not, str::FromStr};
+use std::{ops::Not, str::FromStr};
 
-use crate::{Game, IllegalMove, Move, Rules, Side, variant::Family};
+use crate::{Game, IllegalMove, Move, Rules, Side, keywords, variant::Family};
 
-/// A way to begin a game that takes away the advantage of moving first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum OpeningRule {
-    /// A places three stones. B then takes first's colour, or plays move 4, or plays moves 4 and 5 and leaves
-    /// A the choice between first's colour and move 6.
-    Swap2,
+keywords! {
+    /// A way to begin a game that takes away the advantage of moving first.
+    #[non_exhaustive]
+    OpeningRule {
+        /// A places three stones. B then takes first's colour, or plays move 4, or plays moves 4 and 5 and leaves
+        /// A the choice between first's colour and move 6.
+        Swap2 = "swap2",
+    }
 }
 
 /// A player, as opposed to a colour: until the opening is settled, nobody knows who is [`Side::First`].
@@ -49,14 +50,12 @@ pub enum Decision {
 /// Why an opening rule does not apply, or refuses a decision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "the names and messages say it")]
 pub enum OpeningError {
-    /// No rule has that name.
     #[error("unknown opening rule; the only one is swap2")]
     UnknownRule,
-    /// The rule is not for this game.
     #[error("{0} is for the five-in-a-row games")]
     UnsuitedGame(OpeningRule),
-    /// The rule asks nothing in this position.
     #[error("{0} decides only after 0, 3 or 5 moves from the empty board")]
     NothingToDecide(OpeningRule),
     /// The colours are settled already.
@@ -65,15 +64,8 @@ pub enum OpeningError {
     /// There is nothing to swap yet.
     #[error("a swap is not allowed here")]
     NoSwap,
-    /// The decision has too many moves or too few.
     #[error("the opening takes {} here, not {found}", moves_in_words(.allowed))]
-    MoveCount {
-        /// What the prompt allows.
-        allowed: &'static [usize],
-        /// What the decision had.
-        found: usize,
-    },
-    /// The game refuses one of the moves.
+    MoveCount { allowed: &'static [usize], found: usize },
     #[error("{0} {1}")]
     Illegal(Move, IllegalMove),
     /// The opening is made of stones.
@@ -95,9 +87,6 @@ const SWAP2: &[(usize, Prompt)] = &[
 
 #[doc(hidden)]
 impl OpeningRule {
-    /// Every rule.
-    pub const ALL: &[OpeningRule] = &[OpeningRule::Swap2];
-
     /// Whether a game of `rules` can begin this way.
     pub fn suits(self, rules: Rules) -> bool {
         rules.description().family == Family::Five
@@ -120,20 +109,11 @@ impl OpeningRule {
     }
 }
 
-impl fmt::Display for OpeningRule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            OpeningRule::Swap2 => "swap2",
-        })
-    }
-}
-
 impl FromStr for OpeningRule {
     type Err = OpeningError;
 
     fn from_str(name: &str) -> Result<OpeningRule, OpeningError> {
-        let known = OpeningRule::ALL.iter().find(|rule| name.eq_ignore_ascii_case(&rule.to_string()));
-        known.copied().ok_or(OpeningError::UnknownRule)
+        OpeningRule::from_name(name).ok_or(OpeningError::UnknownRule)
     }
 }
 

@@ -9,12 +9,10 @@ use crate::{
 
 /// The extent of a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(hidden)]
 pub enum Size {
-    /// A board with edges.
     Bounded {
-        /// The number of columns.
         width: u8,
-        /// The number of rows.
         height: u8,
     },
     /// Signed 32-bit coordinates that wrap round at their ends.
@@ -74,8 +72,18 @@ pub struct Rules {
 pub(crate) type Axis = (i32, i32);
 
 impl Rules {
+    /// The width and height, unless the board is unbounded.
+    pub const fn dimensions(self) -> Option<(i32, i32)> {
+        match self.size {
+            Size::Bounded { width, height } => Some((width as i32, height as i32)),
+            Size::Unbounded => None,
+        }
+    }
+}
+
+#[doc(hidden)]
+impl Rules {
     /// Checks that `variant` is played at `size`.
-    #[doc(hidden)]
     pub fn new(variant: Variant, size: Size) -> Result<Rules, RulesError> {
         let &Description { side_step, may_be_unbounded, .. } = variant.description();
         let fits = |length: u8| variant.side_lengths().contains(&length) && length.is_multiple_of(side_step);
@@ -86,36 +94,20 @@ impl Rules {
         if supported { Ok(Rules { variant, size }) } else { Err(RulesError::UnsupportedSize(variant)) }
     }
 
-    /// The game.
-    #[doc(hidden)]
     pub const fn variant(self) -> Variant {
         self.variant
     }
 
-    /// All that sets the game apart. The type is internal to this project.
-    #[doc(hidden)]
     #[inline]
-    #[doc(hidden)]
     pub const fn description(self) -> &'static Description {
         self.variant.description()
     }
 
-    /// The board.
-    #[doc(hidden)]
     pub const fn size(self) -> Size {
         self.size
     }
 
-    /// The width and height, unless the board is unbounded.
-    pub const fn dimensions(self) -> Option<(i32, i32)> {
-        match self.size {
-            Size::Bounded { width, height } => Some((width as i32, height as i32)),
-            Size::Unbounded => None,
-        }
-    }
-
     /// Whether the lowest row number is drawn on top, as opposed to at the bottom.
-    #[doc(hidden)]
     pub const fn first_row_on_top(self) -> bool {
         match self.description().look {
             Look::Hex | Look::Felt => true,
@@ -123,15 +115,12 @@ impl Rules {
         }
     }
 
-    /// Whether `cell` is on the board.
-    #[doc(hidden)]
     pub fn contains(self, cell: Cell) -> bool {
         self.dimensions()
             .is_none_or(|(width, height)| (0..width).contains(&cell.x) && (0..height).contains(&cell.y))
     }
 
     /// The move that a player means by pointing at `cell`. In Connect Four that is its column.
-    #[doc(hidden)]
     pub fn move_at(self, cell: Cell) -> Move {
         match self.size {
             _ if self.has_falling_stones() => Move::Drop(cell.x.try_into().unwrap_or(u8::MAX)),
@@ -149,7 +138,6 @@ impl Rules {
     }
 
     /// How `cell` is written: `h8`, or `3:-4` on the unbounded board.
-    #[doc(hidden)]
     pub fn cell_name(self, cell: Cell) -> String {
         if self.size == Size::Unbounded { Move::Point(cell) } else { Move::Place(cell) }.to_string()
     }

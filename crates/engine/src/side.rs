@@ -2,13 +2,17 @@
 
 use std::{fmt, ops::Not, str::FromStr};
 
-/// One of the two players. `!side` is the other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Side {
-    /// The player who opens the game.
-    First,
-    /// The player who replies.
-    Second,
+use crate::{UnknownKeyword, keywords};
+
+keywords! {
+    /// One of the two players. `!side` is the other.
+    #[derive(PartialOrd, Ord)]
+    Side {
+        /// The player who opens the game.
+        First = "first",
+        /// The player who replies.
+        Second = "second",
+    }
 }
 
 #[doc(hidden)]
@@ -33,22 +37,11 @@ impl Not for Side {
     }
 }
 
-impl fmt::Display for Side {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["first", "second"][self.index()])
-    }
-}
-
-/// The text was neither `first` nor `second`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a side is first or second")]
-pub struct ParseSideError;
-
 impl FromStr for Side {
-    type Err = ParseSideError;
+    type Err = UnknownKeyword;
 
-    fn from_str(text: &str) -> Result<Side, ParseSideError> {
-        Side::BOTH.into_iter().find(|side| text.eq_ignore_ascii_case(&side.to_string())).ok_or(ParseSideError)
+    fn from_str(text: &str) -> Result<Side, UnknownKeyword> {
+        Side::from_name(text).ok_or(UnknownKeyword("a side is first or second"))
     }
 }
 
@@ -71,7 +64,8 @@ impl Outcome {
     }
 
     /// The outcome that the sign of `side`'s lead stands for.
-    pub(crate) fn of_lead(side: Side, lead: i32) -> Outcome {
+    #[doc(hidden)]
+    pub fn of_lead(side: Side, lead: i32) -> Outcome {
         match lead.signum() {
             0 => Outcome::Draw,
             1 => Outcome::Win(side),
@@ -90,9 +84,9 @@ impl fmt::Display for Outcome {
 }
 
 impl FromStr for Outcome {
-    type Err = ParseSideError;
+    type Err = UnknownKeyword;
 
-    fn from_str(text: &str) -> Result<Outcome, ParseSideError> {
+    fn from_str(text: &str) -> Result<Outcome, UnknownKeyword> {
         if text.eq_ignore_ascii_case("draw") { Ok(Outcome::Draw) } else { text.parse().map(Outcome::Win) }
     }
 }

@@ -35,21 +35,6 @@ impl Query {
         Self { verb, values: Vec::new() }
     }
 
-    /// Reads a line, apart from its ID.
-    #[doc(hidden)]
-    pub fn parse(line: &[u8]) -> Result<Self, Refusal> {
-        let mut words = Words::new(ascii(line)?);
-        words.id();
-        let mut query = Self::new(read_verb(words.next().unwrap_or_default())?);
-        for word in words {
-            let Some((key, value)) = word.split_once('=') else {
-                return Err(Refusal::syntax(format_args!("{} is not KEY=VALUE", query.show(word))));
-            };
-            query.set(key, value)?;
-        }
-        Ok(query)
-    }
-
     /// Adds a key that the verb takes and that is not yet there. One that starts with `x-` is ignored.
     pub fn set(&mut self, key: &str, value: impl Into<String>) -> Result<(), Refusal> {
         if matches!(key.as_bytes(), [b'x' | b'X', b'-', ..]) {
@@ -62,30 +47,6 @@ impl Query {
         }
         self.values.push((key, value.into()));
         Ok(())
-    }
-
-    /// What it asks for.
-    #[doc(hidden)]
-    pub fn verb(&self) -> Verb {
-        self.verb
-    }
-
-    /// The text of `key`, which is given in lower case.
-    #[doc(hidden)]
-    pub fn get(&self, key: &str) -> Option<&str> {
-        self.values.iter().find(|(known, _)| *known == key).map(|(_, value)| value.as_str())
-    }
-
-    /// The length of all its values.
-    #[doc(hidden)]
-    pub fn bytes(&self) -> usize {
-        self.values.iter().map(|(_, value)| value.len()).sum()
-    }
-
-    /// Whether it has `seed=random`, so that the answer must name the seed that was drawn.
-    #[doc(hidden)]
-    pub fn draws_seed(&self) -> bool {
-        self.get(SearchKey::Seed.name()).is_some_and(|seed| seed.eq_ignore_ascii_case(RANDOM_SEED))
     }
 
     /// Reads the values and replays the game.
@@ -105,6 +66,42 @@ impl Query {
             Verb::Quit => Command::Quit,
             Verb::Auth => Command::Auth(Token::new(self.get(TOKEN_KEY).unwrap_or_default())?),
         })
+    }
+}
+
+#[doc(hidden)]
+impl Query {
+    /// Reads a line, apart from its ID.
+    pub fn parse(line: &[u8]) -> Result<Self, Refusal> {
+        let mut words = Words::new(ascii(line)?);
+        words.id();
+        let mut query = Self::new(read_verb(words.next().unwrap_or_default())?);
+        for word in words {
+            let Some((key, value)) = word.split_once('=') else {
+                return Err(Refusal::syntax(format_args!("{} is not KEY=VALUE", query.show(word))));
+            };
+            query.set(key, value)?;
+        }
+        Ok(query)
+    }
+
+    pub fn verb(&self) -> Verb {
+        self.verb
+    }
+
+    /// The text of `key`, which is given in lower case.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.values.iter().find(|(known, _)| *known == key).map(|(_, value)| value.as_str())
+    }
+
+    /// The length of all its values.
+    pub fn bytes(&self) -> usize {
+        self.values.iter().map(|(_, value)| value.len()).sum()
+    }
+
+    /// Whether it has `seed=random`, so that the answer must name the seed that was drawn.
+    pub fn draws_seed(&self) -> bool {
+        self.get(SearchKey::Seed.name()).is_some_and(|seed| seed.eq_ignore_ascii_case(RANDOM_SEED))
     }
 
     fn options(&self) -> Result<SearchOptions, Refusal> {

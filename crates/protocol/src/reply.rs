@@ -11,20 +11,24 @@ use crate::{BadReply, ErrorCode, Refusal};
 pub struct Fields(String);
 
 impl Fields {
-    /// No fields.
-    #[doc(hidden)]
+    /// The first value of `key`, in any letter case.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.pairs().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value)
+    }
+}
+
+#[doc(hidden)]
+impl Fields {
     pub fn new() -> Self {
         Self::default()
     }
 
     /// Any text, such as a line of `help`.
-    #[doc(hidden)]
     pub fn from_text(text: &str) -> Self {
         Self(printable(text))
     }
 
     /// Adds a key. A character that would end the word or the line becomes an underscore.
-    #[doc(hidden)]
     pub fn with(mut self, key: &str, value: impl Display) -> Self {
         if self.0.is_empty() {
             self.0.reserve(96);
@@ -36,8 +40,6 @@ impl Fields {
         self
     }
 
-    /// Adds a key if it has a value.
-    #[doc(hidden)]
     pub fn with_some(self, key: &str, value: Option<impl Display>) -> Self {
         match value {
             Some(value) => self.with(key, value),
@@ -46,24 +48,16 @@ impl Fields {
     }
 
     /// Adds a key with its items joined by commas, unless there are none.
-    #[doc(hidden)]
     pub fn with_list(self, key: &str, items: &[impl Display]) -> Self {
         self.with_some(key, (!items.is_empty()).then_some(Commas(items)))
     }
 
-    /// The first value of `key`, in any letter case.
-    pub fn get(&self, key: &str) -> Option<&str> {
-        self.pairs().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value)
-    }
-
     /// Each key with its value, in order.
-    #[doc(hidden)]
     pub fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
         Words::new(&self.0).filter_map(|word| word.split_once('='))
     }
 
     /// The items of the list under `key`; none if it is left out.
-    #[doc(hidden)]
     pub fn list(&self, key: &str) -> impl Iterator<Item = &str> {
         self.get(key).unwrap_or_default().split_terminator(',')
     }

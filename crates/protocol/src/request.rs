@@ -41,7 +41,6 @@ keywords! {
 }
 
 impl Verb {
-    /// The keys that it takes.
     #[doc(hidden)]
     pub fn keys(self) -> impl Iterator<Item = &'static str> {
         let (position, own): (&[&str], _) = match self {
@@ -75,7 +74,6 @@ impl Token {
         Ok(Self(secret.to_owned()))
     }
 
-    /// The secret itself.
     #[doc(hidden)]
     pub fn reveal(&self) -> &str {
         &self.0
@@ -91,33 +89,23 @@ impl fmt::Debug for Token {
 /// A [`Verb`] with its arguments.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "each is described at its verb")]
 pub enum Command {
-    /// See [`Verb::Move`].
     Move(Game, SearchOptions),
-    /// See [`Verb::Solve`]. Only the options that it takes are sent.
+    /// Only the options that it takes are sent.
     Solve(Game, SearchOptions),
-    /// See [`Verb::Legal`].
     Legal(Game),
-    /// See [`Verb::Stop`].
     Stop,
-    /// See [`Verb::About`].
     About,
-    /// See [`Verb::Help`].
     Help,
-    /// See [`Verb::Ping`].
     Ping,
-    /// See [`Verb::Quit`].
     Quit,
-    /// See [`Verb::Auth`].
     Auth(Token),
-    /// See [`Verb::Show`].
     Show(Game),
-    /// See [`Verb::Open`].
     Open(Game, OpeningRule, SearchOptions),
 }
 
 impl Command {
-    /// Its verb.
     #[doc(hidden)]
     pub fn verb(&self) -> Verb {
         match self {
@@ -138,15 +126,15 @@ impl Command {
 
 /// The start of a line, which can be read cheaply and whatever is wrong with the rest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Heading {
     /// The ID that every line of the reply repeats.
     pub id: Option<u64>,
-    /// The verb, if it is one.
     pub verb: Option<Verb>,
 }
 
+#[doc(hidden)]
 impl Heading {
-    /// The heading of `line`.
     pub fn of(line: &[u8]) -> Self {
         let mut words = Words::new(line.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
         Self { id: words.id(), verb: words.next().and_then(Verb::named) }

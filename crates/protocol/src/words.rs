@@ -80,36 +80,13 @@ impl<T: Display> Display for Commas<'_, T> {
 
 /// Declares an enum whose values are fixed words of the protocol, with both conversions.
 macro_rules! keywords {
-    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $word:literal,)* }) => {
-        $(#[$meta])*
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        pub enum $name {
-            $($(#[$doc])* $variant,)*
-        }
+    ($(#[$meta:meta])* $name:ident { $($values:tt)* }) => {
+        hexabang_engine::keywords! { $(#[$meta])* #[non_exhaustive] $name { $($values)* } }
 
         impl $name {
-            /// Every value.
-            #[doc(hidden)]
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
-
-            /// The word that stands for it on the wire.
-            #[doc(hidden)]
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $word,)*
-                }
-            }
-
             /// The value that `word` stands for, in any letter case.
             pub fn named(word: &str) -> Option<Self> {
-                Self::ALL.iter().copied().find(|value| value.name().eq_ignore_ascii_case(word))
-            }
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                out.write_str(self.name())
+                Self::from_name(word)
             }
         }
     };

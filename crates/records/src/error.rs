@@ -5,20 +5,16 @@ use std::path::{Path, PathBuf};
 
 use crate::input::usual_names;
 use crate::text::one_line;
-use crate::{Format, MAX_FILE_BYTES, Undecodable};
+use crate::{Format, MAX_FILE_BYTES, MAX_NESTING, Undecodable};
 
 /// Why records could not be read or written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "the names and messages say it")]
 pub enum Error {
-    /// The text is not a valid record.
+    /// The text is not a valid record. Lines count from 1.
     #[error("line {line}: {cause}")]
-    Invalid {
-        /// Where the fault is, from 1.
-        line: usize,
-        /// What is wrong there.
-        cause: String,
-    },
+    Invalid { line: usize, cause: String },
     /// The text holds nothing but blank lines and comments.
     #[error("it holds no game")]
     NoGame,
@@ -30,42 +26,20 @@ pub enum Error {
     UnknownExtension,
     /// The format has no way to write these games.
     #[error("a .{} file cannot hold {what}; .jsonl and .sgf can", format.extension())]
-    Unwritable {
-        /// The format asked for.
-        format: Format,
-        /// What does not fit.
-        what: String,
-    },
-    /// The operating system refused.
+    Unwritable { format: Format, what: String },
     #[error(transparent)]
     Io(#[from] io::Error),
     /// One of the above, in a named file.
     #[error("{}: {error}", one_line(&path.to_string_lossy()))]
-    InFile {
-        /// The file.
-        path: PathBuf,
-        /// What went wrong with it.
-        error: Box<Error>,
-    },
-    /// A binary file is not a valid record.
+    InFile { path: PathBuf, error: Box<Error> },
+    /// A binary file is not a valid record. Bytes count from 0.
     #[error("byte {offset}: {cause}")]
     #[non_exhaustive]
-    InvalidBytes {
-        /// Where the fault is, from 0.
-        offset: u64,
-        /// What is wrong there.
-        cause: String,
-    },
-    /// The file has fewer games than were asked for.
+    InvalidBytes { offset: u64, cause: String },
+    /// The file has fewer games than were asked for. Their numbers count from 1.
     #[error("there is no game {number}: the file holds {count}")]
     #[non_exhaustive]
-    NoSuchGame {
-        /// The game asked for, from 1.
-        number: usize,
-        /// How many there are.
-        count: usize,
-    },
-    /// No text encoding has that name.
+    NoSuchGame { number: usize, count: usize },
     #[error("unknown encoding; try {}", usual_names())]
     UnknownEncoding,
     /// Some bytes are not text in the encoding that the file is read in.
@@ -107,15 +81,15 @@ impl Error {
         }
     }
 
-    pub(crate) fn in_file(self, path: &Path) -> Self {
-        match self {
-            Self::InFile { .. } => self,
-            _ => Self::InFile { path: path.to_owned(), error: Box::new(self) },
-        }
+    pub(crate) fn too_deep(place: impl Into<Place>) -> Self {
+        Self::at(place, format!("variations nest past the limit of {MAX_NESTING}"))
     }
 }
 
 /// Runs `work`, and names the file in its error.
 pub(crate) fn naming<T>(path: &Path, work: impl FnOnce() -> Result<T>) -> Result<T> {
-    work().map_err(|error| error.in_file(path))
+    work().map_err(|error| match error {
+        Error::InFile { .. } => error,
+        _ => Error::InFile { path: path.to_owned(), error: Box::new(error) },
+    })
 }

@@ -35,7 +35,6 @@ pub enum Format {
 
 #[doc(hidden)]
 impl Format {
-    /// Every format.
     pub const ALL: &[Self] = &[
         Self::Json,
         Self::Sgf,
@@ -53,7 +52,6 @@ impl Format {
         self.names().1[0]
     }
 
-    /// Its name for people.
     pub const fn title(self) -> &'static str {
         self.names().0
     }

@@ -1,46 +1,34 @@
 //! What a format does not keep of a record.
 
 use std::collections::BTreeSet;
-use std::fmt;
+
+use hexabang_engine::keywords;
 
 use crate::formats::{list, pgn, sgf};
 use crate::record::key;
 use crate::{Format, Record};
 
-/// A part of a record that does not come back from a file. It prints as "the names".
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Loss {
-    /// The players' names.
-    Names,
-    /// A result that the board does not show.
-    Result,
-    /// The lines that were not played.
-    Variations,
-    /// The comments.
-    Comments,
-    /// Each move's score.
-    Scores,
-    /// The opening rule, and who opened.
-    OpeningRule,
-    /// The event, the date, or any other key of [`Record::extra`].
-    Details,
-    /// Which game it is: the moves alone may fit several.
-    Rules,
-}
-
-impl fmt::Display for Loss {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Names => "the names",
-            Self::Result => "the result",
-            Self::Variations => "the variations",
-            Self::Comments => "the comments",
-            Self::Scores => "the scores",
-            Self::OpeningRule => "the opening rule",
-            Self::Details => "other details",
-            Self::Rules => "which game it is",
-        })
+keywords! {
+    /// A part of a record that does not come back from a file. It prints as "the names".
+    #[derive(PartialOrd, Ord)]
+    #[non_exhaustive]
+    Loss {
+        /// The players' names.
+        Names = "the names",
+        /// A result that the board does not show.
+        Result = "the result",
+        /// The lines that were not played.
+        Variations = "the variations",
+        /// The comments.
+        Comments = "the comments",
+        /// Each move's score.
+        Scores = "the scores",
+        /// The opening rule, and who opened.
+        OpeningRule = "the opening rule",
+        /// The event, the date, or any other key of [`Record::extra`].
+        Details = "other details",
+        /// Which game it is: the moves alone may fit several.
+        Rules = "which game it is",
     }
 }
 

@@ -1,7 +1,5 @@
 //! One game, finished or not, with who played it and how it ended.
 
-use std::str::FromStr;
-
 use hexabang_engine::{Game, OpeningRule, Outcome, Score, Side};
 use serde_json::Value;
 
@@ -48,19 +46,6 @@ impl Record {
         Self { game, first, second, result, reason, extra: Default::default(), variations: None }
     }
 
-    /// The same game, ended in this way.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn ended(self, outcome: Outcome, reason: Reason) -> Self {
-        Self { result: Some(outcome), reason: Some(reason), ..self }
-    }
-
-    /// The name of the player on `side`.
-    #[doc(hidden)]
-    pub fn name(&self, side: Side) -> &str {
-        [&self.first, &self.second][side.index()]
-    }
-
     /// The game with its variations and comments. The game's own move comes first at every fork.
     ///
     /// If [`Record::game`] has taken another course since the tree was set, the old line is a variation.
@@ -83,62 +68,63 @@ impl Record {
         }
         self.set_variations(tree);
     }
+}
+
+#[doc(hidden)]
+impl Record {
+    /// The same game, ended in this way.
+    #[must_use]
+    pub fn ended(self, outcome: Outcome, reason: Reason) -> Self {
+        Self { result: Some(outcome), reason: Some(reason), ..self }
+    }
+
+    pub fn name(&self, side: Side) -> &str {
+        [&self.first, &self.second][side.index()]
+    }
 
     /// Keeps `tree` beside the game, which stays as it is. The tree may go on past the game's last move.
     /// One that starts from another position does not apply.
-    #[doc(hidden)]
     pub fn set_variations(&mut self, tree: Tree) {
         self.variations = self.around_the_game(tree).map(Box::new);
     }
 
     /// The score of each move, for the first player, where one is known.
-    #[doc(hidden)]
     pub fn scores(&self) -> Vec<Option<Score>> {
         let listed = self.extra.get(key::SCORES).and_then(Value::as_array);
         let score = |ply: usize| Some(Score(listed?.get(ply)?.as_i64()?.try_into().ok()?));
         (0..self.game.moves().len()).map(score).collect()
     }
 
-    /// Sets the score of each move, in the order of the moves.
-    #[doc(hidden)]
     pub fn set_scores(&mut self, scores: impl IntoIterator<Item = Option<Score>>) {
         let scores: Vec<Option<i32>> = scores.into_iter().map(|score| Some(score?.0)).collect();
         self.set_extra(key::SCORES, scores.iter().any(Option::is_some).then_some(scores));
     }
 
     /// The rule by which the first moves and the colours were chosen, if there was one.
-    #[doc(hidden)]
     pub fn opening_rule(&self) -> Option<OpeningRule> {
-        self.parsed_note(key::OPENING_RULE)
+        self.note(key::OPENING_RULE)?.parse().ok()
     }
 
-    /// Sets or clears the opening rule.
-    #[doc(hidden)]
     pub fn set_opening_rule(&mut self, rule: Option<OpeningRule>) {
         self.set_extra(key::OPENING_RULE, rule.map(|rule| rule.to_string()));
     }
 
     /// Under an opening rule, the colour that went to whoever placed the first stones, once it is settled.
-    #[doc(hidden)]
     pub fn opener(&self) -> Option<Side> {
-        self.parsed_note(key::OPENER)
+        self.note(key::OPENER)?.parse().ok()
     }
 
-    /// Sets or clears the colour of whoever placed the first stones.
-    #[doc(hidden)]
     pub fn set_opener(&mut self, side: Option<Side>) {
         self.set_extra(key::OPENER, side.map(|side| side.to_string()));
     }
 
     /// How many of the first moves were given to the players, as the opening of a match is.
-    #[doc(hidden)]
     pub fn prescribed_moves(&self) -> usize {
         let stated = self.extra.get(key::PRESCRIBED).or_else(|| self.extra.get("match")?.get("opening"));
         stated.and_then(Value::as_u64).map_or(0, |count| count.min(self.game.moves().len() as u64) as usize)
     }
 
     /// How many of those moves `game` begins with, which may have taken another course.
-    #[doc(hidden)]
     pub fn prescribed_moves_in(&self, game: &Game) -> usize {
         let prescribed = &self.game.moves()[..self.prescribed_moves()];
         prescribed.iter().zip(game.moves()).take_while(|(given, played)| given == played).count()
@@ -171,7 +157,7 @@ impl Record {
         let stated = || {
             let (first, second) = self.note(key::DISCS)?.split_once('-')?;
             let [first, second] = [first.parse::<u16>().ok()?, second.parse().ok()?].map(i32::from);
-            (self.result == Some(outcome_of_lead(first - second))).then_some([first, second])
+            (self.result == Some(Outcome::of_lead(Side::First, first - second))).then_some([first, second])
         };
         self.game.final_discs().map(|lead| self.discs_with_lead(lead)).or_else(stated)
     }
@@ -179,7 +165,7 @@ impl Record {
     /// Keeps the score of an Othello game whose moves stop before the end.
     pub(crate) fn claim_discs(&mut self, [first, second]: [i32; 2]) {
         if self.game.outcome().is_none() {
-            self.set_note(key::DISCS, Some(&format!("{first}-{second}")));
+            self.set_extra(key::DISCS, Some(format!("{first}-{second}")));
         }
     }
 
@@ -200,15 +186,7 @@ impl Record {
         self.extra.get(key)?.as_str()
     }
 
-    pub(crate) fn set_note(&mut self, key: &str, text: Option<&str>) {
-        self.set_extra(key, text);
-    }
-
-    fn parsed_note<T: FromStr>(&self, key: &str) -> Option<T> {
-        self.note(key)?.parse().ok()
-    }
-
-    fn set_extra(&mut self, key: &str, value: Option<impl Into<Value>>) {
+    pub(crate) fn set_extra(&mut self, key: &str, value: Option<impl Into<Value>>) {
         match value {
             Some(value) => self.extra.insert(key.to_owned(), value.into()),
             None => self.extra.remove(key),
@@ -223,13 +201,4 @@ fn ending_on_board(game: &Game) -> (Option<Outcome>, Option<Reason>) {
         Outcome::Draw => Reason::Full,
     });
     (game.outcome(), reason)
-}
-
-/// The result of a game in which the first player is `lead` discs or points ahead.
-pub(crate) fn outcome_of_lead(lead: i32) -> Outcome {
-    match lead {
-        1.. => Outcome::Win(Side::First),
-        0 => Outcome::Draw,
-        ..0 => Outcome::Win(Side::Second),
-    }
 }

@@ -18,19 +18,61 @@ const LOOKS_PER_STEP: u64 = 16;
 /// What the rules have spent when they give up on a position.
 const MOST_WORK: u64 = Game::MAX_FOUL_STEPS as u64;
 
-// In the functions that count work, the outer error is the end of the file's budget.
+/// The rules' verdict, unless the work on it has used up the file's budget.
+type Counted<T, E> = Result<Result<T, E>>;
 
-pub(crate) fn count_diagram(
-    start: Result<Game, DiagramError>,
-    line: usize,
-    context: &mut Context,
-) -> Result<Result<Game, DiagramError>> {
-    let work = match &start {
-        Ok(game) => game.foul_work() + diagram_cells(game) / LOOKS_PER_STEP,
-        Err(DiagramError::TooIntricate) => MOST_WORK,
-        Err(_) => 0,
-    };
-    context.spend(work, line).map(|()| start)
+impl Context {
+    pub(crate) fn count_diagram(
+        &mut self,
+        start: Result<Game, DiagramError>,
+        line: usize,
+    ) -> Counted<Game, DiagramError> {
+        let work = match &start {
+            Ok(game) => game.foul_work() + diagram_cells(game) / LOOKS_PER_STEP,
+            Err(DiagramError::TooIntricate) => MOST_WORK,
+            Err(_) => 0,
+        };
+        self.spend(work, line).map(|()| start)
+    }
+
+    /// Plays `mv` after a forced pass, if that was left out.
+    pub(crate) fn play(&mut self, game: &mut Game, mv: Move, place: Place) -> Counted<(), IllegalMove> {
+        let before = game.foul_work();
+        let played = game.play_with_implied_pass(mv);
+        let work = match played {
+            Err(IllegalMove::TooIntricate) => MOST_WORK,
+            // A refusal leaves no count behind, but one cell costs no more than all of them.
+            Err(IllegalMove::Forbidden(_)) => game.position_foul_work(),
+            _ => game.foul_work() - before,
+        };
+        self.spend(work, place).map(|()| played)
+    }
+
+    pub(crate) fn play_list(
+        &mut self,
+        game: &mut Game,
+        list: &str,
+        line: usize,
+    ) -> Counted<(), MoveListError> {
+        let before = game.foul_work();
+        let played = game.play_list(list);
+        let work = match played {
+            Ok(()) => game.foul_work() - before + game.position_foul_work(),
+            Err(_) if game.rules().description().has_fouls => MOST_WORK,
+            Err(_) => 0,
+        };
+        self.spend(work, line).map(|()| played)
+    }
+
+    /// Refuses a game that ends where the rules cannot say which moves are legal.
+    pub(crate) fn check_last_position(&mut self, game: &Game, place: Place) -> Result<()> {
+        let work = game.position_foul_work();
+        self.spend(work, place)?;
+        if work > MOST_WORK {
+            return Err(Error::at(place, format!("the last move {}", IllegalMove::TooIntricate)));
+        }
+        Ok(())
+    }
 }
 
 /// On the unbounded board, two stones far apart make a diagram of millions of cells.
@@ -39,50 +81,6 @@ fn diagram_cells(start: &Game) -> u64 {
         2 * start.stones().map(|(cell, _)| u64::from(coordinate(cell).unsigned_abs())).max().unwrap_or(0) + 1
     };
     if start.rules().dimensions().is_some() { 0 } else { extent(|cell| cell.x) * extent(|cell| cell.y) }
-}
-
-/// Plays `mv` after a forced pass, if that was left out.
-pub(crate) fn play(
-    game: &mut Game,
-    mv: Move,
-    place: Place,
-    context: &mut Context,
-) -> Result<Result<(), IllegalMove>> {
-    let before = game.foul_work();
-    let played = game.play_with_implied_pass(mv);
-    let work = match played {
-        Err(IllegalMove::TooIntricate) => MOST_WORK,
-        // A refusal leaves no count behind, but one cell costs no more than all of them.
-        Err(IllegalMove::Forbidden(_)) => game.position_foul_work(),
-        _ => game.foul_work() - before,
-    };
-    context.spend(work, place).map(|()| played)
-}
-
-pub(crate) fn play_list(
-    game: &mut Game,
-    list: &str,
-    line: usize,
-    context: &mut Context,
-) -> Result<Result<(), MoveListError>> {
-    let before = game.foul_work();
-    let played = game.play_list(list);
-    let work = match played {
-        Ok(()) => game.foul_work() - before + game.position_foul_work(),
-        Err(_) if game.rules().description().has_fouls => MOST_WORK,
-        Err(_) => 0,
-    };
-    context.spend(work, line).map(|()| played)
-}
-
-/// Refuses a game that ends where the rules cannot say which moves are legal.
-pub(crate) fn check_last_position(game: &Game, place: Place, context: &mut Context) -> Result<()> {
-    let work = game.position_foul_work();
-    context.spend(work, place)?;
-    if work > MOST_WORK {
-        return Err(Error::at(place, format!("the last move {}", IllegalMove::TooIntricate)));
-    }
-    Ok(())
 }
 
 /// Who plays `mv` next, given that a forced pass may be left out.
@@ -97,36 +95,27 @@ pub(crate) fn refusal(game: &Game, text: &str, why: impl Display, place: impl In
 }
 
 /// One game from another program's file, which may end on the illegal move that lost it.
-pub(crate) struct Replay {
+pub(crate) struct Replay<'a> {
     pub(crate) game: Game,
+    pub(crate) context: &'a mut Context,
     /// Whether an illegal move is one that the format records as a forfeit.
-    forfeits: fn(IllegalMove) -> bool,
+    pub(crate) forfeits: fn(IllegalMove) -> bool,
     /// The error that the forfeit becomes if the game goes on.
     forfeit: Option<Error>,
 }
 
-impl Replay {
+impl<'a> Replay<'a> {
     /// Renju programs record the forbidden move with which black lost.
-    pub(crate) fn new(game: Game) -> Self {
-        Self::with_forfeits(game, |why| matches!(why, IllegalMove::Forbidden(_)))
+    pub(crate) fn new(game: Game, context: &'a mut Context) -> Self {
+        Self { game, context, forfeits: |why| matches!(why, IllegalMove::Forbidden(_)), forfeit: None }
     }
 
-    pub(crate) fn with_forfeits(game: Game, forfeits: fn(IllegalMove) -> bool) -> Self {
-        Self { game, forfeits, forfeit: None }
-    }
-
-    pub(crate) fn play(
-        &mut self,
-        mv: Move,
-        text: &str,
-        place: impl Into<Place>,
-        context: &mut Context,
-    ) -> Result<()> {
+    pub(crate) fn play(&mut self, mv: Move, text: &str, place: impl Into<Place>) -> Result<()> {
         if let Some(error) = self.forfeit.take() {
             return Err(error);
         }
         let place = place.into();
-        match play(&mut self.game, mv, place, context)? {
+        match self.context.play(&mut self.game, mv, place)? {
             Ok(()) => {}
             // Some programs close a game with the passes that showed it to be over.
             Err(IllegalMove::GameOver) if mv == Move::Pass => {}
@@ -137,66 +126,40 @@ impl Replay {
     }
 
     /// Like [`Replay::play`], where the file says whose move it is.
-    pub(crate) fn play_as(
-        &mut self,
-        side: Side,
-        mv: Move,
-        text: &str,
-        line: usize,
-        context: &mut Context,
-    ) -> Result<()> {
+    pub(crate) fn play_as(&mut self, side: Side, mv: Move, text: &str, line: usize) -> Result<()> {
         if self.forfeit.is_none() && self.game.outcome().is_none() && side != mover(&self.game, mv) {
             return Err(refusal(&self.game, text, "is out of turn", line));
         }
-        self.play(mv, text, line, context)
+        self.play(mv, text, line)
     }
 
-    pub(crate) fn into_record(
-        self,
-        first: &str,
-        second: &str,
-        place: impl Into<Place>,
-        context: &mut Context,
-    ) -> Result<Record> {
-        check_last_position(&self.game, place.into(), context)?;
-        let winner = !self.game.turn();
-        let record = Record::new(self.game, first, second);
-        Ok(if self.forfeit.is_some() {
-            record.ended(Outcome::Win(winner), Reason::IllegalMove)
-        } else {
-            record
-        })
+    pub(crate) fn into_record(self, first: &str, second: &str, place: impl Into<Place>) -> Result<Record> {
+        self.context.check_last_position(&self.game, place.into())?;
+        let (winner, record) = (Outcome::Win(!self.game.turn()), Record::new(self.game, first, second));
+        Ok(if self.forfeit.is_some() { record.ended(winner, Reason::IllegalMove) } else { record })
     }
 }
 
 /// A tree that grows depth first, as files list it, so that no line is replayed from the root.
-pub(crate) struct TreeBuilder {
-    tree: Tree,
-    game: Game,
+pub(crate) struct TreeBuilder<'a> {
+    pub(crate) tree: Tree,
+    /// The game at the present node.
+    pub(crate) game: Game,
+    pub(crate) context: &'a mut Context,
     /// From the root's child down to the present node.
     path: Vec<NodeId>,
 }
 
-impl TreeBuilder {
-    pub(crate) fn new(start: Game) -> Self {
-        Self { tree: Tree::new(&start), game: start, path: Vec::new() }
-    }
-
-    /// The game at the present node.
-    pub(crate) fn game(&self) -> &Game {
-        &self.game
+impl<'a> TreeBuilder<'a> {
+    pub(crate) fn new(start: Game, context: &'a mut Context) -> Self {
+        Self { tree: Tree::new(&start), game: start, context, path: Vec::new() }
     }
 
     /// Moves on to a child of the present node, unless the move is illegal.
-    pub(crate) fn play(
-        &mut self,
-        mv: Move,
-        place: Place,
-        context: &mut Context,
-    ) -> Result<Result<(), IllegalMove>> {
+    pub(crate) fn play(&mut self, mv: Move, place: Place) -> Counted<(), IllegalMove> {
         // Finding out whether the move is new looks at each of its rivals.
-        context.spend(self.tree.children(self.node()).len() as u64 / LOOKS_PER_STEP, place)?;
-        let played = play(&mut self.game, mv, place, context)?;
+        self.context.spend(self.tree.children(self.node()).len() as u64 / LOOKS_PER_STEP, place)?;
+        let played = self.context.play(&mut self.game, mv, place)?;
         while let Some(&mv) = self.game.moves().get(self.path.len()) {
             let node = self.tree.add_legal(self.node(), mv).map_err(|error| Error::at(place, error))?;
             self.path.push(node);
@@ -218,10 +181,6 @@ impl TreeBuilder {
 
     pub(crate) fn comment(&mut self, text: &str) -> Result<(), TreeError> {
         self.tree.extend_comment(self.node(), text)
-    }
-
-    pub(crate) fn finish(self) -> Tree {
-        self.tree
     }
 
     fn node(&self) -> NodeId {

@@ -69,43 +69,12 @@ struct Node {
 }
 
 impl Tree {
-    /// The most moves in all the lines together.
-    pub(crate) const MAX_MOVES: usize = 500_000;
-
-    /// The most bytes in all the comments together.
-    #[doc(hidden)]
-    pub const MAX_COMMENT_BYTES: usize = 4 << 20;
-
     /// A tree whose only line is `game`.
     pub fn new(game: &Game) -> Self {
         let nodes = vec![Some(Node::default())];
         let mut tree = Self { start: game.start(), nodes, move_count: 0, comment_bytes: 0 };
         tree.put_first(game);
         tree
-    }
-
-    /// The position at the root.
-    #[doc(hidden)]
-    pub fn start(&self) -> &Game {
-        &self.start
-    }
-
-    /// The number of moves in all the lines together.
-    #[doc(hidden)]
-    pub fn move_count(&self) -> usize {
-        self.move_count
-    }
-
-    /// Whether `node` is in the tree. One that is not has no parent, children, moves or comment.
-    #[doc(hidden)]
-    pub fn contains(&self, node: NodeId) -> bool {
-        self.get(node).is_some()
-    }
-
-    /// The position one move earlier.
-    #[doc(hidden)]
-    pub fn parent(&self, node: NodeId) -> Option<NodeId> {
-        Some(self.get(node)?.origin?.0)
     }
 
     /// The move that leads from the parent to `node`.
@@ -118,39 +87,12 @@ impl Tree {
         self.get(node).map_or(&[][..], |node| &node.children).iter().copied()
     }
 
-    /// Every node, each before its children, and each line before the later variations.
-    #[doc(hidden)]
-    pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
-        self.descendants(NodeId::ROOT)
-    }
-
     /// The moves from the root to `node`.
     pub fn line(&self, node: NodeId) -> Vec<Move> {
         let ancestors = std::iter::successors(Some(node), |&node| self.parent(node));
         let mut moves: Vec<Move> = ancestors.filter_map(|node| self.move_to(node)).collect();
         moves.reverse();
         moves
-    }
-
-    /// The node that `moves` lead to from the root.
-    #[doc(hidden)]
-    pub fn find(&self, moves: &[Move]) -> Option<NodeId> {
-        moves.iter().try_fold(NodeId::ROOT, |node, &mv| self.child(node, mv))
-    }
-
-    /// Where the first children lead from `node`.
-    #[doc(hidden)]
-    pub fn end_of_line(&self, node: NodeId) -> NodeId {
-        std::iter::successors(Some(node), |&node| self.children(node).next()).last().unwrap_or(node)
-    }
-
-    /// The game as it stands at `node`.
-    #[doc(hidden)]
-    pub fn game_at(&self, node: NodeId) -> Game {
-        let mut game = self.start.clone();
-        let replayed = self.line(node).into_iter().try_for_each(|mv| game.play(mv));
-        debug_assert_eq!(replayed, Ok(()), "each move was checked when it was added");
-        game
     }
 
     /// The game at the end of the main line.
@@ -161,12 +103,6 @@ impl Tree {
     /// The comment on `node`; empty if there is none.
     pub fn comment(&self, node: NodeId) -> &str {
         self.get(node).map_or("", |node| &node.comment)
-    }
-
-    /// Whether any node has a comment.
-    #[doc(hidden)]
-    pub fn has_comments(&self) -> bool {
-        self.comment_bytes > 0
     }
 
     /// Replaces the comment on `node`. Lines end in LF, and control characters but tabs become spaces.
@@ -190,8 +126,73 @@ impl Tree {
         self.add_legal(node, mv)
     }
 
+    /// Makes the line through `node` the main line. The other variations keep their order.
+    pub fn promote(&mut self, mut node: NodeId) {
+        while let Some(parent) = self.parent(node) {
+            let place = self.children(parent).position(|child| child == node);
+            if let (Some(place), Some(parent)) = (place, self.get_mut(parent)) {
+                parent.children[..=place].rotate_right(1);
+            }
+            node = parent;
+        }
+    }
+}
+
+#[doc(hidden)]
+impl Tree {
+    /// The most moves in all the lines together.
+    pub(crate) const MAX_MOVES: usize = 500_000;
+
+    /// The most bytes in all the comments together.
+    pub const MAX_COMMENT_BYTES: usize = 4 << 20;
+
+    pub fn start(&self) -> &Game {
+        &self.start
+    }
+
+    /// The number of moves in all the lines together.
+    pub fn move_count(&self) -> usize {
+        self.move_count
+    }
+
+    /// Whether `node` is in the tree. One that is not has no parent, children, moves or comment.
+    pub fn contains(&self, node: NodeId) -> bool {
+        self.get(node).is_some()
+    }
+
+    /// The position one move earlier.
+    pub fn parent(&self, node: NodeId) -> Option<NodeId> {
+        Some(self.get(node)?.origin?.0)
+    }
+
+    /// Every node, each before its children, and each line before the later variations.
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
+        self.descendants(NodeId::ROOT)
+    }
+
+    /// The node that `moves` lead to from the root.
+    pub fn find(&self, moves: &[Move]) -> Option<NodeId> {
+        moves.iter().try_fold(NodeId::ROOT, |node, &mv| self.child(node, mv))
+    }
+
+    /// Where the first children lead from `node`.
+    pub fn end_of_line(&self, node: NodeId) -> NodeId {
+        std::iter::successors(Some(node), |&node| self.children(node).next()).last().unwrap_or(node)
+    }
+
+    /// The game as it stands at `node`.
+    pub fn game_at(&self, node: NodeId) -> Game {
+        let mut game = self.start.clone();
+        let replayed = self.line(node).into_iter().try_for_each(|mv| game.play(mv));
+        debug_assert_eq!(replayed, Ok(()), "each move was checked when it was added");
+        game
+    }
+
+    pub fn has_comments(&self) -> bool {
+        self.comment_bytes > 0
+    }
+
     /// Plays all of `moves` from the root, or none of them, and returns the last node.
-    #[doc(hidden)]
     pub fn add_line(&mut self, moves: &[Move]) -> Result<NodeId, TreeError> {
         let mut game = self.start.clone();
         moves.iter().try_for_each(|&mv| game.play(mv))?;
@@ -203,19 +204,7 @@ impl Tree {
         Ok(self.follow(moves))
     }
 
-    /// Makes the line through `node` the main line. The other variations keep their order.
-    pub fn promote(&mut self, mut node: NodeId) {
-        while let Some(parent) = self.parent(node) {
-            let place = self.children(parent).position(|child| child == node);
-            if let (Some(place), Some(parent)) = (place, self.get_mut(parent)) {
-                parent.children[..=place].rotate_right(1);
-            }
-            node = parent;
-        }
-    }
-
     /// Removes `node` with all that follows it, and returns its parent. The root stays.
-    #[doc(hidden)]
     pub fn delete(&mut self, node: NodeId) -> Option<NodeId> {
         let parent = self.parent(node)?;
         self.get_mut(parent)?.children.retain(|&child| child != node);

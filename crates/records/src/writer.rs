@@ -24,7 +24,7 @@ use crate::{Error, Format, Record};
 pub struct Writer<W> {
     output: W,
     format: Format,
-    progress: Progress,
+    pub(crate) progress: Progress,
 }
 
 /// All that a game's text depends on in the games before it.
@@ -44,7 +44,7 @@ impl Progress {
 impl<W: Write> Writer<W> {
     /// A writer of a new file.
     pub fn new(output: W, format: Format) -> Self {
-        Self::resume(output, format, Progress::default())
+        Self { output, format, progress: Progress::default() }
     }
 
     /// Writes the next game, or nothing if the format cannot hold it.
@@ -76,15 +76,6 @@ impl<W: Write> Writer<W> {
     /// The output, which has not been flushed.
     pub fn into_inner(self) -> W {
         self.output
-    }
-
-    /// A writer of the games that follow those of which `progress` tells.
-    pub(crate) fn resume(output: W, format: Format, progress: Progress) -> Self {
-        Self { output, format, progress }
-    }
-
-    pub(crate) fn progress(&self) -> Progress {
-        self.progress
     }
 
     /// Copies the text of games that took another writer from this one's progress to `end`.

@@ -77,7 +77,7 @@ impl GameInfo {
         let (description, rules) = (variant.description(), Rules::from(variant));
         let opening_rules = OpeningRule::ALL.iter().filter(|rule| rule.suits(rules));
         Self {
-            name: description.name,
+            name: variant.name(),
             title: description.title,
             summary: description.summary,
             look: Look::of(variant),

@@ -54,13 +54,6 @@ impl Searcher {
         Searcher::default()
     }
 
-    /// Has each search end after `cutoff` as if its stop flag had been raised. Unlike a time limit, this
-    /// plays no part in how the search is planned, so one that was not `stopped` is unaffected.
-    #[doc(hidden)]
-    pub fn stop_after(self, cutoff: Duration) -> Searcher {
-        Searcher { cutoff: Some(cutoff), ..self }
-    }
-
     /// Chooses a move. `progress` hears of each finished depth. Raising `stop` ends the search at once
     /// with the best move so far; if it is raised from the start, the move is [`Game::quick_move`].
     pub fn search(
@@ -71,24 +64,6 @@ impl Searcher {
         mut progress: impl FnMut(&Line),
     ) -> Result<Report, GameOver> {
         self.search_with(game, options, stop, &mut progress)
-    }
-
-    /// Not generic, so that the engine is compiled once, here, and not in each caller.
-    fn search_with(
-        &mut self,
-        game: &Game,
-        options: &SearchOptions,
-        stop: &AtomicBool,
-        progress: Progress<'_>,
-    ) -> Result<Report, GameOver> {
-        let options = level::limit(game, move_options(options));
-        let search = |job: &Job<'_>, progress: Progress<'_>| variety::choose(job, progress, &find_move);
-        let Run { found: Choice { lines, played, proof }, nodes, time, stopped } =
-            self.run(game, &options, stop, Purpose::Move(options.strategy), &mut |job| {
-                level::choose(job, progress, &search)
-            })?;
-        let Line { depth, score, bound, pv, .. } = played;
-        Ok(Report { best: pv[0], score, bound, depth, pv, lines, proof, nodes, time, stopped })
     }
 
     /// Proves the result of the position and of its best `lines`, if the limits of time and nodes allow.
@@ -113,9 +88,35 @@ impl Searcher {
     ) -> Result<Solution, GameOver> {
         self.solve_with_progress(game, options, stop, &mut |_| {})
     }
+}
+
+#[doc(hidden)]
+impl Searcher {
+    /// Has each search end after `cutoff` as if its stop flag had been raised. Unlike a time limit, this
+    /// plays no part in how the search is planned, so one that was not `stopped` is unaffected.
+    pub fn stop_after(self, cutoff: Duration) -> Searcher {
+        Searcher { cutoff: Some(cutoff), ..self }
+    }
+
+    /// Not generic, so that the engine is compiled once, here, and not in each caller.
+    fn search_with(
+        &mut self,
+        game: &Game,
+        options: &SearchOptions,
+        stop: &AtomicBool,
+        progress: Progress<'_>,
+    ) -> Result<Report, GameOver> {
+        let options = level::limit(game, move_options(options));
+        let search = |job: &Job<'_>, progress: Progress<'_>| variety::choose(job, progress, &find_move);
+        let Run { found: Choice { lines, played, proof }, nodes, time, stopped } =
+            self.run(game, &options, stop, Purpose::Move(options.strategy), &mut |job| {
+                level::choose(job, progress, &search)
+            })?;
+        let Line { depth, score, bound, pv, .. } = played;
+        Ok(Report { best: pv[0], score, bound, depth, pv, lines, proof, nodes, time, stopped })
+    }
 
     /// [`Searcher::solve`], with `progress` hearing of the lines whenever more is known of them.
-    #[doc(hidden)]
     pub fn solve_with_progress(
         &mut self,
         game: &Game,
@@ -137,33 +138,28 @@ impl Searcher {
     }
 
     /// An upper bound on the bytes that [`Searcher::search`] allocates, its table included.
-    #[doc(hidden)]
     pub fn memory_to_search(game: &Game, options: &SearchOptions) -> usize {
         let options = level::limit(game, move_options(options));
         memory::bytes_needed(game, &options, Purpose::Move(options.strategy))
     }
 
     /// An upper bound on the bytes that [`Searcher::solve`] allocates, its table included.
-    #[doc(hidden)]
     pub fn memory_to_solve(game: &Game, options: &SearchOptions) -> usize {
         memory::bytes_needed(game, &solve_options(options), Purpose::Solve)
     }
 
     /// The work that a search of `game` does before its first node, in nodes' worth: tens on an ordinary board,
     /// and over 100,000 for thousands of far-flung stones. Working it out builds nothing.
-    #[doc(hidden)]
     pub fn setup_cost(game: &Game) -> u64 {
         game.family().setup_cost(game)
     }
 
     /// How long [`Searcher::search`] takes over an ordinary move, if a time or a clock limits it.
-    #[doc(hidden)]
     pub fn time_to_search(options: &SearchOptions) -> Option<Duration> {
         Limits::new(&move_options(options), &AtomicBool::new(false)).usual_time()
     }
 
     /// The bytes that it holds between searches.
-    #[doc(hidden)]
     pub fn memory_held(&self) -> usize {
         self.memory.bytes()
     }

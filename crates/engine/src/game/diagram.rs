@@ -6,33 +6,17 @@ use crate::{Cell, Move, Rules, Side};
 /// Why a diagram shows no position of its game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "the names and messages say it")]
 pub enum DiagramError {
     /// It has too many rows or too few.
     #[error("the diagram has {found} rows, not {expected}")]
-    Height {
-        /// The rows of the diagram.
-        found: usize,
-        /// The rows of the board.
-        expected: usize,
-    },
-    /// A row is too long or too short.
+    Height { found: usize, expected: usize },
+    /// A row, counted from 1, is too long or too short.
     #[error("row {row} has {found} cells, not {expected}")]
-    Width {
-        /// The row, from 1.
-        row: usize,
-        /// Its cells.
-        found: usize,
-        /// The columns of the board.
-        expected: usize,
-    },
-    /// A cell is none of `x`, `o`, `.` and `-`.
+    Width { row: usize, found: usize, expected: usize },
+    /// A cell is none of `x`, `o`, `.` and `-`. Rows and columns count from 1.
     #[error("cell {column} of row {row} is none of x, o, . and -")]
-    Symbol {
-        /// The row, from 1.
-        row: usize,
-        /// The column, from 1.
-        column: usize,
-    },
+    Symbol { row: usize, column: usize },
     /// A Connect Four stone has nothing under it.
     #[error("the stone on {} floats", Move::Place(*.0))]
     Floating(Cell),

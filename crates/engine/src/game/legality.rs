@@ -6,8 +6,8 @@ use crate::{Cell, Move, Size, variant::Placement};
 /// Why a move is refused. It prints as what follows the move in a sentence: "a1 touches no stone".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "the names and messages say it")]
 pub enum IllegalMove {
-    /// The game has ended.
     #[error("comes after the end of the game")]
     GameOver,
     /// The game has 4,096 moves already, the most that are allowed.
@@ -15,14 +15,9 @@ pub enum IllegalMove {
     TooManyMoves,
     /// It is unreadable, or written for another game.
     #[error("is not a move in this game, whose moves look like {example}")]
-    Notation {
-        /// A well-written move.
-        example: &'static str,
-    },
-    /// The board has no such cell or column.
+    Notation { example: &'static str },
     #[error("is off the board")]
     OffBoard,
-    /// A stone is there.
     #[error("is taken")]
     Occupied,
     /// Hexabang's touching rule.
@@ -34,10 +29,8 @@ pub enum IllegalMove {
     /// Renju forbids it to black.
     #[error("is forbidden to black: it makes {0}")]
     Forbidden(Foul),
-    /// The Connect Four column has no room.
     #[error("is a full column")]
     ColumnFull,
-    /// An Othello move must flip a disc.
     #[error("flips no disc")]
     FlipsNothing,
     /// Outside Renju, only an Othello player who has no move passes.

@@ -4,31 +4,20 @@
 //! game that question goes a few stones deep, but a contrived diagram can make it exponential. So the work is
 //! counted in [`Steps`], which are the same on every machine, and past a limit there is no answer.
 
-use std::fmt;
-
 use arrayvec::ArrayVec;
 
-use crate::{Cell, Game, rules::Axis};
+use crate::{Cell, Game, keywords, rules::Axis};
 
-/// Why Renju forbids a move to black.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Foul {
-    /// Two threes that can each become a straight four.
-    DoubleThree,
-    /// Two fours, even on one line.
-    DoubleFour,
-    /// Six or more in a row.
-    Overline,
-}
-
-impl fmt::Display for Foul {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Foul::DoubleThree => "a double three",
-            Foul::DoubleFour => "a double four",
-            Foul::Overline => "an overline",
-        })
+keywords! {
+    /// Why Renju forbids a move to black.
+    #[non_exhaustive]
+    Foul {
+        /// Two threes that can each become a straight four.
+        DoubleThree = "a double three",
+        /// Two fours, even on one line.
+        DoubleFour = "a double four",
+        /// Six or more in a row.
+        Overline = "an overline",
     }
 }
 

@@ -48,11 +48,10 @@ pub struct Balance {
 /// Why there is no balance, or no opening decision, to search for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "the names and messages say it")]
 pub enum BalanceError {
-    /// The game has ended.
     #[error("the game is over")]
     GameOver,
-    /// The game is not one of five in a row.
     #[error("only five-in-a-row positions can be balanced")]
     NotFiveInARow,
     /// Too few or too many stones were asked for.

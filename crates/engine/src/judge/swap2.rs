@@ -10,14 +10,12 @@ const TOO_CLOSE_TO_CALL: i32 = 15;
 
 /// What the AI decided under an opening rule.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct OpeningChoice {
-    /// The decision, which the rule allows.
     pub decision: Decision,
     /// The score of the position that it leads to, for the first player.
     pub score: Score,
-    /// The positions visited.
     pub nodes: u64,
-    /// The time taken.
     pub time: Duration,
     /// Whether the stop flag ended the search.
     pub stopped: bool,

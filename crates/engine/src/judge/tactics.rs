@@ -1,11 +1,11 @@
 //! Puzzles: positions from the ends of careless games, kept if the solver proves an answer.
 
-use std::{collections::VecDeque, fmt};
+use std::collections::VecDeque;
 
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
-use crate::{Game, Line, Move, Outcome, Rules, SearchOptions, Side};
+use crate::{Game, Line, Move, Outcome, Rules, SearchOptions, Side, keywords};
 
 /// The percentage of a careless game's moves that are any nearby one, and not the reflex.
 const CARELESSNESS: u8 = 35;
@@ -22,29 +22,15 @@ const NODES_PER_MOVE: u64 = 30;
 const NODES_TO_FIND: u64 = 2000;
 const NODES_TO_PROVE: u64 = 10_000;
 
-/// What a [`Tactic`] asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum TacticKind {
-    /// A move wins at once. In Othello, where the margin counts, any move that is proven to win is correct too.
-    WinInOne,
-    /// Every other move lets the opponent win at once.
-    Block,
-    /// A win in at most four moves, which the reflex misses. Any move that is proven to win is correct.
-    ForcedWin,
-}
-
-impl TacticKind {
-    /// Every kind, the easiest first.
-    pub const ALL: &[TacticKind] = &[TacticKind::WinInOne, TacticKind::Block, TacticKind::ForcedWin];
-}
-
-impl fmt::Display for TacticKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            TacticKind::WinInOne => "win in one",
-            TacticKind::Block => "block",
-            TacticKind::ForcedWin => "forced win",
-        })
+keywords! {
+    /// What a [`Tactic`] asks for, the easiest first.
+    TacticKind {
+        /// A move wins at once. In Othello, where the margin counts, any move that is proven to win is correct too.
+        WinInOne = "win in one",
+        /// Every other move lets the opponent win at once.
+        Block = "block",
+        /// A win in at most four moves, which the reflex misses. Any move that is proven to win is correct.
+        ForcedWin = "forced win",
     }
 }
 
@@ -52,7 +38,6 @@ impl fmt::Display for TacticKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tactic {
-    /// What is asked.
     #[doc(hidden)]
     pub kind: TacticKind,
     /// The position, with the moves from the start.

@@ -25,32 +25,22 @@ const LONGEST_LINE: u64 = 1 << 20;
 /// Why a text is not a proof.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "the names and messages say it")]
 pub enum ProofError {
-    /// It could not be read.
     #[error(transparent)]
     Io(#[from] io::Error),
     /// It does not begin as this version's proofs do.
     #[error("it does not begin with `{HEADER}`")]
     NotAProof,
-    /// A line is malformed, or its step does not follow from the earlier ones.
+    /// A line, counted from 1, is malformed, or its step does not follow from the earlier ones.
     #[error("line {line}: {fault}")]
-    Line {
-        /// The line's number, from 1.
-        line: usize,
-        /// What is wrong with it.
-        fault: String,
-    },
+    Line { line: usize, fault: String },
     /// It has no `result` line.
     #[error("it is unfinished: it has no result")]
     Unfinished,
-    /// The steps do not bear the result out.
+    /// The steps do not bear the result out after these moves from the proof's position.
     #[error("after {moves}: {fault}")]
-    Play {
-        /// The moves from the proof's position to where it fails.
-        moves: String,
-        /// What is wrong there.
-        fault: String,
-    },
+    Play { moves: String, fault: String },
     /// The check was given up, so the proof may be right or wrong.
     #[error("checking it takes more than the {0} units of work that its length allows")]
     TooMuchWork(u64),

@@ -31,8 +31,8 @@ const FIRST_LOOK: u64 = 200_000;
 /// Why no proof was written to its end.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "the names and messages say it")]
 pub enum ProveError {
-    /// The game has ended.
     #[error("the game is over")]
     GameOver,
     /// The board has no edges.
@@ -41,7 +41,6 @@ pub enum ProveError {
     /// The time, the nodes or the memory ran out, or the stop flag was raised. What was written stands.
     #[error("a limit of time, nodes or memory ran out")]
     OutOfLimits,
-    /// The output failed.
     #[error(transparent)]
     Io(#[from] io::Error),
 }

@@ -1,58 +1,33 @@
 //! What a caller can ask of a search.
 
-use std::{fmt, ops::RangeInclusive, str::FromStr, time::Duration};
+use std::{ops::RangeInclusive, str::FromStr, time::Duration};
 
-use crate::Weights;
+use crate::{UnknownKeyword, Weights, keywords};
 
-/// How a move is chosen. It parses from its number or its name, and prints as its name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Strategy {
-    /// 0: alpha-beta over every legal move with a simple count. Its score is exactly the minimax value.
-    Count,
-    /// 1: the strongest.
-    #[default]
-    Pattern,
-    /// 2: no search, a list of priorities.
-    Reflex,
-    /// 3: any legal move, from the seed.
-    Random,
-}
-
-#[doc(hidden)]
-impl Strategy {
-    /// Every strategy, by number.
-    pub const ALL: &[Strategy] = &[Strategy::Count, Strategy::Pattern, Strategy::Reflex, Strategy::Random];
-
-    /// Its number.
-    const fn number(self) -> u8 {
-        self as u8
-    }
-
-    /// Its name.
-    pub const fn name(self) -> &'static str {
-        ["count", "pattern", "reflex", "random"][self as usize]
+keywords! {
+    /// How a move is chosen. It parses from its number or its name, and prints as its name.
+    #[derive(Default)]
+    #[non_exhaustive]
+    Strategy {
+        /// 0: alpha-beta over every legal move with a simple count. Its score is exactly the minimax value.
+        Count = "count",
+        /// 1: the strongest.
+        #[default]
+        Pattern = "pattern",
+        /// 2: no search, a list of priorities.
+        Reflex = "reflex",
+        /// 3: any legal move, from the seed.
+        Random = "random",
     }
 }
-
-impl fmt::Display for Strategy {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-/// No strategy has that number or name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a strategy is 0 (count), 1 (pattern), 2 (reflex) or 3 (random)")]
-pub struct ParseStrategyError;
 
 impl FromStr for Strategy {
-    type Err = ParseStrategyError;
+    type Err = UnknownKeyword;
 
-    fn from_str(text: &str) -> Result<Strategy, ParseStrategyError> {
-        let is_meant =
-            |one: &&Strategy| text.eq_ignore_ascii_case(one.name()) || text.parse() == Ok(one.number());
-        Strategy::ALL.iter().find(is_meant).copied().ok_or(ParseStrategyError)
+    fn from_str(text: &str) -> Result<Strategy, UnknownKeyword> {
+        let numbered = || Strategy::ALL.get(text.parse::<usize>().ok()?).copied();
+        let unknown = UnknownKeyword("a strategy is 0 (count), 1 (pattern), 2 (reflex) or 3 (random)");
+        Strategy::from_name(text).or_else(numbered).ok_or(unknown)
     }
 }
 
@@ -105,10 +80,8 @@ impl SearchOptions {
     pub const DEFAULT_TIME: Duration = Duration::from_secs(1);
     /// The levels, weakest first.
     pub const LEVELS: RangeInclusive<u8> = 1..=10;
-    /// No search is deeper than this.
     #[doc(hidden)]
     pub const MAX_DEPTH: u32 = 100;
-    /// No search uses more threads than this.
     #[doc(hidden)]
     pub const MAX_THREADS: usize = 256;
     /// Asks for a line for each legal move. The unbounded board gives those of its likeliest moves.

@@ -1,8 +1,8 @@
 //! What a search gives back.
 
-use std::{fmt, str::FromStr, time::Duration};
+use std::{str::FromStr, time::Duration};
 
-use crate::{Move, Outcome, Score, Side};
+use crate::{Move, Outcome, Score, Side, UnknownKeyword, keywords};
 
 /// A move with its score and the play that is expected to follow.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,13 +26,14 @@ pub struct Line {
     pub time: Duration,
 }
 
-/// On which side of a score the true one lies, in the first player's terms. It prints as `upper` or `lower`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum ScoreBound {
-    /// The true score is no higher.
-    Upper,
-    /// The true score is no lower.
-    Lower,
+keywords! {
+    /// On which side of a score the true one lies, in the first player's terms. It prints as `upper` or `lower`.
+    ScoreBound {
+        /// The true score is no higher.
+        Upper = "upper",
+        /// The true score is no lower.
+        Lower = "lower",
+    }
 }
 
 impl ScoreBound {
@@ -43,32 +44,13 @@ impl ScoreBound {
             Side::Second => ScoreBound::Upper,
         }
     }
-
-    const fn name(self) -> &'static str {
-        match self {
-            ScoreBound::Upper => "upper",
-            ScoreBound::Lower => "lower",
-        }
-    }
 }
-
-impl fmt::Display for ScoreBound {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-/// The text was neither `upper` nor `lower`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a bound is upper or lower")]
-pub struct ParseScoreBoundError;
 
 impl FromStr for ScoreBound {
-    type Err = ParseScoreBoundError;
+    type Err = UnknownKeyword;
 
-    fn from_str(text: &str) -> Result<ScoreBound, ParseScoreBoundError> {
-        let bounds = [ScoreBound::Upper, ScoreBound::Lower];
-        bounds.into_iter().find(|bound| text.eq_ignore_ascii_case(bound.name())).ok_or(ParseScoreBoundError)
+    fn from_str(text: &str) -> Result<ScoreBound, UnknownKeyword> {
+        ScoreBound::from_name(text).ok_or(UnknownKeyword("a bound is upper or lower"))
     }
 }
 

@@ -159,8 +159,8 @@ impl<'a> Table<'a> {
 }
 
 /// The key and the data of a slot.
-#[inline]
-fn read([check, data]: &[AtomicU64; 2]) -> (u64, u64) {
+#[inline(always)]
+pub(crate) fn read([check, data]: &[AtomicU64; 2]) -> (u64, u64) {
     let data = data.load(Relaxed);
     (check.load(Relaxed) ^ data, data)
 }

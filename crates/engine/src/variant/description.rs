@@ -8,8 +8,6 @@ use crate::Size;
 /// All that sets one game apart from the others.
 #[derive(Debug)]
 pub struct Description {
-    /// Its name in requests, records and commands.
-    pub name: &'static str,
     /// Its name for people.
     pub title: &'static str,
     /// Its rules in a sentence.
@@ -18,25 +16,18 @@ pub struct Description {
     pub colours: [&'static str; 2],
     /// The width and height that its bare name stands for.
     pub default_size: (u8, u8),
-    /// The fewest cells on a side of the board.
     pub shortest_side: u8,
-    /// The most cells on a side of the board.
     pub longest_side: u8,
     /// The length of a side is a multiple of this.
     pub side_step: u8,
-    /// Whether it is also played without edges.
     pub may_be_unbounded: bool,
     /// The sizes that a menu offers.
     pub presets: &'static [Size],
-    /// What its board is like.
     pub look: Look,
-    /// Where a stone may go.
     pub placement: Placement,
-    /// How it is won.
     pub goal: Goal,
     /// Whether Renju's fouls are forbidden to the first player. Such a game also lets a player pass.
     pub has_fouls: bool,
-    /// Which tuned board and search play it.
     pub family: Family,
 }
 
@@ -59,10 +50,7 @@ pub enum Placement {
     /// On any empty cell.
     Anywhere,
     /// Next to another stone, once there is one.
-    Touching {
-        /// Whether the opening stone may be on the border.
-        opens_on_border: bool,
-    },
+    Touching { opens_on_border: bool },
     /// On the lowest empty cell of a column.
     Falling,
     /// Where it flanks discs of the other side, which flip. The game starts with four discs, and a player
@@ -75,7 +63,6 @@ pub enum Placement {
 pub enum Goal {
     /// By an unbroken run of stones.
     Line {
-        /// How long it must be.
         length: usize,
         /// Whether a longer run wins too, for the first player and for the second.
         overline_wins: [bool; 2],
@@ -89,8 +76,6 @@ pub enum Goal {
 pub enum Family {
     /// Five in a row, on squares or hexagons.
     Five,
-    /// Connect Four.
     ConnectFour,
-    /// Othello.
     Othello,
 }

@@ -20,7 +20,6 @@ impl Variant {
 }
 
 const HEXABANG: Description = Description {
-    name: "hexabang",
     title: "Hexabang",
     summary: "Five in a row wins; every stone after the first must touch another.",
     colours: ["white", "black"],
@@ -38,7 +37,6 @@ const HEXABANG: Description = Description {
 };
 
 const HEXABANG_INNER: Description = Description {
-    name: "hexabang-inner",
     title: "Hexabang, inner opening",
     summary: "Hexabang, but the opening stone may not be on the border.",
     placement: Placement::Touching { opens_on_border: false },
@@ -46,7 +44,6 @@ const HEXABANG_INNER: Description = Description {
 };
 
 const GOMOKU: Description = Description {
-    name: "gomoku",
     title: "Gomoku",
     summary: "Five or more in a row wins, across, down or diagonally.",
     colours: ["black", "white"],
@@ -58,7 +55,6 @@ const GOMOKU: Description = Description {
 };
 
 const GOMOKU_EXACT: Description = Description {
-    name: "gomoku-exact",
     title: "Gomoku, exactly five",
     summary: "Exactly five in a row wins; a longer run wins nothing.",
     may_be_unbounded: false,
@@ -68,7 +64,6 @@ const GOMOKU_EXACT: Description = Description {
 };
 
 const RENJU: Description = Description {
-    name: "renju",
     title: "Renju",
     summary: "Five in a row wins; black may not make two threes, two fours or an overline.",
     shortest_side: 5,
@@ -78,7 +73,6 @@ const RENJU: Description = Description {
 };
 
 const CONNECT_FOUR: Description = Description {
-    name: "connect4",
     title: "Connect Four",
     summary: "Stones fall down their column; four in a row wins.",
     colours: ["red", "yellow"],
@@ -96,7 +90,6 @@ const CONNECT_FOUR: Description = Description {
 };
 
 const OTHELLO: Description = Description {
-    name: "othello",
     title: "Othello",
     summary: "Flank the other side's discs to flip them; more discs win.",
     colours: ["black", "white"],

@@ -3,59 +3,34 @@
 mod description;
 mod games;
 
-use std::{fmt, ops::RangeInclusive, str::FromStr};
+use std::{ops::RangeInclusive, str::FromStr};
 
 pub use description::{Description, Family, Goal, Look, Placement};
 
-use crate::{RulesError, Side};
+use crate::{RulesError, Side, keywords};
 
-/// A game, apart from the size of its board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Variant {
-    /// Five or more in a row on hexagons; each stone must touch another.
-    Hexabang,
-    /// Hexabang whose opening stone may not be on the border.
-    HexabangInner,
-    /// Five or more in a row.
-    Gomoku,
-    /// Exactly five in a row.
-    GomokuExact,
-    /// Five in a row with moves that are forbidden to the first player.
-    Renju,
-    /// Four in a row with falling stones.
-    ConnectFour,
-    /// Flanked discs flip, and more discs win.
-    Othello,
+keywords! {
+    /// A game, apart from the size of its board, with its name in requests, records and commands.
+    Variant {
+        Hexabang = "hexabang",
+        HexabangInner = "hexabang-inner",
+        Gomoku = "gomoku",
+        GomokuExact = "gomoku-exact",
+        Renju = "renju",
+        ConnectFour = "connect4",
+        Othello = "othello",
+    }
 }
 
 impl Variant {
-    /// Every variant.
-    pub const ALL: &[Variant] = &[
-        Variant::Hexabang,
-        Variant::HexabangInner,
-        Variant::Gomoku,
-        Variant::GomokuExact,
-        Variant::Renju,
-        Variant::ConnectFour,
-        Variant::Othello,
-    ];
-
-    /// Its name in requests, records and commands.
-    pub const fn name(self) -> &'static str {
-        self.description().name
-    }
-
-    /// Its name for people.
     pub const fn title(self) -> &'static str {
         self.description().title
     }
 
-    /// Its rules in a sentence.
     pub const fn summary(self) -> &'static str {
         self.description().summary
     }
 
-    /// The width and height that its bare name stands for.
     pub const fn default_size(self) -> (u8, u8) {
         self.description().default_size
     }
@@ -65,20 +40,12 @@ impl Variant {
         self.description().shortest_side..=self.description().longest_side
     }
 
-    /// Whether the cells are hexagons, with rows 2, 4, 6, ... half a cell to the right.
     pub const fn is_hexagonal(self) -> bool {
         matches!(self.description().look, Look::Hex)
     }
 
-    /// The colour that `side` plays.
     pub const fn colour(self, side: Side) -> &'static str {
         self.description().colours[side.index()]
-    }
-}
-
-impl fmt::Display for Variant {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 
@@ -87,7 +54,6 @@ impl FromStr for Variant {
 
     fn from_str(name: &str) -> Result<Variant, RulesError> {
         let name = if name.eq_ignore_ascii_case("reversi") { "othello" } else { name };
-        let known = Variant::ALL.iter().find(|variant| name.eq_ignore_ascii_case(variant.name()));
-        known.copied().ok_or(RulesError::UnknownGame)
+        Variant::from_name(name).ok_or(RulesError::UnknownGame)
     }
 }

@@ -19,7 +19,7 @@ use crate::{Draft, Encoding, Error, Format, Reader, Record, Writer};
 /// Whenever a save would lose anything that this collection did not write itself, the file is first
 /// copied as by [`Draft::commit_keeping_copy`]. The other games wait as text in a temporary file, so a
 /// large collection takes little memory and is parsed only on opening and at the first save.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Collection {
     path: PathBuf,
     encoding: Option<Encoding>,
@@ -58,18 +58,7 @@ struct Spool {
 impl Collection {
     /// A collection of one game, which will replace whatever the file holds now.
     pub fn fresh(path: impl AsRef<Path>) -> Self {
-        let path = path.as_ref().to_owned();
-        Self {
-            path,
-            encoding: None,
-            found: None,
-            index: 0,
-            count: 0,
-            present: None,
-            others: None,
-            expendable: None,
-            copy: None,
-        }
+        Self { path: path.as_ref().to_owned(), ..Self::default() }
     }
 
     /// Opens a file at the game with this `index`, from 0. `rules` are as for [`Reader::open`].
@@ -261,14 +250,16 @@ impl Others {
 
 impl From<Writer<SpooledTempFile>> for Spool {
     fn from(writer: Writer<SpooledTempFile>) -> Self {
-        Self { end: writer.progress(), text: writer.into_inner() }
+        Self { end: writer.progress, text: writer.into_inner() }
     }
 }
 
 impl Spool {
     fn writer(format: Format, progress: Progress) -> Writer<SpooledTempFile> {
         const HELD_IN_MEMORY: usize = 4 << 20;
-        Writer::resume(SpooledTempFile::new(HELD_IN_MEMORY), format, progress)
+        let mut writer = Writer::new(SpooledTempFile::new(HELD_IN_MEMORY), format);
+        writer.progress = progress;
+        writer
     }
 
     fn copy_to(&mut self, writer: &mut Writer<impl Write>) -> io::Result<()> {

@@ -21,7 +21,7 @@ use crate::board::{parse_size, usual_if_same};
 use crate::error::Result;
 use crate::input::Text;
 use crate::reader::Context;
-use crate::record::{key, outcome_of_lead};
+use crate::record::key;
 use crate::replay::{Replay, refusal};
 use crate::text::quote;
 use crate::{Error, Reason, Record};
@@ -179,18 +179,18 @@ impl Parser for Games {
 fn record(text: &str, line: usize, context: &mut Context) -> Result<Record> {
     let find = |name| tags(text, line).find(|tag| tag.name.eq_ignore_ascii_case(name));
     let value = |name| find(name).map(|tag| tag.value.trim());
-    let mut replay = Replay::new(start(find("GM"), find("TY"), find("BO"))?);
+    let mut replay = Replay::new(start(find("GM"), find("TY"), find("BO"))?, context);
     for Tag { name, value, line } in tags(text, line) {
         if let Some(side) = MOVE_TAGS.iter().position(|tag| name.eq_ignore_ascii_case(tag)) {
             let text = format!("{name}[{value}]");
             let mv = parse_move(value).ok_or_else(|| refusal(&replay.game, &text, "is not a move", line))?;
-            replay.play_as(Side::BOTH[side], mv, &text, line, context)?;
+            replay.play_as(Side::BOTH[side], mv, &text, line)?;
         }
     }
     let [black, white] = ["PB", "PW"].map(|name| value(name).unwrap_or_default());
-    let mut record = replay.into_record(black, white, line, context)?;
+    let mut record = replay.into_record(black, white, line)?;
     // The time of day follows, and older archives give a count of seconds in place of both.
-    record.set_note(
+    record.set_extra(
         key::DATE,
         value("DT").and_then(|date| date.split('_').next()).filter(|day| day.contains(['.', '-'])),
     );
@@ -233,5 +233,5 @@ fn claim_result(text: &str, record: &mut Record) -> Option<(Outcome, Option<Reas
         record.claim_lead(lead as i32);
     }
     // With komi, half a disc wins.
-    Some((outcome_of_lead(lead.abs().ceil().copysign(lead) as i32), reason))
+    Some((Outcome::of_lead(Side::First, lead.abs().ceil().copysign(lead) as i32), reason))
 }

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::input::{Line, Lines};
 use crate::reader::Context;
 use crate::text::quote;
-use crate::{Error, ListLine, Record, replay};
+use crate::{Error, ListLine, Record};
 
 /// Stands for a game without moves, since a blank line is nothing.
 const NO_MOVES: &str = "-";
@@ -76,7 +76,7 @@ impl Parser for Games {
 }
 
 fn play(mut game: Game, Line { number, text }: &Line, context: &mut Context) -> Result<Game> {
-    match replay::play_list(&mut game, &without_move_numbers(text), *number, context)? {
+    match context.play_list(&mut game, &without_move_numbers(text), *number)? {
         Ok(()) => Ok(game),
         Err(error) => Err(Error::at(*number, format!("in {}, {error}", game.rules()))),
     }

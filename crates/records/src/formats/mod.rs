@@ -24,7 +24,7 @@ pub(crate) struct Input {
     pub(crate) source: Source,
     pub(crate) path: Option<PathBuf>,
     /// The format that its name, or the caller, suggests.
-    named: Option<Format>,
+    pub(crate) named: Option<Format>,
     pub(crate) format: Format,
     /// The encoding that its byte-order mark or the caller gives.
     given_encoding: Option<Encoding>,
@@ -53,11 +53,6 @@ impl Input {
             _ => None,
         };
         Ok(Self { source, path, named, format, given_encoding, label })
-    }
-
-    /// The same file, examined again as text in `encoding`.
-    pub(crate) fn in_encoding(&self, encoding: Encoding) -> Result<Self> {
-        Self::examine(self.source.clone(), self.path.clone(), self.named, Some(encoding))
     }
 
     /// Refuses a file that has been taken for a move list only because it is nothing else.

@@ -101,7 +101,7 @@ impl Entry {
         let claim = |record: &Record| self.claimed_result(record).0;
         let mut record =
             context.best_reading(&variants, claim, |variant, context| self.replay(variant, context))?;
-        record.set_note(
+        record.set_extra(
             key::EVENT,
             self.verdict().map(|(_, tournament)| tournament).filter(|name| !name.is_empty()),
         );
@@ -137,19 +137,19 @@ impl Entry {
 
     fn replay(&self, variant: Variant, context: &mut Context) -> Result<Record> {
         let rules = Rules::new(variant, self.size).map_err(|error| Error::at(self.line, error))?;
+        let mut replay = Replay::new(Game::new(rules), context);
         // The judge records any answer, wherever it points.
-        let forfeits: fn(IllegalMove) -> bool = match self.verdict() {
+        replay.forfeits = match self.verdict() {
             Some(_) => {
                 |why| matches!(why, IllegalMove::Forbidden(_) | IllegalMove::Occupied | IllegalMove::OffBoard)
             }
             None => |why| matches!(why, IllegalMove::Forbidden(_) | IllegalMove::Occupied),
         };
-        let mut replay = Replay::with_forfeits(Game::new(rules), forfeits);
         for (line, cell) in &self.moves {
-            replay.play(Move::Place(as_drawn(rules, *cell)), &line.text, line.number, context)?;
+            replay.play(Move::Place(as_drawn(rules, *cell)), &line.text, line.number)?;
         }
         let [first, second] = self.names();
-        replay.into_record(first, second, self.line, context)
+        replay.into_record(first, second, self.line)
     }
 
     fn names(&self) -> [&str; 2] {

@@ -187,16 +187,16 @@ impl Games {
     fn record(&self, game: &Element, contents: &Contents, context: &mut Context) -> Result<Record> {
         let tournament = game.number("tournament").and_then(|id| self.tournaments.get(&id));
         let rule = game.number("rule").or_else(|| tournament?.rule).and_then(|id| self.rules.get(&id));
-        let mut replay = Replay::new(Game::new(variant(rule, game.line, context)?.into()));
+        let mut replay = Replay::new(Game::new(variant(rule, game.line, context)?.into()), context);
         for text in contents.moves.split_whitespace() {
             let mv = if text == PASS { Ok(Move::Pass) } else { text.parse() };
             let mv = mv.map_err(|_| refusal(&replay.game, text, "is not a move", game.line))?;
-            replay.play(mv, text, game.line, context)?;
+            replay.play(mv, text, game.line)?;
         }
         let player = |side| game.number(side).and_then(|id| self.players.get(&id)).map_or("", String::as_str);
-        let mut record = replay.into_record(player("black"), player("white"), game.line, context)?;
-        record.set_note(key::EVENT, tournament.map(|tournament| &*tournament.name));
-        record.set_note(key::DATE, tournament.and_then(|tournament| tournament.date.as_deref()));
+        let mut record = replay.into_record(player("black"), player("white"), game.line)?;
+        record.set_extra(key::EVENT, tournament.map(|tournament| &*tournament.name));
+        record.set_extra(key::DATE, tournament.and_then(|tournament| tournament.date.as_deref()));
         let is_swap2 =
             rule.is_some_and(|rule| rule.name.to_lowercase().replace([' ', '-'], "").contains("swap2"));
         record.set_opening_rule(is_swap2.then_some(OpeningRule::Swap2));

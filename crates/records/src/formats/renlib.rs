@@ -11,8 +11,8 @@ use crate::board::as_drawn;
 use crate::error::{Place, Result};
 use crate::input::Source;
 use crate::reader::Context;
-use crate::replay::{TreeBuilder, check_last_position, cut_variation, refusal};
-use crate::{Encoding, Error, MAX_GAME_BYTES, MAX_NESTING, Record};
+use crate::replay::{TreeBuilder, cut_variation, refusal};
+use crate::{Encoding, Error, MAX_GAME_BYTES, MAX_NESTING, Record, Tree};
 
 const MAGIC: &[u8] = b"\xffRenLib\xff";
 const HEADER_BYTES: usize = 20;
@@ -83,8 +83,8 @@ impl Parser for Library {
         self.read_header()?;
         let rules = context.candidates(&VARIANTS)[0].into();
         let mut record = Record::new(Game::new(rules), "", "");
-        record.set_tree(self.read_tree(TreeBuilder::new(Game::new(rules)), context)?.finish());
-        check_last_position(&record.game, Place::Byte(0), context)?;
+        record.set_tree(self.read_tree(TreeBuilder::new(Game::new(rules), context))?);
+        context.check_last_position(&record.game, Place::Byte(0))?;
         Ok(Some((Place::Byte(0), Ok(record))))
     }
 }
@@ -114,30 +114,27 @@ impl Library {
         }
     }
 
-    fn read_tree(&mut self, mut builder: TreeBuilder, context: &mut Context) -> Result<TreeBuilder> {
+    fn read_tree(&mut self, mut builder: TreeBuilder) -> Result<Tree> {
         // The depth of the parent of each sibling that is still to come. It is unknown below a cut.
         let mut waiting: Vec<Option<usize>> = Vec::new();
         let (mut parent, mut is_first) = (Some(0), true);
         let (mut has_ended_a_line, mut is_unfinished) = (false, false);
         while self.offset + 1 < self.source.length() {
-            let node = self.node(context)?;
+            let node = self.node(builder.context)?;
             if node.flags & HAS_SIBLING != 0 {
                 waiting.push(parent);
             }
             if waiting.len() > MAX_NESTING {
-                return Err(Error::at(
-                    node.place,
-                    format!("variations nest past the limit of {MAX_NESTING}"),
-                ));
+                return Err(Error::too_deep(node.place));
             }
             let is_root = std::mem::take(&mut is_first) && node.cell == NO_CELL;
             if let Some(depth) = parent {
                 builder.back_to(depth);
-                let is_kept = is_root || node.flags & IS_NO_MOVE != 0 || play(&mut builder, &node, context)?;
+                let is_kept = is_root || node.flags & IS_NO_MOVE != 0 || play(&mut builder, &node)?;
                 parent = is_kept.then(|| builder.depth());
             }
             if parent.is_some() {
-                let comment = node.comment(builder.game().rules());
+                let comment = node.comment(builder.game.rules());
                 builder.comment(&comment).map_err(|error| Error::at(node.place, error))?;
             }
             let is_leaf = node.flags & IS_LEAF != 0;
@@ -150,10 +147,10 @@ impl Library {
         }
         // RenLib opens such files, and other programs write them.
         if is_unfinished || self.offset < self.source.length() {
-            context
-                .omit(Error::at(Place::Byte(self.offset), "the library ends early, so lines may be missing"));
+            let place = Place::Byte(self.offset);
+            builder.context.omit(Error::at(place, "the library ends early, so lines may be missing"));
         }
-        Ok(builder)
+        Ok(builder.tree)
     }
 
     fn node(&mut self, context: &mut Context) -> Result<Node> {
@@ -204,11 +201,11 @@ impl Library {
 }
 
 /// Returns whether the move is legal. Authors also place stones to point at cells, and to show fouls.
-fn play(builder: &mut TreeBuilder, node: &Node, context: &mut Context) -> Result<bool> {
-    let mv = node.to_move(builder.game().rules());
-    let played = builder.play(mv, node.place, context)?;
+fn play(builder: &mut TreeBuilder, node: &Node) -> Result<bool> {
+    let mv = node.to_move(builder.game.rules());
+    let played = builder.play(mv, node.place)?;
     if let Err(why) = played {
-        context.omit(cut_variation(&refusal(builder.game(), &mv.to_string(), why, node.place)));
+        builder.context.omit(cut_variation(&refusal(&builder.game, &mv.to_string(), why, node.place)));
     }
     Ok(played.is_ok())
 }

@@ -7,13 +7,13 @@ use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::WINDOWS_1252;
-use hexabang_engine::{Cell, Game, Move, Variant};
+use hexabang_engine::{Cell, Game, Move, Outcome, Side, Variant};
 
 use super::{Found, Input, Parser};
 use crate::error::{Place, Result, naming};
 use crate::input::Source;
 use crate::reader::Context;
-use crate::record::{key, outcome_of_lead};
+use crate::record::key;
 use crate::replay::{Replay, refusal};
 use crate::{Encoding, Error, Record};
 
@@ -115,7 +115,7 @@ impl Games {
     }
 
     fn record(&self, bytes: &[u8; GAME_BYTES], start: u64, context: &mut Context) -> Result<Record> {
-        let mut replay = Replay::new(Game::new(Variant::Othello.into()));
+        let mut replay = Replay::new(Game::new(Variant::Othello.into()), context);
         let codes = (start + MOVES as u64..).zip(&bytes[MOVES..]).filter(|&(_, &code)| code != 0);
         for (offset, &code) in codes {
             let (row, column, place) = (i32::from(code / 10), i32::from(code % 10), Place::Byte(offset));
@@ -123,22 +123,22 @@ impl Games {
                 return Err(refusal(&replay.game, &code.to_string(), "is not a cell", place));
             }
             let mv = Move::Place(Cell::new(column - 1, row - 1));
-            replay.play(mv, &mv.to_string(), place, context)?;
+            replay.play(mv, &mv.to_string(), place)?;
         }
         let name = |names: &[String], kind, offset| {
             let number = number_at(bytes, offset);
             names.get(usize::from(number)).cloned().unwrap_or_else(|| format!("{kind} {number}"))
         };
         let [black, white] = PLAYERS.map(|offset| name(&self.players, "player", offset));
-        let mut record = replay.into_record(&black, &white, Place::Byte(start), context)?;
-        record.set_note(key::EVENT, Some(&name(&self.tournaments, "tournament", TOURNAMENT)));
-        record.set_note(key::DATE, (self.year != 0).then(|| self.year.to_string()).as_deref());
+        let mut record = replay.into_record(&black, &white, Place::Byte(start))?;
+        record.set_extra(key::EVENT, Some(name(&self.tournaments, "tournament", TOURNAMENT)));
+        record.set_extra(key::DATE, (self.year != 0).then(|| self.year.to_string()));
         let (discs, place) = (i32::from(bytes[BLACK_DISCS]), Place::Byte(start + BLACK_DISCS as u64));
         if discs > CELLS {
             return Err(Error::at(place, format!("black cannot have {discs} discs")));
         }
         record.claim_discs([discs, CELLS - discs]);
-        Ok(context.settle(record, (Some(outcome_of_lead(2 * discs - CELLS)), None), place))
+        Ok(context.settle(record, (Some(Outcome::of_lead(Side::First, 2 * discs - CELLS)), None), place))
     }
 }
 

@@ -67,16 +67,11 @@ impl fmt::Display for Encoding {
 }
 
 /// Where bytes do not fit an encoding. It reads like `line 2: the text is not UTF-8`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[error("{}", Error::at(*place, format!("the text is not {encoding}")))]
 pub struct Undecodable {
     place: Place,
     encoding: Encoding,
-}
-
-impl fmt::Display for Undecodable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Error::at(self.place, format!("the text is not {}", self.encoding)).fmt(f)
-    }
 }
 
 /// The usual names, for a message.

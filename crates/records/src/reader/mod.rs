@@ -4,7 +4,7 @@ mod context;
 
 use std::fmt;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub(crate) use context::Context;
 use hexabang_engine::{Rules, Variant};
@@ -51,7 +51,10 @@ impl Reader {
     pub fn open(path: impl AsRef<Path>, rules: Option<Rules>) -> Result<Self> {
         let (path, named) = (path.as_ref(), Format::from_path(&path).ok());
         let limit = named.map_or(MAX_FILE_BYTES as u64, Format::max_file_bytes);
-        naming(path, || Self::detect(Source::open_within(path, limit)?, Some(path.into()), named, rules))
+        let input = naming(path, || {
+            Input::examine(Source::open_within(path, limit)?, Some(path.into()), named, None)
+        })?;
+        Ok(Self::new(input, rules))
     }
 
     /// Reads the bytes of a file. Without a `format`, and for `.txt`, which people call anything, the
@@ -61,22 +64,13 @@ impl Reader {
         format: Option<Format>,
         rules: Option<Rules>,
     ) -> Result<Self> {
-        Self::detect(Source::from_bytes(bytes.into())?, None, format, rules)
+        Ok(Self::new(Input::examine(Source::from_bytes(bytes.into())?, None, format, None)?, rules))
     }
 
     /// Like [`Reader::from_bytes`], after reading `stream` to its end or past [`MAX_FILE_BYTES`].
     #[doc(hidden)]
     pub fn from_stream(stream: impl Read, format: Option<Format>, rules: Option<Rules>) -> Result<Self> {
-        Self::detect(Source::from_stream(stream)?, None, format, rules)
-    }
-
-    fn detect(
-        source: Source,
-        path: Option<PathBuf>,
-        named: Option<Format>,
-        rules: Option<Rules>,
-    ) -> Result<Self> {
-        Ok(Self::new(Input::examine(source, path, named, None)?, rules))
+        Ok(Self::new(Input::examine(Source::from_stream(stream)?, None, format, None)?, rules))
     }
 
     fn new(input: Input, rules: Option<Rules>) -> Self {
@@ -95,7 +89,8 @@ impl Reader {
     /// a byte-order mark. Text with none of the three is UTF-8.
     pub fn with_encoding(mut self, encoding: Option<Encoding>) -> Result<Self> {
         if let Some(encoding) = encoding {
-            self.input = self.input.in_encoding(encoding)?;
+            self.input =
+                Input::examine(self.input.source, self.input.path, self.input.named, Some(encoding))?;
         }
         Ok(self.restarted())
     }
@@ -124,11 +119,6 @@ impl Reader {
 
     pub(crate) fn restarted(&self) -> Self {
         self.again(self.context.given)
-    }
-
-    /// The format that the file is read in.
-    pub(crate) fn format(&self) -> Format {
-        self.input.format
     }
 
     /// How many bad games have been skipped so far.
@@ -226,7 +216,7 @@ impl Iterator for Reader {
 impl fmt::Debug for Reader {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Reader")
-            .field("format", &self.format())
+            .field("format", &self.input.format)
             .field("count", &self.count)
             .finish_non_exhaustive()
     }

@@ -4,106 +4,62 @@
 
 use super::super::{bits::Bits, board::Board, shape::Shape};
 
-/// What each feature of a move adds to its rank.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Weights {
-    /// For each threat of the mover on an upper cell and on a lower one, unless it sits on the opponent's.
-    pub(super) threats: [i32; 2],
-    /// The same again for those that have no opposing threat anywhere below.
-    pub(super) clear_threats: [i32; 2],
-    pub(super) any_lower_threat: i32,
-    pub(super) forces_reply: i32,
-    /// For each column that the opponent cannot play without losing.
-    pub(super) frozen_column: i32,
-    pub(super) each_reply: i32,
-    /// Playing under an own threat, which lets the opponent block it.
-    pub(super) wastes_threat: i32,
-    /// For each open window through the cell, and again if it already holds a stone.
-    pub(super) builds: [i32; 2],
-    /// For each of the opponent's open windows through the cell that holds one stone, and again for two.
-    pub(super) blocks: [i32; 2],
-    /// For each half-full own window through the cell above, which the opponent may now take.
-    pub(super) exposes: i32,
-    pub(super) upper_cell: i32,
-    pub(super) top_cell: i32,
-    pub(super) centrality: i32,
-    /// The table has a lower bound for the move, or an upper bound, that falls short of deciding.
-    pub(super) known: [i32; 2],
+/// Defines [`Weights`] from a line for each feature, with its value in each place of the [`Table`].
+macro_rules! weights {
+    ($($(#[$doc:meta])* $name:ident: $values:expr,)*) => {
+        /// What each feature of a move adds to its rank.
+        #[derive(Clone, Copy)]
+        pub(super) struct Weights {
+            $($(#[$doc])* pub(super) $name: i32,)*
+        }
+
+        impl Weights {
+            const fn at(place: usize) -> Weights {
+                Weights { $($name: $values[place],)* }
+            }
+
+            #[cfg(feature = "train")]
+            pub(super) fn each(&mut self) -> Vec<(&'static str, &mut i32)> {
+                vec![$((stringify!($name), &mut self.$name),)*]
+            }
+        }
+    };
 }
 
-/// By the parity of the empty cells, then by whether the mover has to win or only to hold on.
-pub(super) type Table = [[Weights; 2]; 2];
+weights! {
+    /// For each threat of the mover on an upper cell and on a lower one, unless it sits on the opponent's.
+    upper_threat: [54, 77, 42, 48],
+    lower_threat: [55, 18, -2, 81],
+    /// The same again for those that have no opposing threat anywhere below.
+    clear_upper_threat: [4, 29, 26, 53],
+    clear_lower_threat: [-1, 22, 32, 3],
+    any_lower_threat: [101, 20, 1, 19],
+    forces_reply: [42, 77, 39, 64],
+    /// For each column that the opponent cannot play without losing.
+    frozen_column: [32, 67, 76, 59],
+    each_reply: [-38, -32, -37, -19],
+    /// Playing under an own threat, which lets the opponent block it.
+    wastes_threat: [-113, -151, 3, -37],
+    /// For each open window through the cell, and again if it already holds a stone.
+    open_window: [13, 4, 14, 16],
+    started_window: [5, 25, 11, 10],
+    /// For each of the opponent's open windows through the cell that holds one stone, and again for two.
+    blocks_one: [22, 0, 23, 8],
+    blocks_two: [10, 11, 17, 7],
+    /// For each half-full own window through the cell above, which the opponent may now take.
+    exposes: [-10, -14, -13, -24],
+    upper_cell: [8, 19, 17, 23],
+    top_cell: [18, 21, 30, 15],
+    centrality: [16, 5, 17, 4],
+    /// The table has a lower bound for the move, or an upper bound, that falls short of deciding.
+    known_lower: [-8, 43, -21, 48],
+    known_upper: [0, 70, 42, -21],
+}
 
-pub(super) const WEIGHTS: Table = [
-    [
-        Weights {
-            threats: [54, 55],
-            clear_threats: [4, -1],
-            any_lower_threat: 101,
-            forces_reply: 42,
-            frozen_column: 32,
-            each_reply: -38,
-            wastes_threat: -113,
-            builds: [13, 5],
-            blocks: [22, 10],
-            exposes: -10,
-            upper_cell: 8,
-            top_cell: 18,
-            centrality: 16,
-            known: [-8, 0],
-        },
-        Weights {
-            threats: [77, 18],
-            clear_threats: [29, 22],
-            any_lower_threat: 20,
-            forces_reply: 77,
-            frozen_column: 67,
-            each_reply: -32,
-            wastes_threat: -151,
-            builds: [4, 25],
-            blocks: [0, 11],
-            exposes: -14,
-            upper_cell: 19,
-            top_cell: 21,
-            centrality: 5,
-            known: [43, 70],
-        },
-    ],
-    [
-        Weights {
-            threats: [42, -2],
-            clear_threats: [26, 32],
-            any_lower_threat: 1,
-            forces_reply: 39,
-            frozen_column: 76,
-            each_reply: -37,
-            wastes_threat: 3,
-            builds: [14, 11],
-            blocks: [23, 17],
-            exposes: -13,
-            upper_cell: 17,
-            top_cell: 30,
-            centrality: 17,
-            known: [-21, 42],
-        },
-        Weights {
-            threats: [48, 81],
-            clear_threats: [53, 3],
-            any_lower_threat: 19,
-            forces_reply: 64,
-            frozen_column: 59,
-            each_reply: -19,
-            wastes_threat: -37,
-            builds: [16, 10],
-            blocks: [8, 7],
-            exposes: -24,
-            upper_cell: 23,
-            top_cell: 15,
-            centrality: 4,
-            known: [48, -21],
-        },
-    ],
-];
+/// With an even number of empty cells, for a mover who has only to hold on and one who has to win; then with an odd.
+pub(super) type Table = [Weights; 4];
+
+pub(super) const WEIGHTS: Table = [Weights::at(0), Weights::at(1), Weights::at(2), Weights::at(3)];
 
 impl Weights {
     pub(super) fn of(empties: i32, target: i32) -> &'static Weights {
@@ -111,7 +67,7 @@ impl Weights {
         let table = super::tune::ON_TRIAL.get();
         #[cfg(not(feature = "train"))]
         let table = &WEIGHTS;
-        &table[empties as usize % 2][usize::from(target > 0)]
+        &table[empties as usize % 2 * 2 + usize::from(target > 0)]
     }
 
     /// The rank of filling `cell`, which leads to `child` and its `replies`.
@@ -137,11 +93,12 @@ impl Weights {
     fn rank_threats<B: Bits>(&self, shape: &Shape<B>, board: &Board<B>, child: &Board<B>) -> i32 {
         let playable = child.playable(shape);
         let lasting = child.their_threats & !playable & !(board.their_threats << 1);
-        let by_row = |threats: B, [upper, lower]: [i32; 2]| {
+        let clear = lasting & shape.up_to(board.their_threats);
+        let by_row = |threats: B, upper: i32, lower: i32| {
             upper * (threats & shape.upper).count() + lower * (threats & !shape.upper).count()
         };
-        by_row(lasting, self.threats)
-            + by_row(lasting & shape.up_to(board.their_threats), self.clear_threats)
+        by_row(lasting, self.upper_threat, self.lower_threat)
+            + by_row(clear, self.clear_upper_threat, self.clear_lower_threat)
             + self.any_lower_threat * i32::from((lasting & !shape.upper).any())
             + self.forces_reply * i32::from((child.their_threats & playable).any())
             + self.frozen_column * (lasting & playable << 1).count()
@@ -155,10 +112,10 @@ impl Weights {
             let through = cell.at_least_one(step);
             let own_open = (shape.cells & !their).fours(step);
             let their_open = (shape.cells & !own).fours(step);
-            rank += self.builds[0] * (through & own_open).count()
-                + self.builds[1] * (through & own_open & own.at_least_one(step)).count()
-                + self.blocks[0] * (through & their_open & their.at_least_one(step)).count()
-                + self.blocks[1] * (through & their_open & their.at_least_two(step)).count()
+            rank += self.open_window * (through & own_open).count()
+                + self.started_window * (through & own_open & own.at_least_one(step)).count()
+                + self.blocks_one * (through & their_open & their.at_least_one(step)).count()
+                + self.blocks_two * (through & their_open & their.at_least_two(step)).count()
                 + self.exposes * (through << 1 & own_open & own.at_least_two(step)).count();
         }
         rank

@@ -12,7 +12,7 @@ use std::{
 };
 
 use super::super::bits::Bits;
-use crate::search::pages::prefetch;
+use crate::search::{pages::prefetch, table};
 
 /// Positions with no more empty cells than this use the small part.
 const NEAR_END_EMPTIES: i32 = 18;
@@ -69,7 +69,7 @@ impl Slot<'_> {
     /// The scores that the position may have.
     #[inline(always)]
     pub(super) fn read(&self) -> RangeInclusive<i32> {
-        let [kept, newer] = self.bucket.each_ref().map(|entry| self.own_data(load(entry)));
+        let [kept, newer] = self.bucket.each_ref().map(|entry| self.own_data(table::read(entry)));
         let data = if kept != 0 { kept } else { newer };
         bound(data, 0) - UNBOUNDED..=UNBOUNDED - bound(data, BOUND_BITS)
     }
@@ -81,7 +81,7 @@ impl Slot<'_> {
         let lower = (UNBOUNDED + scores.start().max(known.start())) as u64;
         let upper = (UNBOUNDED - scores.end().min(known.end())) as u64;
         let [kept, newer] = self.bucket;
-        let (rival_hash, rival) = load(kept);
+        let (rival_hash, rival) = table::read(kept);
         let (work, rival_work) = (u64::from((nodes | 1).ilog2()), rival >> WORK_SHIFT & 63);
         let data = |work: u64| self.check << CHECK_SHIFT | work << WORK_SHIFT | upper << BOUND_BITS | lower;
         if rival_hash == self.hash {
@@ -105,13 +105,6 @@ impl Slot<'_> {
 #[inline(always)]
 fn bound(data: u64, shift: u32) -> i32 {
     (data >> shift) as i32 & ((1 << BOUND_BITS) - 1)
-}
-
-/// The hash and the data.
-#[inline(always)]
-fn load([sealed, data]: &Entry) -> (u64, u64) {
-    let data = data.load(Relaxed);
-    (sealed.load(Relaxed) ^ data, data)
 }
 
 #[inline(always)]

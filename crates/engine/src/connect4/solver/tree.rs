@@ -158,8 +158,8 @@ impl<'a, B: Bits> Tree<'a, B> {
             let column = self.shape.column_of(cell);
             let rank = children.ranks[column]
                 + weights.centrality * self.shape.centrality(column)
-                + weights.known[0] * i32::from(least > -UNBOUNDED)
-                + weights.known[1] * i32::from(most < UNBOUNDED);
+                + weights.known_lower * i32::from(least > -UNBOUNDED)
+                + weights.known_upper * i32::from(most < UNBOUNDED);
             insert_by_rank(candidates, Candidate { rank, cell, slot });
         }
         best

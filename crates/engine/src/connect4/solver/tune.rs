@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::order::{Table, WEIGHTS, Weights};
+use super::order::{Table, WEIGHTS};
 use crate::{Game, SearchOptions};
 
 thread_local! {
@@ -22,7 +22,7 @@ impl Ordering {
 
     /// Every number in it.
     pub fn numbers_mut(&mut self) -> impl Iterator<Item = &mut i32> {
-        self.0.as_flattened_mut().iter_mut().flat_map(numbers_of)
+        self.0.iter_mut().flat_map(|weights| weights.each()).map(|(_, number)| number)
     }
 
     /// The nodes that solving each of `games` takes, with one thread and no book. Each call keeps a few hundred
@@ -39,28 +39,11 @@ impl Ordering {
 
 impl std::fmt::Display for Ordering {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "pub(super) const WEIGHTS: Table = {:?};", self.0)
+        let mut table = self.0;
+        let columns = table.each_mut().map(|weights| weights.each());
+        for (row, (name, _)) in columns[0].iter().enumerate() {
+            writeln!(f, "{name}: {:?},", columns.each_ref().map(|column| *column[row].1))?;
+        }
+        Ok(())
     }
-}
-
-fn numbers_of(weights: &mut Weights) -> impl Iterator<Item = &mut i32> {
-    let Weights {
-        threats,
-        clear_threats,
-        any_lower_threat,
-        forces_reply,
-        frozen_column,
-        each_reply,
-        wastes_threat,
-        builds,
-        blocks,
-        exposes,
-        upper_cell,
-        top_cell,
-        centrality,
-        known,
-    } = weights;
-    let of_threats = [any_lower_threat, forces_reply, frozen_column, wastes_threat];
-    let others = [each_reply, exposes, upper_cell, top_cell, centrality];
-    [threats, clear_threats, builds, blocks, known].into_iter().flatten().chain(of_threats).chain(others)
 }

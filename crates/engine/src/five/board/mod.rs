@@ -55,7 +55,7 @@ struct News {
 }
 
 /// The small state of a position, which is copied rather than undone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Frame {
     hash: u64,
     /// The cell of the move that led here, unless this is the root or follows a pass.

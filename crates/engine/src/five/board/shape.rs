@@ -108,8 +108,9 @@ fn with_a_stone(view: usize) -> impl Iterator<Item = usize> {
 }
 
 /// What a stone on a cell would threaten on all its lines together, weakest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub(crate) enum Threat {
+    #[default]
     None,
     /// A foul for certain.
     Forbidden,

@@ -15,7 +15,7 @@ use crate::board::set_up;
 use crate::error::Result;
 use crate::reader::Context;
 use crate::text::quote;
-use crate::{Error, Record, replay};
+use crate::{Error, Record};
 
 const VERSION: u64 = 1;
 
@@ -60,7 +60,7 @@ impl Serialize for Record {
 
 impl<'de> Deserialize<'de> for Record {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let keys = Keys::new(Map::deserialize(deserializer)?, 1);
+        let keys = Keys { map: Map::deserialize(deserializer)?, line: 1 };
         keys.into_record(&mut Context::new(None, 0)).map_err(|error| match error {
             Error::Invalid { cause, .. } => serde::de::Error::custom(cause),
             other => serde::de::Error::custom(other),
@@ -77,8 +77,8 @@ impl Record {
 
     /// Reads what [`Record::to_json`] writes.
     pub fn from_json(line: &str) -> Result<Self> {
-        let keys = serde_json::from_str(line).map_err(|error| syntax(&error, 1))?;
-        Keys::new(keys, 1).into_record(&mut Context::new(None, line.len() as u64))
+        let map = serde_json::from_str(line).map_err(|error| syntax(&error, 1))?;
+        Keys { map, line: 1 }.into_record(&mut Context::new(None, line.len() as u64))
     }
 }
 
@@ -99,10 +99,6 @@ struct Keys {
 }
 
 impl Keys {
-    fn new(map: Map<String, Value>, line: usize) -> Self {
-        Self { map, line }
-    }
-
     fn wrong(&self, cause: impl ToString) -> Error {
         Error::at(self.line, cause)
     }
@@ -147,9 +143,9 @@ impl Keys {
             let text = mv.as_str().map_or_else(|| mv.to_string(), |text| text.trim().to_owned());
             let refusal = |why: &dyn Display| self.wrong(format!("move {number}, {}, {why}", quote(&text)));
             let mv = text.parse().map_err(|_| refusal(&"is not a move"))?;
-            replay::play(&mut game, mv, self.line.into(), context)?.map_err(|why| refusal(&why))?;
+            context.play(&mut game, mv, self.line.into())?.map_err(|why| refusal(&why))?;
         }
-        replay::check_last_position(&game, self.line.into(), context)?;
+        context.check_last_position(&game, self.line.into())?;
         Ok(game)
     }
 
@@ -157,10 +153,9 @@ impl Keys {
         let rules = self.parsed("game")?.ok_or_else(|| self.wrong("`game` is missing"))?;
         match (self.text("board")?, self.parsed::<Side>("turn")?) {
             (None, None) => Ok(Game::new(rules)),
-            (Some(board), Some(turn)) => {
-                replay::count_diagram(Game::from_diagram(rules, &board, turn), self.line, context)?
-                    .map_err(|error| self.wrong(format!("`board`: {error}")))
-            }
+            (Some(board), Some(turn)) => context
+                .count_diagram(Game::from_diagram(rules, &board, turn), self.line)?
+                .map_err(|error| self.wrong(format!("`board`: {error}"))),
             _ => Err(self.wrong("`board` and `turn` go together")),
         }
     }

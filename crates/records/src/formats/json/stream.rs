@@ -35,14 +35,14 @@ impl Parser for Games {
                 format!("the record has more than the limit of {MAX_VALUES} values"),
             ));
         }
-        let keys = serde_json::from_str(&object).map_err(|error| match error {
+        let map = serde_json::from_str(&object).map_err(|error| match error {
             _ if error.is_eof() => Error::at(line, "the record is cut short"),
             _ if error.line() > 1 && object.starts_with("{\"") => {
                 Error::at(line, "the record is cut short, or not JSON")
             }
             _ => syntax(&error, line),
         })?;
-        Ok(Some((line.into(), Keys::new(keys, line).into_record(context))))
+        Ok(Some((line.into(), Keys { map, line }.into_record(context))))
     }
 }
 

@@ -54,7 +54,7 @@ pub(super) fn read(value: Value, start: Game, line: usize, context: &mut Context
         return Err(wrong(&"`moves`, `parents` and `comments` are not of the same nodes"));
     }
     let comment = |node| comments.get(&node).map_or("", String::as_str);
-    let mut builder = TreeBuilder::new(start);
+    let mut builder = TreeBuilder::new(start, context);
     builder.comment(comment(0)).map_err(|error| wrong(&error))?;
     // The number and the depth of each node from the root to the last one.
     let mut path = vec![(0, 0)];
@@ -64,13 +64,13 @@ pub(super) fn read(value: Value, start: Game, line: usize, context: &mut Context
             path.last().ok_or_else(|| wrong(&format!("node {node} does not follow its parent")))?;
         builder.back_to(depth);
         let played = match text.trim().parse() {
-            Ok(mv) => builder.play(mv, line.into(), context)?.map_err(|why| why.to_string()),
+            Ok(mv) => builder.play(mv, line.into())?.map_err(|why| why.to_string()),
             Err(_) => Err("is not a move".to_owned()),
         };
         played
-            .map_err(|why| refusal(builder.game(), text, format!("{why} (node {node} of `{KEY}`)"), line))?;
+            .map_err(|why| refusal(&builder.game, text, format!("{why} (node {node} of `{KEY}`)"), line))?;
         builder.comment(comment(node)).map_err(|error| wrong(&error))?;
         path.push((node, builder.depth()));
     }
-    Ok(builder.finish())
+    Ok(builder.tree)
 }

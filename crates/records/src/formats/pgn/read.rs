@@ -12,8 +12,7 @@ use crate::formats::list::strip_move_number;
 use crate::formats::{Found, Parser};
 use crate::input::{Line, Lines};
 use crate::reader::Context;
-use crate::record::outcome_of_lead;
-use crate::replay::{self, Replay, refusal};
+use crate::replay::{Replay, refusal};
 use crate::text::quote;
 use crate::{Error, Reason, Record};
 
@@ -144,19 +143,20 @@ impl Entry {
     }
 
     fn record(&self, line: usize, context: &mut Context) -> Result<Record> {
-        let mut replay = Replay::new(self.start(line, context)?);
+        let mut replay = Replay::new(self.start(line, context)?, context);
         for (line, word) in &self.words {
-            play(&mut replay, word, *line, context)?;
+            play(&mut replay, word, *line)?;
         }
         let name = |tag| self.tag(tag).filter(|&name| name != "?").unwrap_or_default();
-        let mut record = replay.into_record(name("black"), name("white"), line, context)?;
-        NOTES.into_iter().for_each(|key| record.set_note(key, self.tag(key)));
+        let mut record = replay.into_record(name("black"), name("white"), line)?;
+        NOTES.into_iter().for_each(|key| record.set_extra(key, self.tag(key)));
         record.set_prescribed_moves(self.tag("prescribed").and_then(|count| count.parse().ok()).unwrap_or(0));
         let score = self.tag("result").and_then(parse_score).or_else(|| parse_score(self.ending.as_ref()?));
         if let Some(discs) = score.filter(|[black, white]| black + white > 1) {
             record.claim_discs(discs);
         }
-        let result: Option<Outcome> = score.map(|[black, white]| outcome_of_lead(black - white));
+        let result: Option<Outcome> =
+            score.map(|[black, white]| Outcome::of_lead(Side::First, black - white));
         Ok(context.settle(record, (result, self.tag("termination").and_then(Reason::from_phrase)), line))
     }
 
@@ -177,14 +177,14 @@ impl Entry {
     }
 }
 
-fn play(replay: &mut Replay, word: &str, line: usize, context: &mut Context) -> Result<()> {
+fn play(replay: &mut Replay, word: &str, line: usize) -> Result<()> {
     let word = strip_move_number(word).trim_end_matches(['!', '?']);
     if word.is_empty() || word.starts_with('$') {
         Ok(())
     } else if PASSES.iter().any(|pass| word.eq_ignore_ascii_case(pass)) {
-        replay.play(Move::Pass, word, line, context)
+        replay.play(Move::Pass, word, line)
     } else {
-        let played = replay::play_list(&mut replay.game, word, line, context)?;
+        let played = replay.context.play_list(&mut replay.game, word, line)?;
         played.map_err(|error| refusal(&replay.game, &error.text, error.reason, line))
     }
 }

@@ -42,9 +42,7 @@ impl Asides {
                 _ if self.in_comment => self.in_comment = symbol != '}',
                 ';' => break,
                 '{' => self.in_comment = true,
-                '(' if self.variations == MAX_NESTING => {
-                    return Err(Error::at(line, format!("variations nest past the limit of {MAX_NESTING}")));
-                }
+                '(' if self.variations == MAX_NESTING => return Err(Error::too_deep(line)),
                 '(' => self.variations += 1,
                 ')' if was_open => self.variations -= 1,
                 _ if was_open => {}

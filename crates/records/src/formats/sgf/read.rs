@@ -43,7 +43,7 @@ fn record(tree: &GameTree, context: &mut Context) -> Result<Record> {
         |record| claim(record).0,
         |variant, context| main_line(tree, variant, context),
     )?;
-    NOTES.iter().for_each(|(key, name)| record.set_note(key, tree.text(name)));
+    NOTES.iter().for_each(|(key, name)| record.set_extra(key, tree.text(name)));
     record.set_prescribed_moves(prescribed_moves(tree));
     let is_annotated =
         |token: &Token| matches!(token, Token::Open | Token::Property(Property { name: COMMENT, .. }));
@@ -65,31 +65,28 @@ fn prescribed_moves(tree: &GameTree) -> usize {
 }
 
 fn main_line(tree: &GameTree, variant: Variant, context: &mut Context) -> Result<Record> {
-    let mut replay = Replay::new(rules::start(tree, rules::rules(tree, variant, context.given)?, context)?);
+    let mut replay =
+        Replay::new(rules::start(tree, rules::rules(tree, variant, context.given)?, context)?, context);
     let mut resigned = None;
     for property in tree.main_line().skip_while(|property| side_of(variant, property.name).is_none()) {
         match side_of(variant, property.name) {
             Some(side) if property.is_resignation() => resigned = Some(side),
-            Some(side) => replay.play_as(
-                side,
-                property.to_move(&replay.game)?,
-                &property.text(),
-                property.line,
-                context,
-            )?,
+            Some(side) => {
+                replay.play_as(side, property.to_move(&replay.game)?, &property.text(), property.line)?
+            }
             None if SETUP.contains(&property.name) => return Err(Error::at(property.line, LATE_SETUP)),
             None => {}
         }
     }
     let name = |side| tree.text(&format!("P{}", colour(variant, side))).unwrap_or_default();
-    let record = replay.into_record(name(Side::First), name(Side::Second), tree.line, context)?;
+    let record = replay.into_record(name(Side::First), name(Side::Second), tree.line)?;
     Ok(record.or_claimed(resigned.map(|side| Outcome::Win(!side)), Some(Reason::Resign)))
 }
 
 /// The main line has been checked. A variation that breaks the rules is kept up to that point, since
 /// players write such lines to show a foul.
 fn variations(tree: &GameTree, start: Game, context: &mut Context) -> Result<Tree> {
-    let mut builder = TreeBuilder::new(start);
+    let mut builder = TreeBuilder::new(start, context);
     // The depth at which each open variation began, and how many were open where one was cut.
     let (mut forks, mut cut) = (Vec::new(), None);
     let mut is_main_line = true;
@@ -102,24 +99,24 @@ fn variations(tree: &GameTree, start: Game, context: &mut Context) -> Result<Tre
                 is_main_line = false;
             }
             Token::Property(_) if cut.is_some() => {}
-            Token::Property(property) => match add(&mut builder, property, context)? {
+            Token::Property(property) => match add(&mut builder, property)? {
                 // That is the setup, or the foul or the passes that ended the game.
                 Err(_) if is_main_line => {}
                 Err(error) => {
-                    context.omit(cut_variation(&error));
+                    builder.context.omit(cut_variation(&error));
                     cut = Some(forks.len());
                 }
                 Ok(()) => {}
             },
         }
     }
-    Ok(builder.finish())
+    Ok(builder.tree)
 }
 
 /// The inner error is why the property has no place in the tree.
-fn add(builder: &mut TreeBuilder, property: &Property, context: &mut Context) -> Result<Result<()>> {
+fn add(builder: &mut TreeBuilder, property: &Property) -> Result<Result<()>> {
     let Property { name, ref value, line } = *property;
-    let side = match side_of(builder.game().rules().variant(), name) {
+    let side = match side_of(builder.game.rules().variant(), name) {
         Some(side) if !property.is_resignation() => side,
         _ if name == COMMENT => {
             return builder.comment(value).map(Ok).map_err(|error| Error::at(line, error));
@@ -127,14 +124,14 @@ fn add(builder: &mut TreeBuilder, property: &Property, context: &mut Context) ->
         _ if SETUP.contains(&name) => return Ok(Err(Error::at(line, LATE_SETUP))),
         _ => return Ok(Ok(())),
     };
-    let played = match property.to_move(builder.game()) {
-        Ok(mv) if side == mover(builder.game(), mv) => {
-            builder.play(mv, line.into(), context)?.map_err(|why| why.to_string())
+    let played = match property.to_move(&builder.game) {
+        Ok(mv) if side == mover(&builder.game, mv) => {
+            builder.play(mv, line.into())?.map_err(|why| why.to_string())
         }
         Ok(_) => Err("is out of turn".to_owned()),
         Err(error) => return Ok(Err(error)),
     };
-    Ok(played.map_err(|why| refusal(builder.game(), &property.text(), why, line)))
+    Ok(played.map_err(|why| refusal(&builder.game, &property.text(), why, line)))
 }
 
 impl Property {

@@ -10,7 +10,7 @@ use crate::Error;
 use crate::board::{parse_size, usual_if_same};
 use crate::error::Result;
 use crate::reader::Context;
-use crate::replay::{WORK_PER_STONE, count_diagram};
+use crate::replay::WORK_PER_STONE;
 use crate::rule_names::{self, FIVE_IN_A_ROW};
 use crate::text::quote;
 
@@ -95,6 +95,6 @@ pub(super) fn start(tree: &GameTree, rules: Rules, context: &mut Context) -> Res
     if listed == 0 && turn == Side::First {
         return Ok(Game::new(rules));
     }
-    let start = count_diagram(Game::from_stones(rules, stones, turn), tree.line, context)?;
+    let start = context.count_diagram(Game::from_stones(rules, stones, turn), tree.line)?;
     start.map(usual_if_same).map_err(|error| Error::at(tree.line, error))
 }

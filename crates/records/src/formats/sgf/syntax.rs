@@ -93,9 +93,7 @@ impl Scanner<'_> {
             self.tokens.append(&mut self.comments);
             match self.text.next_char()? {
                 None => return Err(Error::at(first_line, "this game's `(` is never closed")),
-                Some('(') if depth == MAX_NESTING => {
-                    return Err(self.wrong(format!("variations nest past the limit of {MAX_NESTING}")));
-                }
+                Some('(') if depth == MAX_NESTING => return Err(Error::too_deep(self.text.line())),
                 Some(')') if depth == 1 => return Ok(()),
                 Some('(') => {
                     depth += 1;
