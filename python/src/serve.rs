@@ -11,7 +11,7 @@ use std::{
 
 use hexabang_engine::{self as engine, Move, Rules, SearchOptions, Searcher, Variant};
 use hexabang_protocol::{Choice, ErrorCode, Refusal};
-use hexabang_server::{Backend, ChoiceFuture, Config};
+use hexabang_server::{Backend, ChoiceFuture, Config, Limits};
 use pyo3::{
     exceptions::{PyException, PyOSError},
     prelude::*,
@@ -95,9 +95,9 @@ pub(crate) fn serve(
     let is_offered = |&variant: &Variant| games.iter().any(|offer| offer.rules.variant() == variant);
     let variants = Variant::ALL.iter().copied().filter(is_offered).collect();
     let (questions, mut asked) = mpsc::channel();
-    let mut config = Config::default();
-    config.limits.max_searches = 1;
-    config.backend = Some(Arc::new(Function { name, variants, games, questions, turn: Arc::default() }));
+    let backend = Arc::new(Function { name, variants, games, questions, turn: Arc::default() });
+    let limits = Limits { max_searches: 1, ..Limits::default() };
+    let config = Config { limits, backend: Some(backend), ..Config::default() };
 
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
     let hosts: Vec<_> = address.to_socket_addrs()?.map(|socket| socket.ip()).collect();

@@ -77,8 +77,7 @@ fn a_panic_or_an_illegal_move_in_a_search_costs_that_request_alone() {
     let runtime = tokio::runtime::Runtime::new().unwrap();
     let listeners = runtime.block_on(async { hexabang_server::listen(&[], 0).unwrap() });
     let address = listeners[0].local_addr().unwrap();
-    let mut config = Config::default();
-    config.backend = Some(Arc::new(Erratic));
+    let mut config = Config { backend: Some(Arc::new(Erratic)), ..Config::default() };
     (config.limits.max_searches, config.limits.max_queue) = (1, 0);
     runtime.spawn(hexabang_server::run(listeners, config, std::future::pending()));
 

@@ -1,71 +1,39 @@
-//! Why a match could not be played.
+//! Why a match, a league or an entrant cannot go on.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use hexabang_players::Fault;
 use hexabang_view::printable;
 
-/// Why a match could not start or go on. The games already in its folder are safe.
+/// Whatever the error, the games already in a folder are safe.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
-    /// The settings do not make a match.
+    /// What was asked for makes no sense, or does not fit the folder.
     #[error("{0}")]
     Settings(String),
-    /// The folder belongs to a match with other settings.
-    #[error("{} holds a match with different settings: {differences}", shown(.folder))]
-    OtherMatch {
-        /// The results folder.
-        folder: PathBuf,
-        /// Each setting that differs, with both of its values.
-        differences: String,
-    },
-    /// The folder is locked.
-    #[error("another match is running in {}", shown(.0))]
-    InUse(PathBuf),
     /// A player could not be started, which is never counted as a lost game.
     #[error("{name} cannot play: {fault}")]
-    Unavailable {
-        /// The player's name in the match.
-        name: String,
-        /// What went wrong, with the dialogue.
-        fault: Fault,
-    },
-    /// A file does not hold what it should.
-    #[error("{}: {}", shown(.path), printable(.cause))]
-    Invalid {
-        /// The file.
-        path: PathBuf,
-        /// What is wrong, and on which line.
-        cause: String,
-    },
-    /// A file of openings or settings could not be read.
+    Unavailable { name: String, fault: Fault },
     #[error(transparent)]
     Unreadable(#[from] hexabang_records::Error),
-    /// The operating system refused to read or write the folder.
-    #[error("{}: {error}", shown(.path))]
-    Io {
-        /// The file or folder.
-        path: PathBuf,
-        /// The refusal.
-        error: io::Error,
-    },
+    #[error("{0}")]
+    Other(String),
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn invalid(path: &Path, cause: impl ToString) -> Self {
-        Self::Invalid { path: path.to_owned(), cause: cause.to_string() }
+        Self::Other(format!("{}: {}", shown(path), printable(&cause.to_string())))
     }
 
     /// For `map_err`.
     pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Self {
-        move |error| Self::Io { path: path.to_owned(), error }
+        move |error| Self::invalid(path, error)
     }
 }
 
-fn shown(path: &Path) -> String {
+pub(crate) fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }

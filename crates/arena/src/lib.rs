@@ -5,21 +5,8 @@
 //! A [`Match`] measures players' strength, and stops if one is missing. A [`League`] is a round robin of a
 //! [`Roster`] that carries on when entrants fail; they can [`join`] it from anywhere. Both run on one
 //! scheduler, and each game is played by the referee of `hexabang_play`.
-//!
-//! ```
-//! use std::num::NonZeroUsize;
-//! use hexabang_arena::{Match, Settings};
-//!
-//! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
-//! let players = vec!["ai,depth=4".parse()?, "ai,strategy=random".parse()?];
-//! let mut settings = Settings::new("connect4".parse()?, players);
-//! settings.games = Some(4);
-//!
-//! let mut contest = Match::open(settings, None)?;
-//! contest.play(NonZeroUsize::MIN, |_summary, _forfeit| {}).await?;
-//! assert_eq!(contest.summary().players[0].tally.wins, 4);
-//! # Ok(()) }
-//! ```
+
+#![allow(missing_docs, reason = "an internal item has a comment only where its name is not enough")]
 
 mod dial_in;
 mod error;
@@ -40,14 +27,14 @@ mod stats;
 mod summary;
 mod timetable;
 
-pub use dial_in::{GameResult, JoinError, JoinEvent, join};
+pub use dial_in::{GameResult, JoinEvent, join};
 pub use error::Error;
-pub use league::{EntrantStanding, League, LeagueOptions, Standings};
+pub use league::{League, LeagueOptions, Standings};
 pub use matches::Match;
 pub use openings::{Openings, find_sharp_openings, level_openings};
 pub use roster::{Entrant, Roster};
 pub use schedule::Schedule;
 pub use scheduler::Forfeit;
 pub use settings::Settings;
-pub use stats::{JointRating, Rating, Sprt, SprtError, SprtState, Tally, Verdict};
-pub use summary::{Pairing, Standing, Summary};
+pub use stats::{JointRating, Rating, Sprt, SprtState, Tally, Verdict};
+pub use summary::Summary;

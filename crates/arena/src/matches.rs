@@ -18,12 +18,11 @@ use crate::{Error, Forfeit, Settings, Summary};
 /// The `variety` that two identical local AIs get in a pair's second game, so that it differs from the first.
 const TWIN_VARIETY: u8 = 20;
 
-/// A match: its settings, its totals so far and, if it has one, its folder.
 pub struct Match {
     scheduler: Scheduler,
     /// Each with its name and all of its limits.
     players: Vec<Player>,
-    summary: Summary,
+    pub summary: Summary,
     /// Only a match with a folder has a report.
     report: Option<Report>,
 }
@@ -50,11 +49,6 @@ impl Match {
         Ok(Self { scheduler, players, summary, report })
     }
 
-    /// The results so far.
-    pub fn summary(&self) -> &Summary {
-        &self.summary
-    }
-
     /// Plays the missing games, `concurrency` at a time, and calls `progress` when one has been saved.
     ///
     /// Dropping the future abandons the games in progress and stops their players.
@@ -66,12 +60,12 @@ impl Match {
         if self.summary.is_finished() {
             return Ok(());
         }
-        let mut running = self.scheduler.run();
+        let mut running = Running::default();
         let capacities = self.try_players(&mut running, concurrency.get()).await?;
         self.scheduler.folder.iter().try_for_each(Folder::dedicate)?;
         while !self.summary.is_finished() {
             while running.count() < concurrency.get()
-                && let Some(fixture) = self.next_fixture(&capacities)
+                && let Some(fixture) = self.next_fixture(&running, &capacities)
             {
                 let seat = |player| running.kept(&player).unwrap_or_else(|| Seat::new(player));
                 let seats = self.players_of(fixture).map(seat);
@@ -113,11 +107,11 @@ impl Match {
         Ok(capacities)
     }
 
-    fn next_fixture(&self, capacities: &[usize]) -> Option<Fixture> {
+    fn next_fixture(&self, running: &Running, capacities: &[usize]) -> Option<Fixture> {
         let Scheduler { timetable, settings, .. } = &self.scheduler;
         timetable.choose(
             &Vec::from_iter(0..self.players.len()),
-            |player| self.scheduler.games_of(player) < capacities[player],
+            |player| running.games_of(player) < capacities[player],
             |pairing| settings.schedule.rank(pairing, self.players.len()),
         )
     }

@@ -56,7 +56,6 @@ impl Notes {
         Self { fixture, swapped: false, opening, thinking: Default::default(), fault: None }
     }
 
-    /// The players exchange colours.
     pub(crate) fn swap(&mut self) {
         (self.fixture, self.swapped) = (self.fixture.partner(), !self.swapped);
         self.thinking.reverse();
@@ -94,7 +93,6 @@ impl Played {
         self.outcome.winner().map_or(1, |winner| if winner == side { 2 } else { 0 })
     }
 
-    /// The side that lost by a fault.
     pub(crate) fn forfeiter(&self) -> Option<Side> {
         let is_fault = matches!(self.reason, Reason::Time | Reason::IllegalMove | Reason::Disconnect);
         self.outcome.winner().filter(|_| is_fault).map(|winner| !winner)

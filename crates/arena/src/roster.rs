@@ -22,13 +22,13 @@ const CONCURRENCY: &str = "concurrency";
 /// Labels of a row of totals. Such a row would otherwise be read as an entrant that never dials in.
 const SUMS: [&str; 4] = ["total", "totals", "grand total", "sum"];
 
+const MAX_ENTRANTS: usize = 500;
 const MAX_NAME_CHARS: usize = 80;
 const MAX_TOKEN_BYTES: usize = 256;
 const MAX_COLUMNS: usize = 256;
 
 /// A spreadsheet with a row for each entrant: `name`, `player` and, optionally, `token` and `concurrency`.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Roster {
     /// In the order of the rows. There is at least one.
     pub entrants: Vec<Entrant>,
@@ -36,15 +36,12 @@ pub struct Roster {
     pub other_columns: Vec<String>,
 }
 
-/// One row of a [`Roster`].
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Entrant {
     /// Unique within the roster.
     pub name: String,
     /// Who makes its moves, under its name; `None` if it dials in.
     pub player: Option<Player>,
-    /// Its secret, if the roster gives one.
     pub token: Option<Token>,
     /// How many games it may be in at once, if the roster says.
     pub concurrency: Option<NonZeroUsize>,
@@ -55,12 +52,8 @@ pub struct Entrant {
 }
 
 impl Roster {
-    /// The most entrants that a roster may have.
-    pub const MAX_ENTRANTS: usize = 500;
-
     /// Reads a CSV file whose players are to play `rules`. The error names the line of the first mistake.
-    pub fn load(path: impl AsRef<Path>, encoding: Option<Encoding>, rules: Rules) -> Result<Self> {
-        let path = path.as_ref();
+    pub fn load(path: &Path, encoding: Option<Encoding>, rules: Rules) -> Result<Self> {
         Self::read(&Sheet::load(path, encoding, &[NAME, PLAYER])?, rules)
             .map_err(|cause| Error::invalid(path, cause))
     }
@@ -72,19 +65,21 @@ impl Roster {
         if let Some(twice) = [TOKEN, CONCURRENCY].iter().find(|heading| sheet.columns(heading).count() > 1) {
             return Err(format!("two columns are called {twice}"));
         }
-        let columns = Columns::of(sheet);
-        let other_columns = columns.others.iter().map(|&column| sheet.headings[column].clone()).collect();
+        let known = [NAME, PLAYER, TOKEN, CONCURRENCY].map(|heading| sheet.column(heading));
+        let is_other = |&column: &usize| !known.contains(&Some(column)) && !sheet.headings[column].is_empty();
+        let others: Vec<usize> = (0..sheet.headings.len()).filter(is_other).collect();
+        let other_columns = others.iter().map(|&column| sheet.headings[column].clone()).collect();
         let mut roster = Self { entrants: Vec::new(), other_columns };
         for row in &sheet.rows {
-            let added = columns.entrant(row, rules).and_then(|entrant| roster.add(entrant));
+            let added = read_entrant(sheet, row, &others, rules).and_then(|entrant| roster.add(entrant));
             added.map_err(|cause| format!("line {}: {cause}", row.line))?;
         }
         if roster.entrants.is_empty() { Err("it lists no entrant".to_owned()) } else { Ok(roster) }
     }
 
     fn add(&mut self, entrant: Entrant) -> Result<(), String> {
-        if self.entrants.len() == Self::MAX_ENTRANTS {
-            return Err(format!("a roster has at most {} entrants", Self::MAX_ENTRANTS));
+        if self.entrants.len() == MAX_ENTRANTS {
+            return Err(format!("a roster has at most {MAX_ENTRANTS} entrants"));
         }
         let name = entrant.name.to_lowercase();
         for earlier in &self.entrants {
@@ -101,7 +96,6 @@ impl Roster {
 }
 
 impl Entrant {
-    /// The most games that an entrant may be in at once.
     pub const MAX_CONCURRENCY: usize = 8;
 }
 
@@ -113,51 +107,26 @@ pub(crate) fn with_timeout(mut player: Player, timeout: Duration) -> Player {
     player
 }
 
-/// The index of each of a roster's columns.
-struct Columns {
-    name: Option<usize>,
-    player: Option<usize>,
-    token: Option<usize>,
-    concurrency: Option<usize>,
-    others: Vec<usize>,
-}
-
-impl Columns {
-    fn of(sheet: &Sheet) -> Self {
-        let known = [NAME, PLAYER, TOKEN, CONCURRENCY].map(|heading| sheet.column(heading));
-        let is_other = |&column: &usize| !known.contains(&Some(column)) && !sheet.headings[column].is_empty();
-        let [name, player, token, concurrency] = known;
-        Self {
-            name,
-            player,
-            token,
-            concurrency,
-            others: (0..sheet.headings.len()).filter(is_other).collect(),
-        }
+fn read_entrant(sheet: &Sheet, row: &Row, others: &[usize], rules: Rules) -> Result<Entrant, String> {
+    let cell = |heading| row.get(sheet.column(heading));
+    let filled = |heading| Some(cell(heading)).filter(|text| !text.is_empty());
+    if [NAME, PLAYER].into_iter().all(|heading| cell(heading).eq_ignore_ascii_case(heading)) {
+        return Err("the headings are repeated".to_owned());
     }
-
-    fn entrant(&self, row: &Row, rules: Rules) -> Result<Entrant, String> {
-        if row.get(self.name).eq_ignore_ascii_case(NAME) && row.get(self.player).eq_ignore_ascii_case(PLAYER)
-        {
-            return Err("the headings are repeated".to_owned());
-        }
-        let name = read_name(row.get(self.name))?;
-        let filled = |column| Some(row.get(column)).filter(|cell| !cell.is_empty());
-        let is_sum = SUMS.iter().any(|word| name.trim_end_matches(':').eq_ignore_ascii_case(word));
-        if is_sum && filled(self.player).or(filled(self.token)).is_none() {
-            return Err(format!("{name} looks like a sum; remove the row, or give it a player or a token"));
-        }
-        let next_cell = row.get(self.player.map(|column| column + 1));
-        let player = filled(self.player).map(|text| read_player(text, next_cell, &name, rules));
-        Ok(Entrant {
-            player: player.transpose()?,
-            token: filled(self.token).map(read_token).transpose()?,
-            concurrency: filled(self.concurrency).map(read_concurrency).transpose()?,
-            others: self.others.iter().map(|&column| row.get(Some(column)).to_owned()).collect(),
-            line: row.line,
-            name,
-        })
+    let name = read_name(cell(NAME))?;
+    let is_sum = SUMS.iter().any(|word| name.trim_end_matches(':').eq_ignore_ascii_case(word));
+    if is_sum && filled(PLAYER).or(filled(TOKEN)).is_none() {
+        return Err(format!("{name} looks like a sum; remove the row, or give it a player or a token"));
     }
+    let next_cell = row.get(sheet.column(PLAYER).map(|column| column + 1));
+    Ok(Entrant {
+        player: filled(PLAYER).map(|text| read_player(text, next_cell, &name, rules)).transpose()?,
+        token: filled(TOKEN).map(read_token).transpose()?,
+        concurrency: filled(CONCURRENCY).map(read_concurrency).transpose()?,
+        others: others.iter().map(|&column| row.get(Some(column)).to_owned()).collect(),
+        line: row.line,
+        name,
+    })
 }
 
 fn read_name(text: &str) -> Result<String, String> {
@@ -258,7 +227,7 @@ mod tests {
         }
         assert!(read("a,ai").unwrap_err().contains("the headings name and player"));
         assert_eq!(read("name,player,token,Token\na,ai").unwrap_err(), "two columns are called token");
-        let crowd: String = (0..=Roster::MAX_ENTRANTS).map(|number| format!("e{number}\n")).collect();
+        let crowd: String = (0..=MAX_ENTRANTS).map(|number| format!("e{number}\n")).collect();
         assert!(read(&format!("name,player\n{crowd}")).unwrap_err().starts_with("line 502: a roster has"));
     }
 }

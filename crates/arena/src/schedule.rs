@@ -2,12 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Which players meet.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Schedule {
-    /// Everybody meets everybody.
     #[default]
     RoundRobin,
     /// The first player meets each of the others.

@@ -17,15 +17,10 @@ use crate::played::Played;
 use crate::schedule::Fixture;
 use crate::timetable::Timetable;
 
-/// A game that was lost by a fault.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Forfeit {
     /// The game's place among the finished ones, from 1.
     pub game: usize,
-    /// The name of the player at fault.
     pub player: String,
-    /// What happened, with the dialogue.
     pub fault: Fault,
 }
 
@@ -37,23 +32,20 @@ pub(crate) struct Finished {
     pub(crate) forfeit: Option<Forfeit>,
 }
 
-/// The state that is kept from one run to the next: the openings, the timetable and the folder.
 pub(crate) struct Scheduler {
     pub(crate) settings: Arc<Settings>,
     pub(crate) timetable: Timetable,
     pub(crate) folder: Option<Folder>,
     book: Book,
     finished: usize,
-    /// Games that were started and not yet settled. If a run is dropped, the next run plays them again.
-    unsettled: Vec<Fixture>,
-    /// How many of those each player is in.
-    engaged: FxHashMap<usize, usize>,
 }
 
 /// The games in progress. Dropping it abandons them, and stops their players.
 #[derive(Default)]
 pub(crate) struct Running {
     games: JoinSet<Attempt>,
+    /// How many of them each player is in.
+    engaged: FxHashMap<usize, usize>,
     /// The players of the last game, who are often in the next one too.
     spare: VecDeque<Seat>,
 }
@@ -88,27 +80,7 @@ impl Scheduler {
                 book.recall(&played)
             })?;
         }
-        Ok(Self {
-            settings,
-            timetable,
-            folder,
-            book,
-            finished,
-            unsettled: Vec::new(),
-            engaged: FxHashMap::default(),
-        })
-    }
-
-    /// Begins a run. Whatever an earlier one abandoned will be played again.
-    pub(crate) fn run(&mut self) -> Running {
-        self.unsettled.drain(..).for_each(|fixture| self.timetable.give_back(fixture));
-        self.engaged.clear();
-        Running::default()
-    }
-
-    /// How many games `player` is in.
-    pub(crate) fn games_of(&self, player: usize) -> usize {
-        self.engaged.get(&player).copied().unwrap_or_default()
+        Ok(Self { settings, timetable, folder, book, finished })
     }
 
     /// Starts a game between `seats`, which are in the order of the fixture's players.
@@ -122,8 +94,7 @@ impl Scheduler {
         let (opening, settings) = (self.opening(fixture).await?, self.settings.clone());
         settings.check_opening_length(opening.moves().len())?;
         self.timetable.take(fixture);
-        self.unsettled.push(fixture);
-        fixture.players.into_iter().for_each(|player| *self.engaged.entry(player).or_default() += 1);
+        fixture.players.into_iter().for_each(|player| *running.engaged.entry(player).or_default() += 1);
         running.games.spawn(async move {
             let result = game::play(&settings, fixture, opening, seats.clone(), conduct).await;
             // A player that failed is restarted, so that a late reply cannot reach another game.
@@ -141,16 +112,13 @@ impl Scheduler {
 
     /// Saves the game if it was played, and otherwise returns it to the timetable.
     pub(crate) fn settle(&mut self, attempt: Attempt) -> Result<Result<Finished, Unavailable>> {
-        let settled = match attempt.result {
-            Ok((played, fault)) => Ok(self.save(played, fault)?),
+        match attempt.result {
+            Ok((played, fault)) => self.save(played, fault).map(Ok),
             Err(unavailable) => {
                 self.timetable.give_back(attempt.fixture);
-                Err(unavailable)
+                Ok(Err(unavailable))
             }
-        };
-        self.unsettled.retain(|&fixture| fixture != attempt.fixture);
-        attempt.fixture.players.into_iter().for_each(|player| *self.engaged.entry(player).or_default() -= 1);
-        Ok(settled)
+        }
     }
 
     fn save(&mut self, played: Played, fault: Option<Fault>) -> Result<Finished> {
@@ -184,9 +152,15 @@ impl Running {
         self.games.len()
     }
 
+    pub(crate) fn games_of(&self, player: usize) -> usize {
+        self.engaged.get(&player).copied().unwrap_or_default()
+    }
+
     /// Waits for a game to end, unless there is none. Cancel-safe.
     pub(crate) async fn next(&mut self) -> Option<Attempt> {
-        self.games.join_next().await.map(joined)
+        let attempt = joined(self.games.join_next().await?);
+        attempt.fixture.players.into_iter().for_each(|player| *self.engaged.entry(player).or_default() -= 1);
+        Some(attempt)
     }
 
     /// Keeps `seat` running for a later game. Only the two most recent seats are kept.
@@ -195,7 +169,6 @@ impl Running {
         self.spare.truncate(2);
     }
 
-    /// The seat that was kept for `player`, if one was.
     pub(crate) fn kept(&mut self, player: &Player) -> Option<Seat> {
         self.spare.remove(self.spare.iter().position(|seat| seat.player() == player)?)
     }

@@ -12,17 +12,13 @@ use crate::{Error, Openings, Schedule, Sprt, timetable};
 const DEFAULT_TIME: Duration = Duration::from_millis(100);
 
 /// What to play. A results folder takes only the settings that it was started with.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Settings {
-    /// The game and its board.
     pub rules: Rules,
     /// Two or more players, none of them human.
     pub players: Vec<Player>,
     /// The `time`, `clock`, `increment`, `depth` and `nodes` of each player that does not set that limit.
     /// A player that is left without any limit has 100 ms a move.
     pub limits: SearchOptions,
-    /// Which players meet.
     pub schedule: Schedule,
     /// The games of each pairing. `None` plays until the test has a verdict.
     pub games: Option<usize>,
@@ -30,7 +26,6 @@ pub struct Settings {
     pub extend: bool,
     /// A test that ends the match early. It needs exactly two players.
     pub sprt: Option<Sprt>,
-    /// Where the games start.
     pub openings: Openings,
     /// A rule by which the players make the opening themselves. It needs `openings` of no moves.
     pub opening_rule: Option<OpeningRule>,
@@ -43,22 +38,18 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The games of each pairing, unless the settings are changed.
-    pub const DEFAULT_GAMES: usize = 100;
-    /// The margin, unless the settings are changed.
     pub const DEFAULT_MARGIN: Duration = Duration::from_secs(1);
 
-    /// A round robin from generated openings.
     pub fn new(rules: Rules, players: Vec<Player>) -> Self {
         Self {
             rules,
             players,
             limits: SearchOptions::default(),
             schedule: Schedule::default(),
-            games: Some(Self::DEFAULT_GAMES),
+            games: Some(100),
             extend: false,
             sprt: None,
-            openings: Openings::generated(None),
+            openings: Openings::Generated { plies: None },
             opening_rule: None,
             seed: 0,
             margin: Self::DEFAULT_MARGIN,
@@ -71,19 +62,15 @@ impl Settings {
         require(!self.players.iter().any(Player::is_human), "a human cannot play in a match")?;
         require(self.sprt.is_none() || self.players.len() == 2, "an SPRT compares exactly two players")?;
         self.check_games()?;
-        let refusal = |player: &Player| Some((player.label(), player.check(self.rules).err()?));
-        match self.players.iter().find_map(refusal) {
-            Some((label, fault)) => Err(Error::Settings(format!("{label}: {fault}"))),
-            None => Ok(()),
-        }
+        self.players.iter().try_for_each(|player| {
+            player.check(self.rules).map_err(|fault| Error::Settings(format!("{}: {fault}", player.label())))
+        })
     }
 
     /// Checks the settings that a league and a match have in common.
     pub(crate) fn check_games(&self) -> Result<()> {
-        require(
-            self.games.map_or(self.sprt.is_some(), |games| games > 0),
-            "a match needs a number of games",
-        )?;
+        let has_end = self.games.map_or(self.sprt.is_some(), |games| games > 0);
+        require(has_end, "a match needs a number of games")?;
         let has_clock = self.players.iter().any(|player| player.options.clock.is_some());
         let can_add = has_clock || self.limits.clock.is_some() || self.limits.increment.is_none();
         require(can_add, "an increment needs a clock to be added to")?;
@@ -100,8 +87,8 @@ impl Settings {
     pub(crate) fn check_opening_length(&self, moves: usize) -> Result<()> {
         let limit = self.move_limit;
         let refusal =
-            || format!("a move limit of {limit} leaves nothing to play after an opening of {moves} moves");
-        (moves < limit).then_some(()).ok_or_else(|| Error::Settings(refusal()))
+            format!("a move limit of {limit} leaves nothing to play after an opening of {moves} moves");
+        require(moves < limit, &refusal)
     }
 
     /// The players, each with all of its limits.

@@ -1,7 +1,7 @@
 //! CSV, as spreadsheets save it and open it.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use hexabang_records::{Encoding, decode};
@@ -10,7 +10,7 @@ use crate::Error;
 use crate::error::Result;
 
 /// Ample for the longest roster, with notes beside it.
-pub(crate) const MAX_BYTES: u64 = 4 << 20;
+const MAX_BYTES: u64 = 4 << 20;
 
 /// How `.xlsx` and `.ods` begin, and `.xls`.
 const WORKBOOK_MARKS: [&[u8]; 2] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"];
@@ -39,7 +39,6 @@ pub(crate) struct Row {
     has_open_quote: bool,
 }
 
-/// A table with named columns.
 #[derive(Debug)]
 pub(crate) struct Sheet {
     pub(crate) headings: Vec<String>,
@@ -72,10 +71,7 @@ impl Row {
 impl Sheet {
     /// Reads the table in a file, from the row that has all of the `required` headings.
     pub(crate) fn load(path: &Path, encoding: Option<Encoding>, required: &[&str]) -> Result<Self> {
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(Error::io(path))?;
+        let bytes = read_bytes(path).map_err(Error::io(path))?;
         if bytes.len() as u64 > MAX_BYTES {
             return Err(Error::invalid(path, format!("it is larger than {} MiB", MAX_BYTES >> 20)));
         } else if WORKBOOK_MARKS.iter().any(|mark| bytes.starts_with(mark)) {
@@ -109,6 +105,12 @@ impl Sheet {
     pub(crate) fn columns(&self, heading: &str) -> impl Iterator<Item = usize> {
         (0..self.headings.len()).filter(move |&column| self.headings[column].eq_ignore_ascii_case(heading))
     }
+}
+
+/// The file, up to one byte more than a sheet may have.
+pub(crate) fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// The rows that are not blank, each without the empty cells at its end.

@@ -8,6 +8,7 @@ use crate::schedule::Fixture;
 
 /// Tracks which games are *taken*: finished or in progress. It holds no list of players, so a league's
 /// entrants can come and go.
+#[derive(Default)]
 pub(crate) struct Timetable {
     /// The games of each pairing.
     games: usize,
@@ -26,11 +27,7 @@ struct Taken {
 impl Timetable {
     /// `games` is the number for each pairing, or `None` for no limit.
     pub(crate) fn new(games: Option<usize>) -> Self {
-        Self {
-            games: games.unwrap_or(usize::MAX),
-            pairings: FxHashMap::default(),
-            counts: FxHashMap::default(),
-        }
+        Self { games: games.unwrap_or(usize::MAX), ..Self::default() }
     }
 
     /// Marks a game as taken, and says whether it was free.

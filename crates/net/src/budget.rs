@@ -51,13 +51,10 @@ pub enum Standing {
     Kept,
 }
 
-/// Why a lease was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NoRoom {
-    /// The address has as many leases as one may have.
     #[error("too many connections are open from your address; close some, and try again")]
     ForAddress,
-    /// The budget is full, and nobody has to give way.
     #[error("the server is full; try again later")]
     AtAll,
 }
@@ -96,17 +93,14 @@ pub struct Lease {
 }
 
 impl Budget {
-    /// A budget with nothing used.
     pub fn new(capacity: usize) -> Arc<Self> {
         Arc::new(Self { capacity, ledger: Mutex::default() })
     }
 
-    /// The most that its leases hold together.
     pub fn capacity(&self) -> usize {
         self.capacity
     }
 
-    /// What they hold now.
     pub fn used(&self) -> usize {
         self.ledger().used
     }
@@ -174,7 +168,6 @@ impl Lease {
         std::mem::replace(self, empty)
     }
 
-    /// Who holds it.
     pub fn holder(&self) -> &Holder {
         &self.holder
     }

@@ -6,6 +6,8 @@
 //! shakes hands for TLS and drops a client that is too slow. [`http::Server`] speaks HTTP on top of that, and
 //! checks `Host` and `Origin`. Read `port.rs` and `budget.rs` first.
 
+#![allow(missing_docs, reason = "an internal item has a comment only where its name is not enough")]
+
 mod budget;
 mod error;
 pub mod http;

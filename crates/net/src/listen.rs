@@ -19,11 +19,7 @@ const SOCKET_BUFFER: usize = 64 * 1024;
 const KEEPALIVE: Duration = Duration::from_secs(120);
 
 /// Listens on `port` at each of `addresses`. With none, listens on this machine's loopback: IPv4, and
-/// IPv6 where there is one. Port 0 picks a port that is free at all of them.
-///
-/// # Panics
-///
-/// Outside a tokio runtime.
+/// IPv6 where there is one. Port 0 picks a port that is free at all of them. Call it inside a runtime.
 pub fn listen(addresses: &[IpAddr], port: u16) -> Result<Vec<TcpListener>, Error> {
     let loopback = [Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()];
     let mut retries = if port == 0 { 8 } else { 0 };

@@ -13,12 +13,10 @@ const EXPECTED: &str =
     "expected SCHEME://HOST[:PORT] without a path, such as https://example.org, or * for every page";
 
 impl Origin {
-    /// Whether it admits every page.
     pub fn is_any(&self) -> bool {
         self.0 == "*"
     }
 
-    /// Whether its scheme is `scheme`.
     pub fn has_scheme(&self, scheme: &str) -> bool {
         self.0.split_once("://").is_some_and(|(own, _)| own == scheme)
     }

@@ -34,9 +34,8 @@ static DESCRIPTORS: LazyLock<Arc<Budget>> = LazyLock::new(|| {
 });
 
 /// The terms on which a port accepts. The default suits one that strangers use for a moment.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Port {
-    /// If set, a connection begins with a TLS handshake.
     pub tls: Option<Tls>,
     /// Whether a client may do without that handshake. It must then speak first.
     pub is_tls_optional: bool,
@@ -44,7 +43,6 @@ pub struct Port {
     pub timeout: Duration,
     /// Each connection takes one.
     pub connections: Arc<Budget>,
-    /// The most connections from one address.
     pub per_address: usize,
     /// Whether a connection from loopback may be a reverse proxy's, which speaks for many.
     pub has_proxy: bool,
@@ -81,7 +79,6 @@ impl Default for Port {
 type Handler = Arc<dyn Fn(Incoming) -> BoxFuture<io::Result<()>> + Send + Sync>;
 
 impl Port {
-    /// The default [`timeout`](Self::timeout).
     pub const TIMEOUT: Duration = Duration::from_secs(30);
 
     /// Accepts in the background until the shutdown, and gives each connection a task. The task's future is
@@ -141,15 +138,8 @@ impl Port {
         let leases = paid.unwrap_or_else(|_| {
             Vec::from_iter(REFUSED.open(&holder, Standing::Spare).take_up(1, usize::MAX))
         });
-        Arc::new(Peer {
-            address,
-            refusal,
-            is_proxy,
-            on_loopback,
-            holder,
-            port: self.clone(),
-            leases: Mutex::new(leases),
-        })
+        let (port, leases) = (self.clone(), Mutex::new(leases));
+        Arc::new(Peer { address, refusal, is_proxy, on_loopback, holder, port, leases })
     }
 
     fn with_tls(&self, bytes: usize) -> usize {
@@ -157,10 +147,8 @@ impl Port {
     }
 }
 
-/// A connection that has just been accepted.
 pub struct Incoming {
     socket: TcpStream,
-    /// Its other end.
     pub peer: Arc<Peer>,
 }
 
@@ -192,9 +180,7 @@ impl Incoming {
 }
 
 /// The other end of a connection, and its place in the port's budgets.
-#[derive(Debug)]
 pub struct Peer {
-    /// Where it connects from.
     pub address: SocketAddr,
     /// Set if there is no room for it. It then stays open for a moment, only to be told so.
     pub refusal: Option<NoRoom>,
@@ -202,7 +188,6 @@ pub struct Peer {
     pub is_proxy: bool,
     /// For further leases. Losing any of them closes the connection.
     pub holder: Holder,
-    /// Whether the port listens on loopback.
     pub(crate) on_loopback: bool,
     pub(crate) port: Arc<Port>,
     /// One of the port's connections, its memory, and a descriptor.

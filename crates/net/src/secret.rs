@@ -1,6 +1,6 @@
 //! Making secrets, and comparing them without giving them away.
 
-use std::{fmt, io};
+use std::io;
 
 use ring::rand::SystemRandom;
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 pub struct Digest([u8; 32]);
 
 impl Digest {
-    /// The digest of `text`.
     pub fn of(text: &str) -> Self {
         let mut bytes = [0; 32];
         bytes.copy_from_slice(ring::digest::digest(&ring::digest::SHA256, text.as_bytes()).as_ref());
@@ -26,7 +25,6 @@ pub struct Secret(String);
 const DIGITS: usize = 32;
 
 impl Secret {
-    /// A new one.
     pub fn draw() -> io::Result<Self> {
         let bytes = ring::rand::generate(&SystemRandom::new());
         let bytes = bytes.map_err(|_| io::Error::other("the system gives no random numbers"))?.expose();
@@ -38,7 +36,6 @@ impl Secret {
         Digest::of(&self.0) == Digest::of(text)
     }
 
-    /// Its digits.
     pub fn reveal(&self) -> &str {
         &self.0
     }
@@ -51,11 +48,5 @@ impl TryFrom<String> for Secret {
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let is_whole = text.len() == DIGITS && text.bytes().all(|byte| byte.is_ascii_hexdigit());
         if is_whole { Ok(Self(text)) } else { Err("a secret is 32 hexadecimal digits") }
-    }
-}
-
-impl fmt::Debug for Secret {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("Secret")
     }
 }

@@ -1,8 +1,8 @@
 //! The server's certificate.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
-use std::{fmt, io};
 
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
@@ -46,12 +46,6 @@ impl Tls {
     ) -> io::Result<impl AsyncRead + AsyncWrite + Send + Unpin + use<>> {
         let acceptor = self.acceptor.read().unwrap_or_else(PoisonError::into_inner).clone();
         acceptor.accept_with(stream, |session| session.set_buffer_limit(Some(SEND_BUFFER))).await
-    }
-}
-
-impl fmt::Debug for Tls {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("Tls").field("certificate", &self.certificate).finish_non_exhaustive()
     }
 }
 

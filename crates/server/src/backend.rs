@@ -5,7 +5,6 @@ use std::pin::Pin;
 use hexabang_engine::{Game, SearchOptions, Variant};
 use hexabang_protocol::{Choice, Refusal};
 
-/// What [`Backend::search`] returns.
 pub type ChoiceFuture<'a> = Pin<Box<dyn Future<Output = Result<Choice, Refusal>> + Send + 'a>>;
 
 /// An engine that answers `move` in place of the built-in one, from another process or thread.

@@ -7,15 +7,8 @@
 //! one for SHP and one for HTTP.
 //!
 //! The crate prints nothing and handles no signals: it logs through `tracing`, and ends when told to.
-//!
-//! ```
-//! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
-//! let listeners = hexabang_server::listen(&[], 0)?;
-//! println!("listening on {}", listeners[0].local_addr()?);
-//! let shutdown = tokio::time::sleep(std::time::Duration::from_millis(10));
-//! hexabang_server::run(listeners, hexabang_server::Config::default(), shutdown).await;
-//! # Ok(()) }
-//! ```
+
+#![allow(missing_docs, reason = "an internal item has a comment only where its name is not enough")]
 
 mod backend;
 mod http;
@@ -48,19 +41,14 @@ const DRAIN_TIME: Duration = Duration::from_secs(5);
 
 /// How a server runs. The default is open to whoever can reach it, and plays with the built-in engine.
 #[derive(Default)]
-#[non_exhaustive]
 pub struct Config {
-    /// The bounds on time, threads and memory.
     pub limits: Limits,
     /// If set, a client must show one of these.
     pub tokens: Option<Tokens>,
-    /// If set, every connection is TLS.
     pub tls: Option<Tls>,
-    /// Where to serve `/metrics` and `/health` over HTTP.
     pub metrics: Vec<TcpListener>,
     /// If set, this answers `move` in place of the built-in engine.
     pub backend: Option<Arc<dyn Backend>>,
-    /// Where to answer requests over HTTP and JSON.
     pub http: Vec<TcpListener>,
     /// The web pages that may call [`http`](Self::http).
     pub cors: Vec<Origin>,
@@ -90,13 +78,13 @@ fn start(listeners: Vec<TcpListener>, config: Config, tasks: &TaskTracker) -> (D
     let service = Service::with(&limits, Memory::SERVER, tokens, backend);
     let port = Port {
         tls,
-        timeout: service.limits().io_timeout,
+        timeout: service.limits.io_timeout,
         connections: Budget::new(usize::MAX),
         per_address: limits.max_per_address.map_or(usize::MAX, usize::from),
-        memory: service.memory().clients.clone(),
+        memory: service.memory.clients.clone(),
         // Until it has shown a token, a client must not keep out one that has a token.
-        standing: if service.has_tokens() { Standing::Spare } else { Standing::InUse },
-        shutdown: service.shutdown().clone(),
+        standing: if service.tokens.is_some() { Standing::Spare } else { Standing::InUse },
+        shutdown: service.shutdown.clone(),
         tasks: tasks.clone(),
         ..Port::default()
     };
@@ -104,19 +92,18 @@ fn start(listeners: Vec<TcpListener>, config: Config, tasks: &TaskTracker) -> (D
     serve(port.clone(), http, &service, move |incoming| api.clone().converse(incoming));
     let port = Port { connection_bytes: shp::CONNECTION_BYTES, ..port };
     serve(port, listeners, &service, move |incoming| Box::pin(shp::accept(incoming, for_shp.clone())));
-    (service.shutdown().clone().drop_guard(), http::monitor(metrics, service))
+    (service.shutdown.clone().drop_guard(), http::monitor(metrics, service))
 }
 
-/// Counts and logs the connections that `converse` answers.
 fn serve(
     port: Port,
     listeners: Vec<TcpListener>,
-    service: &Service,
+    service: &Arc<Service>,
     converse: impl Fn(Incoming) -> BoxFuture<io::Result<()>> + Send + Sync + 'static,
 ) {
     let service = service.clone();
     let handler = move |incoming: Incoming| -> BoxFuture<_> {
-        let (metrics, peer) = (service.metrics(), incoming.peer.clone());
+        let (metrics, peer) = (&service.metrics, incoming.peer.clone());
         let span =
             tracing::info_span!("connection", number = metrics.connections.inc() + 1, peer = %peer.address);
         peer.refusal.inspect(|why| service.note_refusal(&service::busy(why)));

@@ -17,27 +17,22 @@ const MOST_WORKERS: usize = 4;
 
 /// The bounds that a server keeps to, whatever its clients ask.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Limits {
-    /// The longest that a request may take, waiting included. By default 60 s.
+    /// The longest that a request may take, waiting included.
     pub max_time: Duration,
-    /// The most threads that one search may use. By default one a core.
     pub max_threads: usize,
-    /// The most threads that long searches may use together. By default four a core.
+    /// The most threads that long searches may use together.
     pub max_searches: usize,
-    /// The most requests that may wait for a search thread. By default 256.
     pub max_queue: usize,
-    /// The ceiling on the server's memory, in MiB. By default 1,024, and at least [`Self::MIN_MEMORY`].
+    /// The ceiling on the server's memory, in MiB. At least [`Self::MIN_MEMORY`].
     pub memory: usize,
-    /// How long a client may take over a TLS handshake, over sending one request, or over reading one
-    /// reply. By default 30 s.
+    /// How long a client may take over a TLS handshake, over sending one request, or over reading one reply.
     pub io_timeout: Duration,
-    /// The most connections from one IPv4 address or one IPv6 /64 network. By default there is no limit.
+    /// The most connections from one IPv4 address or one IPv6 /64 network.
     pub max_per_address: Option<NonZeroUsize>,
 }
 
 impl Limits {
-    /// The least [`memory`](Self::memory) that a server can work in, in MiB.
     pub const MIN_MEMORY: usize = 64;
 
     /// The same limits, moved into the range in which a server works.

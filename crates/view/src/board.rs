@@ -7,11 +7,6 @@ static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/board");
 /// The board's style sheet, for a page that holds everything itself.
 pub const STYLE: &str = include_str!("../board/board.css");
 
-/// The file to serve as `/view/board/NAME`.
-pub fn file(name: &str) -> Option<&'static str> {
-    FILES.get_file(name)?.contents_utf8()
-}
-
 /// The media type and the content to serve as `name`: a file of `page`, or of the board.
 pub fn asset(page: &'static Dir<'_>, name: &str) -> Option<(&'static str, &'static str)> {
     let media_type = match name.rsplit('.').next()? {
@@ -21,11 +16,11 @@ pub fn asset(page: &'static Dir<'_>, name: &str) -> Option<(&'static str, &'stat
         "svg" => "image/svg+xml",
         _ => return None,
     };
-    let content = match name.strip_prefix("view/board/") {
-        Some(name) => file(name)?,
-        None => page.get_file(name)?.contents_utf8()?,
+    let file = match name.strip_prefix("view/board/") {
+        Some(name) => FILES.get_file(name),
+        None => page.get_file(name),
     };
-    Some((media_type, content))
+    Some((media_type, file?.contents_utf8()?))
 }
 
 /// The board's modules and then `script` as a single module, for a page that holds everything itself.

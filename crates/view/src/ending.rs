@@ -12,7 +12,6 @@ use crate::{SideIndex, capitalised, does, printable};
 /// The end of a game. It prints as one sentence, such as "White wins with five in a row."
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Ending {
-    /// Who won, if anybody did.
     pub winner: Option<SideIndex>,
     /// As in a record, or `abandoned`. A record from elsewhere may give none.
     pub reason: Option<&'static str>,

@@ -1,32 +1,16 @@
 //! The games as a form offers them.
 
-use hexabang_engine::variant::{self, Goal};
+use hexabang_engine::variant::{Goal, Look};
 use hexabang_engine::{OpeningRule, Rules, Variant};
 use serde::Serialize;
 
-/// How a board is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Look {
-    /// Hexagons.
-    Hex,
-    /// Stones on the crossings of lines.
-    Grid,
-    /// An upright frame with holes.
-    Frame,
-    /// Discs on green squares.
-    Felt,
-}
-
-impl Look {
-    /// The look of `variant`.
-    pub fn of(variant: Variant) -> Self {
-        match variant.description().look {
-            variant::Look::Hex => Self::Hex,
-            variant::Look::Grid => Self::Grid,
-            variant::Look::Frame => Self::Frame,
-            variant::Look::Felt => Self::Felt,
-        }
+/// What a page's scripts call the look of `variant`.
+pub(crate) fn look(variant: Variant) -> &'static str {
+    match variant.description().look {
+        Look::Hex => "hex",
+        Look::Grid => "grid",
+        Look::Frame => "frame",
+        Look::Felt => "felt",
     }
 }
 
@@ -42,23 +26,16 @@ pub fn counts_discs(variant: Variant) -> bool {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct GameInfo {
-    /// Its name in commands.
     pub name: &'static str,
-    /// Its name for people.
     pub title: &'static str,
-    /// Its rules in a sentence.
     pub summary: &'static str,
-    /// How it is drawn.
-    pub look: Look,
-    /// The colour of each side.
+    pub look: &'static str,
     pub colours: [&'static str; 2],
     /// The usual sizes, as in `15x15` and `unbounded`.
     pub presets: Vec<String>,
     /// The one of them that its bare name stands for.
     pub default_size: String,
-    /// The shortest side of a board.
     pub min_side: u8,
-    /// The longest.
     pub max_side: u8,
     /// From one length of a side to the next.
     pub side_step: u8,
@@ -67,12 +44,10 @@ pub struct GameInfo {
 }
 
 impl GameInfo {
-    /// Every game.
     pub fn all() -> Vec<Self> {
         Variant::ALL.iter().copied().map(Self::new).collect()
     }
 
-    /// Describes `variant`.
     pub fn new(variant: Variant) -> Self {
         let (description, rules) = (variant.description(), Rules::from(variant));
         let opening_rules = OpeningRule::ALL.iter().filter(|rule| rule.suits(rules));
@@ -80,7 +55,7 @@ impl GameInfo {
             name: variant.name(),
             title: description.title,
             summary: description.summary,
-            look: Look::of(variant),
+            look: look(variant),
             colours: description.colours,
             presets: description.presets.iter().map(ToString::to_string).collect(),
             default_size: rules.size().to_string(),

@@ -2,16 +2,8 @@
 //!
 //! Positions, scores and endings become plain data and words here, once, so that the terminal, the
 //! browser and the reports agree. The crate does no I/O.
-//!
-//! ```
-//! use hexabang_engine::{Game, Score};
-//! use hexabang_view::{Position, Value};
-//!
-//! let game = Game::new("othello".parse()?);
-//! assert_eq!(Position::of(&game).legal.map(|points| points.len()), Some(4));
-//! assert_eq!(Value::from(Score(-250)).text(game.rules().variant()), "white +2.5 discs");
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+
+#![allow(missing_docs, reason = "an internal item has a comment only where its name is not enough")]
 
 pub mod board;
 mod ending;
@@ -25,7 +17,7 @@ mod value;
 mod words;
 
 pub use ending::Ending;
-pub use games::{GameInfo, Look, counts_discs};
+pub use games::{GameInfo, counts_discs};
 pub use point::{Axes, Point, column_label, row_label};
 pub use position::{Position, SideIndex, Stone, rewound};
 pub use replay::{Board, Ply, Replay};

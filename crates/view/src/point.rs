@@ -13,12 +13,10 @@ pub struct Point {
 }
 
 impl Point {
-    /// Where `cell` is drawn.
     pub fn of(cell: Cell, rules: Rules) -> Self {
         Self { x: cell.x, y: mirrored(cell.y, rules) }
     }
 
-    /// The cell that is drawn here.
     pub fn cell(self, rules: Rules) -> Cell {
         Cell::new(self.x, mirrored(self.y, rules))
     }

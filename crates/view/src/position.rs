@@ -44,30 +44,24 @@ pub struct Position {
     pub legal: Option<Vec<Point>>,
     /// Where a stone would be a foul.
     pub forbidden: Vec<Point>,
-    /// The stone that was played last.
     pub last: Option<Point>,
     /// The discs that the last move turned over, ray by ray.
     pub flips: Vec<Point>,
     /// Whose pass the last move was.
     pub passed: Option<SideIndex>,
-    /// The winning line.
     pub line: Vec<Point>,
 }
 
-/// A stone or a disc.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Stone {
-    /// Where it is.
     #[serde(flatten)]
     pub point: Point,
-    /// Whose it is.
     pub side: SideIndex,
     /// The move that placed it, unless it was there from the start.
     pub number: Option<usize>,
 }
 
 impl Position {
-    /// The present position of `game`.
     pub fn of(game: &Game) -> Self {
         let rules = game.rules();
         let forbidden = game.forbidden();

@@ -3,28 +3,25 @@
 use hexabang_engine::{Game, Rules, Side};
 use serde::Serialize;
 
-use crate::{Axes, Look, Point, SideIndex};
+use crate::games::look;
+use crate::{Axes, Point, SideIndex};
 
 /// What all games on one board share.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Board {
-    /// How it is drawn.
-    pub look: Look,
-    /// The colour of each side.
+    pub look: &'static str,
     pub colours: [&'static str; 2],
     /// The labels, unless it is unbounded.
     pub axes: Option<Axes>,
 }
 
 impl Board {
-    /// The board of `rules`.
     pub fn of(rules: Rules) -> Self {
         let variant = rules.variant();
-        Self { look: Look::of(variant), colours: variant.description().colours, axes: Axes::of(rules) }
+        Self { look: look(variant), colours: variant.description().colours, axes: Axes::of(rules) }
     }
 }
 
-/// The moves of a game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Replay {
     /// Each side's stones before the first move.
@@ -37,7 +34,6 @@ pub struct Replay {
     pub line: Vec<Point>,
 }
 
-/// A move and what it did.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Ply {
     /// The move as it is written.
@@ -51,7 +47,6 @@ pub struct Ply {
 }
 
 impl Replay {
-    /// All of `game`.
     pub fn of(game: &Game) -> Self {
         let (rules, mut earlier) = (game.rules(), game.clone());
         let take_back = || {

@@ -3,10 +3,6 @@
 use std::fmt::{self, Write};
 
 /// `text` on one line, with `?` for each character that could steer a terminal or reorder what is around it.
-///
-/// ```
-/// assert_eq!(hexabang_view::printable("Ada\u{1b}[2J\t\u{202e}Ünal"), "Ada?[2J ?Ünal");
-/// ```
 pub fn printable(text: &str) -> String {
     text.chars().map(defused).collect()
 }
@@ -55,6 +51,7 @@ mod tests {
     fn controls_of_every_kind_are_replaced() {
         let controls = "\0\u{7}\r\n\u{1b}\u{7f}\u{85}\u{9b}\u{61c}\u{200f}\u{2028}\u{202e}\u{2066}\u{2069}";
         assert_eq!(printable(controls), "?".repeat(14));
+        assert_eq!(printable("Ada\u{1b}[2J\t\u{202e}Ünal"), "Ada?[2J ?Ünal");
         assert_eq!(printable_lines("a\r\n\u{9b}\tb\r"), "a\n?\tb?");
     }
 

@@ -8,15 +8,6 @@ use crate::counts_discs;
 const POINTS_A_DISC: f64 = 100.0;
 
 /// All that a search has found out about a position or a move.
-///
-/// ```
-/// use hexabang_engine::{Score, Side, Variant};
-/// use hexabang_view::Value;
-///
-/// let three_plies = Value::from(Score(29_997));
-/// assert_eq!(three_plies.text(Variant::ConnectFour), "red wins in 2");
-/// assert_eq!(three_plies.short(Variant::ConnectFour, Side::First), "W2");
-/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Value {
     /// For the first player.
@@ -30,13 +21,9 @@ pub struct Value {
 /// A [`Value`] in words and as a number for a graph.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Evaluation {
-    /// [`Value::text`].
     pub text: String,
-    /// [`Value::short`].
     pub short: String,
-    /// [`Value::advantage`].
     pub advantage: f64,
-    /// [`Value::is_proven`].
     pub proven: bool,
     /// Whether the number in the text is only a bound.
     pub bound: bool,
@@ -118,7 +105,6 @@ impl Value {
         }
     }
 
-    /// Whether the result is certain.
     pub fn is_proven(self) -> bool {
         self.outcome().is_some()
     }
@@ -227,6 +213,7 @@ mod tests {
             (0, "renju", "level | 0"),
             (19_976, "gomoku", "black is winning | W?"),
             (29_985, "gomoku", "black wins in 8 | W8"),
+            (29_997, "connect4", "red wins in 2 | W2"),
             (-29_996, "connect4", "yellow wins in 2 | L2"),
             (-29_985, "othello", "white wins | L"),
             (i32::MIN, "gomoku", "white wins | L"),

@@ -12,7 +12,6 @@ use crate::site::{Public, Site};
 
 const COOKIE_SECONDS: u32 = 365 * 24 * 3600;
 
-/// Who has made a request.
 pub(crate) struct Caller {
     pub(crate) is_owner: bool,
     /// The address for links that this caller gives to others.
@@ -24,16 +23,12 @@ pub(crate) struct Caller {
 
 impl Caller {
     pub(crate) fn of(headers: &HeaderMap, peer: Arc<Peer>, site: &Site) -> Self {
+        let public = site.public.as_ref();
+        let address = http::forwarded_for(headers, &peer).unwrap_or(peer.address.ip());
         Self {
-            is_owner: site.public.as_ref().is_none_or(|public| is_owner(headers, public)),
-            public_url: site
-                .public
-                .as_ref()
-                .and_then(|public| url_for_others(headers, public))
-                .unwrap_or_default(),
-            holder: peer
-                .holder
-                .on_behalf_of(http::forwarded_for(headers, &peer).unwrap_or(peer.address.ip())),
+            is_owner: public.is_none_or(|public| is_owner(headers, public)),
+            public_url: public.and_then(|public| url_for_others(headers, public)).unwrap_or_default(),
+            holder: peer.holder.on_behalf_of(address),
             peer,
         }
     }
@@ -59,7 +54,7 @@ pub(crate) fn remember_owner(public: &Public, secret: &str) -> Response {
     }
     // Behind a proxy the request looks plain, so only the public address tells that the browser uses TLS.
     let has_tls =
-        public.scheme == "https" || public.public_url.as_ref().is_some_and(|url| url.0.has_scheme("https"));
+        public.scheme == "https" || public.public_url.as_ref().is_some_and(|url| url.has_scheme("https"));
     let (name, secure) = (&public.owner_cookie, if has_tls { "; Secure" } else { "" });
     let cookie =
         format!("{name}={secret}; Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Strict{secure}");

@@ -26,7 +26,7 @@ pub(crate) fn welcome(site: &Site, caller: &Caller) -> Value {
         "maxThreads": resources.bounds().threads,
         "maxComment": MAX_COMMENT,
         "maxFileBytes": resources.bounds().file_bytes,
-        "generatorPort": site.config.generator_port,
+        "generatorPort": site.generator_port,
         "visitor": !caller.is_owner,
         "canInvite": site.public.is_some(),
         "generators": resources.hosted().keys().cloned().collect::<Value>(),

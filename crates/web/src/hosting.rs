@@ -3,76 +3,41 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::str::FromStr;
 use std::time::Duration;
-use std::{fmt, io};
 
 use hexabang_net::{Origin, Tls};
 use hexabang_players::Player;
 use hexabang_server::Limits;
 
 /// How the board is offered to other machines.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Hosting {
     /// Where to listen, besides loopback.
     pub addresses: Vec<IpAddr>,
     /// The address that visitors use, if it has a name or leads through a proxy.
-    pub public_url: Option<PublicUrl>,
-    /// If set, every connection is TLS.
+    pub public_url: Option<Origin>,
     pub tls: Option<Tls>,
     /// The generators that anybody may play, by name.
     pub generators: Vec<(String, Player)>,
     /// Where shared games are kept. One program uses it at a time.
     pub folder: PathBuf,
-    /// What visitors may use between them.
     pub limits: VisitorLimits,
 }
 
 /// When one of these is reached, the address that holds most gives way, or else the newcomer is told why not.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct VisitorLimits {
-    /// The shared games that are kept. By default 2,000.
     pub games: usize,
-    /// The boards that visitors have to themselves, to play a generator or to study. By default 200.
+    /// The boards that visitors have to themselves, to play a generator or to study.
     pub boards: usize,
-    /// The open connections. By default 8,192.
     pub connections: usize,
-    /// The connections from one address, of which a quarter may be boards. By default 256.
+    /// The connections from one address, of which a quarter may be boards.
     pub per_address: NonZeroUsize,
-    /// How long a shared game is kept after its last change. By default 7 days.
+    /// How long a shared game is kept after its last change.
     pub expiry: Duration,
-    /// The time for a search, and the memory for all that visitors hold. By default 30 s and 512 MiB.
+    /// The time for a search, and the memory for all that visitors hold.
     pub searches: Limits,
 }
 
-/// Why a board cannot be hosted.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum HostingError {
-    /// A port cannot be opened.
-    #[error(transparent)]
-    Listen(#[from] hexabang_net::Error),
-    /// The folder cannot be used.
-    #[error("cannot keep shared games in {}: {source}", .path.display())]
-    Folder {
-        /// The folder.
-        path: PathBuf,
-        /// Why not.
-        source: io::Error,
-    },
-    /// A named generator cannot be offered.
-    #[error("{0}")]
-    Generator(String),
-}
-
-/// The root of a site, such as `https://games.example.org`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PublicUrl(pub(crate) Origin);
-
 impl Hosting {
-    /// On loopback, with the default limits.
     pub fn new(folder: PathBuf) -> Self {
         let limits = VisitorLimits::default();
         Self { addresses: Vec::new(), public_url: None, tls: None, generators: Vec::new(), folder, limits }
@@ -88,27 +53,16 @@ impl Hosting {
 impl Default for VisitorLimits {
     fn default() -> Self {
         const PER_ADDRESS: NonZeroUsize = NonZeroUsize::new(256).unwrap();
-        let mut searches = Limits::default();
-        (searches.max_time, searches.memory) = (Duration::from_secs(30), 512);
+        let searches = Limits { max_time: Duration::from_secs(30), memory: 512, ..Limits::default() };
         let expiry = Duration::from_secs(7 * 24 * 3600);
         Self { games: 2_000, boards: 200, connections: 8_192, per_address: PER_ADDRESS, expiry, searches }
     }
 }
 
-impl FromStr for PublicUrl {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let is_web = |origin: &Origin| origin.has_scheme("http") || origin.has_scheme("https");
-        let url = text.parse().ok().filter(is_web).map(Self);
-        url.ok_or("expected http:// or https:// and a host without a path, such as https://games.example.org")
-    }
-}
-
-impl fmt::Display for PublicUrl {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}/", self.0)
-    }
+/// Reads the root of a site, such as `https://games.example.org`.
+pub fn public_url(text: &str) -> Result<Origin, &'static str> {
+    let url = text.parse().ok().filter(|url: &Origin| url.has_scheme("http") || url.has_scheme("https"));
+    url.ok_or("expected http:// or https:// and a host without a path, such as https://games.example.org")
 }
 
 /// The addresses at which other machines can reach `listening`, those of a home network first. If there is

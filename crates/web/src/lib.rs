@@ -5,15 +5,8 @@
 //! The page holds no rule of any game: it draws the positions that it is sent and reports the cells that
 //! are clicked. A tab's own board ends with its socket; to keep a game over a reload, the page stores it and
 //! hands it back. With [`Hosting`], other machines get boards too, and games between two people are kept here.
-//!
-//! ```no_run
-//! # #[tokio::main]
-//! # async fn main() -> std::io::Result<()> {
-//! let listener = hexabang_web::Listener::bind(8080).await?;
-//! println!("{}", listener.url());
-//! listener.run(hexabang_web::Config::default()).await
-//! # }
-//! ```
+
+#![allow(missing_docs, reason = "an internal item has a comment only where its name is not enough")]
 
 mod assets;
 mod board;
@@ -33,52 +26,32 @@ use std::sync::Arc;
 use hexabang_net::http::{Guard, Server};
 use tokio::net::TcpListener;
 
-pub use hosting::{Hosting, HostingError, PublicUrl, VisitorLimits};
+pub use hosting::{Hosting, VisitorLimits, public_url};
 pub use qr::qr_code_text;
 use site::{Public, Site};
 
-/// What the page is told about its surroundings.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Config {
-    /// The port that the page suggests for a remote generator.
-    pub generator_port: u16,
-}
-
-impl Default for Config {
-    fn default() -> Self {
-        Self { generator_port: hexabang_protocol::DEFAULT_PORT }
-    }
-}
-
-/// A port for the page.
-#[derive(Debug)]
 pub struct Listener {
     sockets: Vec<TcpListener>,
-    url: String,
+    /// Where the owner's browser finds the page.
+    pub url: String,
     public: Option<Public>,
 }
 
 impl Listener {
     /// Listens on `port`, or on any free one for 0. It is on loopback, because whoever reaches this page can
     /// use this machine's processor and have it connect to other machines.
-    pub async fn bind(port: u16) -> io::Result<Self> {
+    pub fn bind(port: u16) -> io::Result<Self> {
         let sockets = hexabang_net::listen(&[Ipv4Addr::LOCALHOST.into()], port).map_err(io::Error::other)?;
         Ok(Self { url: format!("http://{}/", sockets[0].local_addr()?), sockets, public: None })
     }
 
     /// Listens for visitors, and takes up the shared games that were under way. Only a browser that has
     /// opened [`Listener::url`] is the owner, wherever a connection comes from.
-    pub async fn host(port: u16, hosting: Hosting) -> Result<Self, HostingError> {
+    pub fn host(port: u16, hosting: Hosting) -> Result<Self, hexabang_net::Error> {
         let sockets = hexabang_net::listen(&hosting.addresses_with_loopback(), port)?;
         let addresses: Vec<SocketAddr> = sockets.iter().flat_map(TcpListener::local_addr).collect();
         let public = Public::new(hosting, &addresses)?;
-        Ok(Self { sockets, url: public.owners_url(), public: Some(public) })
-    }
-
-    /// Where the owner's browser finds the page.
-    pub fn url(&self) -> String {
-        self.url.clone()
+        Ok(Self { sockets, url: public.owners_url.clone(), public: Some(public) })
     }
 
     /// Where visitors find it, the likeliest first.
@@ -86,11 +59,12 @@ impl Listener {
         self.public.as_ref().map_or(&[], |public| &public.urls)
     }
 
-    /// Serves the page until this future is dropped.
-    pub async fn run(self, config: Config) -> io::Result<()> {
-        let site = Arc::new(Site::new(config, self.public));
+    /// Serves the page until this future is dropped. The page suggests `generator_port` for a remote generator.
+    pub async fn run(self, generator_port: u16) {
+        let port = self.public.as_ref().map(|public| public.port.clone()).unwrap_or_default();
+        let site = Arc::new(Site { generator_port, public: self.public, port });
         let _running = site.port.shutdown.clone().drop_guard();
-        let url = site.public.as_ref().and_then(|public| Some(public.public_url.clone()?.0));
+        let url = site.public.as_ref().and_then(|public| public.public_url.clone());
         let (guard, port) = (Guard::App { is_public: site.public.is_some(), url }, site.port.clone());
         Server::new(guard, site).serve(port, self.sockets);
         std::future::pending().await

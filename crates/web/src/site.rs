@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use hexabang_net::http::{Request, Response, Routes};
-use hexabang_net::{BoxFuture, Budget, Lease, NoRoom, Peer, Port, Secret, Standing};
+use hexabang_net::{BoxFuture, Budget, Error, Lease, NoRoom, Origin, Peer, Port, Secret, Standing};
 use hexabang_play::Resources;
 use hexabang_players::{Generator, Generators, Player, PlayerKind};
 use hexabang_server::Service;
@@ -12,10 +12,10 @@ use hexabang_server::Service;
 use crate::caller::{Caller, remember_owner};
 use crate::hosting::{loopback, reachable};
 use crate::shared::{self, Folder, Games};
-use crate::{Config, Hosting, HostingError, PublicUrl, assets, board};
+use crate::{Hosting, assets, board};
 
 pub(crate) struct Site {
-    pub(crate) config: Config,
+    pub(crate) generator_port: u16,
     /// Set if others may come. Without it, whoever reaches loopback is the owner.
     pub(crate) public: Option<Public>,
     pub(crate) port: Port,
@@ -23,10 +23,9 @@ pub(crate) struct Site {
 
 /// All that a board on the network adds.
 pub(crate) struct Public {
-    /// Where visitors find it.
     pub(crate) urls: Vec<String>,
-    own_url: String,
-    pub(crate) public_url: Option<PublicUrl>,
+    pub(crate) owners_url: String,
+    pub(crate) public_url: Option<Origin>,
     /// `https` if the port itself speaks TLS, and otherwise `http`.
     pub(crate) scheme: &'static str,
     pub(crate) owner: Secret,
@@ -35,18 +34,13 @@ pub(crate) struct Public {
     owners_resources: Resources,
     generators: Generators,
     /// Runs the searches of visitors.
-    service: Service,
+    service: Arc<Service>,
     boards: Arc<Budget>,
     pub(crate) games: Arc<Games>,
-    port: Port,
+    pub(crate) port: Port,
 }
 
 impl Site {
-    pub(crate) fn new(config: Config, public: Option<Public>) -> Self {
-        let port = public.as_ref().map(|public| public.port.clone()).unwrap_or_default();
-        Self { config, public, port }
-    }
-
     pub(crate) fn resources(&self, caller: &Caller) -> Resources {
         match &self.public {
             Some(public) if caller.is_owner => public.owners_resources.clone(),
@@ -90,11 +84,10 @@ impl Routes for Site {
 }
 
 impl Public {
-    pub(crate) fn new(hosting: Hosting, listening: &[SocketAddr]) -> Result<Self, HostingError> {
+    pub(crate) fn new(hosting: Hosting, listening: &[SocketAddr]) -> Result<Self, Error> {
         let Hosting { public_url, tls, generators, folder: path, limits, .. } = hosting;
-        let owners_resources = whole_machine()
-            .with_hosted(generators)
-            .map_err(|error| HostingError::Generator(error.to_string()))?;
+        let owners_resources =
+            whole_machine().with_hosted(generators).map_err(|error| Error::Other(error.to_string()))?;
         let (service, memory) = Service::for_visitors(&limits.searches);
         let port = Port {
             tls,
@@ -105,21 +98,23 @@ impl Public {
             ..Port::default()
         };
 
-        let in_folder = |source| HostingError::Folder { path: path.clone(), source };
+        let in_folder =
+            |error| Error::Other(format!("cannot keep shared games in {}: {error}", path.display()));
         let folder = Folder::open(&path).map_err(in_folder)?;
         let owner = folder.owners_secret().map_err(in_folder)?;
         let games = Games::take_up(folder, &limits, port.shutdown.clone()).map_err(in_folder)?;
 
         let scheme = if port.tls.is_some() { "https" } else { "http" };
         let url = |at: SocketAddr| format!("{scheme}://{at}/");
-        let urls: Vec<String> = match &public_url {
-            Some(named) => vec![named.to_string()],
+        let named = public_url.as_ref().map(|named| format!("{named}/"));
+        let urls = match &named {
+            Some(named) => vec![named.clone()],
             None => reachable(listening).into_iter().map(url).collect(),
         };
         // A certificate is for the public name, not for loopback.
-        let named = public_url.as_ref().filter(|_| port.tls.is_some()).map(PublicUrl::to_string);
+        let own_url = named.filter(|_| port.tls.is_some()).or(loopback(listening).map(url));
         Ok(Self {
-            own_url: named.or(loopback(listening).map(url)).unwrap_or_default(),
+            owners_url: format!("{}?owner={}", own_url.unwrap_or_default(), owner.reveal()),
             owner_cookie: format!("hexabang-owner-{}", listening.first().map_or(0, SocketAddr::port)),
             boards: Budget::new(limits.boards),
             urls,
@@ -133,20 +128,10 @@ impl Public {
             port,
         })
     }
-
-    pub(crate) fn owners_url(&self) -> String {
-        format!("{}?owner={}", self.own_url, self.owner.reveal())
-    }
 }
 
 impl Drop for Public {
     fn drop(&mut self) {
         self.port.shutdown.cancel();
-    }
-}
-
-impl std::fmt::Debug for Public {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.debug_struct("Public").field("urls", &self.urls).finish_non_exhaustive()
     }
 }

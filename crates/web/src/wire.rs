@@ -78,7 +78,6 @@ impl Link {
 pub(crate) struct Terms {
     /// Whether it is held to the pace and to the memory budget.
     pub(crate) is_limited: bool,
-    /// The longest message that it reads.
     pub(crate) message_bytes: usize,
     /// The memory that it takes in any case.
     pub(crate) own_bytes: usize,

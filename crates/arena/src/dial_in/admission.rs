@@ -21,7 +21,6 @@ const SECOND_LOOK: Duration = Duration::from_secs(2);
 /// An entrant may have to start a program before it can greet.
 const GREETING_TIME: Duration = Duration::from_secs(30);
 
-/// What lets entrants in.
 pub(crate) struct Admission {
     pub(crate) rules: Rules,
     pub(crate) holders: TokenHolders,
@@ -72,7 +71,7 @@ impl Admission {
 
     async fn identify(&self, line: &str) -> Result<(Join, usize, String), Refusal> {
         let join = Join::read(line)?;
-        let look_up = || self.holders.get(join.token.reveal());
+        let look_up = || self.holders.holder_of(join.token.reveal());
         if !look_up().is_some_and(|holder| holder.dials_in) {
             tokio::time::sleep(SECOND_LOOK).await;
         }

@@ -30,14 +30,6 @@ pub(crate) struct Connection {
     is_idle: Arc<AtomicBool>,
 }
 
-/// A connection, for the length of one game.
-pub(crate) struct Loan {
-    /// The game's end of the pipe. An SHP greeting arrives on it once the entrant has answered `ready`.
-    pub(crate) stream: DuplexStream,
-    /// Where to say how the game went, if it was played.
-    pub(crate) result: oneshot::Sender<GameResult>,
-}
-
 enum Command {
     Play(DuplexStream, oneshot::Receiver<GameResult>),
     Close(Farewell),
@@ -60,12 +52,14 @@ impl Connection {
         self.is_idle.load(Ordering::Acquire) && self.is_open()
     }
 
-    /// Lends the connection to a game. If it has just closed, the loan's stream is closed too.
-    pub(crate) fn lend(&self) -> Loan {
+    /// Lends the connection to a game: the game's end of the pipe, and where to say how the game went.
+    ///
+    /// An SHP greeting arrives once the entrant has answered `ready`. If it has just hung up, the pipe is closed.
+    pub(crate) fn lend(&self) -> (DuplexStream, oneshot::Sender<GameResult>) {
         self.is_idle.store(false, Ordering::Release);
         let ((stream, far_end), (result, awaited)) = (tokio::io::duplex(PIPE_BYTES), oneshot::channel());
         let _ = self.commands.send(Command::Play(far_end, awaited));
-        Loan { stream, result }
+        (stream, result)
     }
 
     /// Has it close once its game is over. The future, which need not be awaited, waits for that.

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::convert::Infallible;
+use std::fmt::Display;
 use std::io;
 use std::num::NonZeroUsize;
 use std::time::Duration;
@@ -17,30 +18,18 @@ use super::messages::{Join, LEAGUE_NAME, Welcome};
 use super::relay::Relay;
 use super::wire::{ALLOWANCE, PATIENCE, Wire, within};
 use super::{Farewell, GameResult};
+use crate::Error;
 
 /// The mean wait before dialling again.
 const PAUSE: Duration = Duration::from_millis(500);
 
 /// What [`join`] reports. A lasting problem is reported once.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(PartialEq)]
 pub enum JoinEvent {
-    /// The league has let the entrant in.
-    #[non_exhaustive]
-    Joined {
-        /// The entrant's name in the roster.
-        name: String,
-        /// The league's game.
-        rules: Rules,
-    },
-    /// A game is over.
-    #[non_exhaustive]
-    Played {
-        /// How it went.
-        result: GameResult,
-        /// After a forfeit, the last lines to (`>`) and from (`<`) the player.
-        dialogue: String,
-    },
+    /// The league has let the entrant in, under its name in the roster.
+    Joined { name: String, rules: Rules },
+    /// After a forfeit, `dialogue` has the last lines to (`>`) and from (`<`) the player.
+    Played { result: GameResult, dialogue: String },
     /// The player cannot be started or reached, so its games wait.
     PlayerAway(Fault),
     /// The league cannot be reached, and why.
@@ -49,31 +38,21 @@ pub enum JoinEvent {
     Ended,
 }
 
-/// A failure that reconnecting cannot fix.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum JoinError {
-    /// The access has no token.
-    #[error("a league needs a token")]
-    NoToken,
-    /// The player is human, or does not play the league's game.
-    #[error("{0}")]
-    Unfit(String),
-    /// The other end is no league, or not one that can be trusted.
-    #[error("{0}")]
-    NoLeague(String),
-    /// The league does not accept the token, or no longer.
-    #[error("the league refuses: {0}")]
-    Refused(String),
-    /// The same token has been shown on a newer connection.
-    #[error("another program has joined with the same token")]
-    Replaced,
+impl JoinEvent {
+    fn repeats(&self, last: &Self) -> bool {
+        match (last, self) {
+            (Self::PlayerAway(_), Self::PlayerAway(_)) => true,
+            (Self::LeagueAway(_) | Self::Ended, Self::LeagueAway(_)) => true,
+            _ => last == self,
+        }
+    }
 }
 
 /// Why a connection ended.
 pub(super) enum Parting {
     Passing(JoinEvent),
-    Final(JoinError),
+    /// Dialling again would not help.
+    Final(Error),
 }
 
 impl From<io::Error> for Parting {
@@ -82,20 +61,20 @@ impl From<io::Error> for Parting {
     }
 }
 
-impl From<JoinError> for Parting {
-    fn from(error: JoinError) -> Self {
-        Self::Final(error)
-    }
-}
-
 impl From<Farewell> for Parting {
     fn from(farewell: Farewell) -> Self {
         match farewell {
             Farewell::Ended => Self::Passing(JoinEvent::Ended),
-            Farewell::Replaced => JoinError::Replaced.into(),
-            Farewell::Withdrawn => JoinError::Refused("the token has been withdrawn".to_owned()).into(),
+            Farewell::Replaced => {
+                Self::Final(Error::Other("another program has joined with the same token".to_owned()))
+            }
+            Farewell::Withdrawn => refused("the token has been withdrawn"),
         }
     }
+}
+
+fn refused(why: &str) -> Parting {
+    Parting::Final(Error::Other(format!("the league refuses: {why}")))
 }
 
 /// Plays in the league at `address` with the moves of `player`, in up to `concurrency` games at once.
@@ -106,37 +85,23 @@ pub async fn join(
     access: &Access,
     player: &Player,
     concurrency: NonZeroUsize,
-    tell: impl FnMut(JoinEvent),
-) -> Result<Infallible, JoinError> {
-    let token = access.token().ok_or(JoinError::NoToken)?;
+    tell: impl Fn(&JoinEvent),
+) -> Result<Infallible, Error> {
+    let no_token = "a league needs a token: set HEXABANG_TOKEN, or use --token-file";
+    let token = access.token().ok_or_else(|| Error::Settings(no_token.to_owned()))?;
     let caller = |number| {
         let request = Join { token: token.clone(), concurrency, number: NonZeroUsize::new(number) };
         Caller { address, access, player, request }
     };
     let callers: Vec<Caller> = (1..=concurrency.get()).map(caller).collect();
-    let teller = RefCell::new(Teller { tell, last: None });
-    let tell = |event| teller.borrow_mut().tell(event);
-    select_all(callers.iter().map(|caller| Box::pin(caller.stay_connected(&tell)))).await.0
-}
-
-/// Passes events on, leaving out repeats.
-struct Teller<F> {
-    tell: F,
-    last: Option<JoinEvent>,
-}
-
-impl<F: FnMut(JoinEvent)> Teller<F> {
-    fn tell(&mut self, event: JoinEvent) {
-        let is_news = match (&self.last, &event) {
-            (Some(JoinEvent::PlayerAway(_)), JoinEvent::PlayerAway(_)) => false,
-            (Some(JoinEvent::LeagueAway(_) | JoinEvent::Ended), JoinEvent::LeagueAway(_)) => false,
-            (last, _) => last.as_ref() != Some(&event),
-        };
-        if is_news {
-            self.last = Some(event.clone());
-            (self.tell)(event);
+    let last = RefCell::new(None);
+    let tell = |event: JoinEvent| {
+        if !last.borrow().as_ref().is_some_and(|last| event.repeats(last)) {
+            tell(&event);
+            last.replace(Some(event));
         }
-    }
+    };
+    select_all(callers.iter().map(|caller| Box::pin(caller.stay_connected(&tell)))).await.0
 }
 
 /// One of an entrant's connections.
@@ -148,7 +113,7 @@ struct Caller<'a> {
 }
 
 impl Caller<'_> {
-    async fn stay_connected(&self, tell: &impl Fn(JoinEvent)) -> Result<Infallible, JoinError> {
+    async fn stay_connected(&self, tell: &impl Fn(JoinEvent)) -> Result<Infallible, Error> {
         loop {
             let Err(parting) = self.attend(tell).await;
             match parting {
@@ -161,35 +126,30 @@ impl Caller<'_> {
     }
 
     async fn attend(&self, tell: &impl Fn(JoinEvent)) -> Result<Infallible, Parting> {
-        let human = || JoinError::Unfit("a human cannot play in a league".to_owned());
-        let generator = Generator::new(self.player).ok_or_else(human)?;
+        let unfit = |why| Parting::Final(Error::Settings(why));
+        let generator =
+            Generator::new(self.player).ok_or_else(|| unfit("a human cannot play in a league".to_owned()))?;
         let mut wire = self.connect().await?;
         let Welcome { name, rules } = self.show_token(&mut wire).await?;
-        self.player.check(rules).map_err(|fault| JoinError::Unfit(format!("{}: {fault}", self.player)))?;
-
-        let mut relay = Relay::new(wire, generator, self.player.options.clone(), rules);
-        relay.greet().await?;
-        tell(JoinEvent::Joined { name, rules });
-        relay.serve(tell).await
+        self.player.check(rules).map_err(|fault| unfit(format!("{}: {fault}", self.player)))?;
+        Relay::new(wire, generator, self.player.options.clone(), rules).serve(name, tell).await
     }
 
     async fn connect(&self) -> Result<Wire, Parting> {
-        let address = self.address;
-        let no_league = |cause| Parting::from(JoinError::NoLeague(format!("{address}: {cause}")));
-        let mut wire = match within(PATIENCE, hexabang_players::connect(address, self.access)).await {
+        let mut wire = match within(PATIENCE, hexabang_players::connect(self.address, self.access)).await {
             // That is how TLS reports a certificate that cannot be trusted, or a peer that has no TLS.
-            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-                return Err(no_league(error.to_string()));
-            }
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => return Err(self.no_league(error)),
             connected => Wire::new(Stream::new(connected?, PATIENCE), ALLOWANCE),
         };
-        let hint = if address.is_tls() { "" } else { " (a league with TLS needs shps://)" };
+        let hint = if self.address.is_tls() { "" } else { " (a league with TLS needs shps://)" };
         let no_greeting = |error| io::Error::other(format!("{error} instead of greeting{hint}"));
         let line = within(PATIENCE, wire.read()).await.map_err(no_greeting)?;
         match Greeting::parse(line.as_bytes()) {
             Ok(greeting) if greeting.name().starts_with(LEAGUE_NAME) => Ok(wire),
-            Ok(greeting) => Err(no_league(format!("it is a generator ({}), not a league", greeting.name()))),
-            Err(why) => Err(no_league(why.to_string())),
+            Ok(greeting) => {
+                Err(self.no_league(format!("it is a generator ({}), not a league", greeting.name())))
+            }
+            Err(why) => Err(self.no_league(why)),
         }
     }
 
@@ -197,12 +157,15 @@ impl Caller<'_> {
         wire.write(&self.request.line()).await?;
         let reply = Reply::parse(within(PATIENCE, wire.read()).await?.as_bytes());
         let welcome = match reply.map(|reply| reply.body) {
-            Ok(Body::Error(refusal)) => return Err(JoinError::Refused(refusal.text().to_owned()).into()),
+            Ok(Body::Error(refusal)) => return Err(refused(refusal.text())),
             Ok(Body::Ok(fields)) => Welcome::read(&fields),
             _ => None,
         };
-        let unknown =
-            || JoinError::NoLeague(format!("{}: its game is unknown to this version", self.address));
-        Ok(welcome.ok_or_else(unknown)?)
+        welcome.ok_or_else(|| self.no_league("its game is unknown to this version"))
+    }
+
+    /// The other end is no league, or not one that can be trusted.
+    fn no_league(&self, cause: impl Display) -> Parting {
+        Parting::Final(Error::Other(format!("{}: {cause}", self.address)))
     }
 }

@@ -87,11 +87,9 @@ impl Welcome {
 
 /// How one of an entrant's games went. It prints as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct GameResult {
     /// The game's place among the league's finished ones, from 1.
     pub number: usize,
-    /// The other player's name.
     pub opponent: String,
     /// 0 for a loss, 1 for a draw and 2 for a win.
     pub half_points: usize,

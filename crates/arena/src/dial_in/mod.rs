@@ -12,7 +12,7 @@ mod relay;
 mod wire;
 
 pub(crate) use admission::{Admission, Arrival};
-pub(crate) use connection::{Connection, Loan};
-pub use join::{JoinError, JoinEvent, join};
+pub(crate) use connection::Connection;
+pub use join::{JoinEvent, join};
 pub(crate) use messages::Farewell;
 pub use messages::GameResult;

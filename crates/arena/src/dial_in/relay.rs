@@ -26,7 +26,6 @@ const RECENT_LINES: usize = 8;
 pub(super) struct Relay {
     wire: Wire,
     generator: Generator,
-    /// The player's own options.
     options: SearchOptions,
     rules: Rules,
     recent: VecDeque<String>,
@@ -39,14 +38,16 @@ impl Relay {
         Self { wire, generator, options, rules, recent: VecDeque::new(), failure: None }
     }
 
-    /// Greets the league, once the player has shown that it is there.
-    pub(super) async fn greet(&mut self) -> Result<(), Parting> {
+    /// Greets the league once the player has shown that it is there, and then answers as the entrant `name`.
+    pub(super) async fn serve(
+        &mut self,
+        name: String,
+        tell: &impl Fn(JoinEvent),
+    ) -> Result<Infallible, Parting> {
         self.prepare().await?;
         let greeting = Greeting::new(concat!("hexabang-join/", env!("CARGO_PKG_VERSION")));
-        Ok(self.wire.write(&greeting.to_string()).await?)
-    }
-
-    pub(super) async fn serve(&mut self, tell: &impl Fn(JoinEvent)) -> Result<Infallible, Parting> {
+        self.wire.write(&greeting.to_string()).await?;
+        tell(JoinEvent::Joined { name, rules: self.rules });
         let mut interruption = None;
         loop {
             let line = match interruption.take() {

@@ -10,7 +10,6 @@ use crate::error::Result;
 use crate::openings::Sharing;
 use crate::{Error, Settings};
 
-/// The version of a match folder's format.
 const MATCH_VERSION: u64 = 1;
 /// The version of a new league folder's format. In version 1 all pairings share the openings in
 /// `openings.txt`. In version 2 each pair of games has its own, which only their records hold.
@@ -25,6 +24,10 @@ const WRITTEN_BY: &str = "program";
 pub(crate) struct Description {
     /// `match` or `league`.
     pub(super) noun: &'static str,
+    /// What to do about a folder that has other settings.
+    pub(super) advice: &'static str,
+    /// Who may hold the folder's lock.
+    pub(super) rival: &'static str,
     pub(super) file_name: &'static str,
     /// The files that are written beside the games and openings.
     pub(super) outputs: &'static [&'static str],
@@ -45,6 +48,8 @@ impl Description {
         described["margin"] = json!(milliseconds(settings.margin));
         Self {
             noun: "match",
+            advice: "Use another folder, or --extend if only --games is larger.",
+            rival: "another match",
             file_name: MATCH_FILE,
             outputs: &[REPORT],
             settings: described,
@@ -69,6 +74,8 @@ impl Description {
         described["nodes"] = json!(limits.nodes);
         Self {
             noun: "league",
+            advice: "Use another folder.",
+            rival: "another league or a match",
             file_name: LEAGUE_FILE,
             outputs: &[TOKENS, STANDINGS],
             settings: described,

@@ -18,7 +18,6 @@ pub(crate) struct Span {
 }
 
 impl Span {
-    /// Reads the line from the file at `path`.
     pub(crate) fn read(self, path: &Path) -> io::Result<String> {
         let mut file = File::open(path)?;
         file.seek(SeekFrom::Start(self.start))?;

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use hexabang_engine::{Game, Rules};
 use hexabang_view::printable;
 
-use crate::error::Result;
+use crate::error::{Result, shown};
 use crate::openings::{Book, Sharing, move_list, replay};
 use crate::played::Played;
 use crate::{Error, Forfeit};
@@ -39,7 +39,7 @@ impl Folder {
     /// Creates the folder if need be, and locks it.
     pub(crate) fn open(path: &Path, description: Description) -> Result<Self> {
         fs::create_dir_all(path).map_err(Error::io(path))?;
-        let lock = lock(path)?;
+        let lock = lock(path, description.rival)?;
         check_owner(path, &description)?;
         let games = Journal::open(path.join(GAMES))?;
         let is_shared = description.sharing == Sharing::Round;
@@ -106,24 +106,26 @@ pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
     hexabang_records::write_atomically(path, text.as_bytes()).map_err(Error::io(path))
 }
 
-fn has_contents(path: &Path) -> bool {
+pub(crate) fn has_contents(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.len() > 0)
 }
 
-fn lock(folder: &Path) -> Result<File> {
+fn lock(folder: &Path, rival: &str) -> Result<File> {
     let path = folder.join(LOCK);
     let file = File::options().append(true).read(true).create(true).open(&path).map_err(Error::io(&path))?;
     match file.try_lock() {
         Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(Error::InUse(folder.to_owned())),
-        Err(TryLockError::Error(error)) => Err(Error::Io { path, error }),
+        Err(TryLockError::WouldBlock) => {
+            Err(Error::Other(format!("{rival} is running in {}", shown(folder))))
+        }
+        Err(TryLockError::Error(error)) => Err(Error::invalid(&path, error)),
     }
 }
 
 /// Refuses a folder that holds games of other settings, or in which an unrelated file would be overwritten.
 fn check_owner(folder: &Path, description: &Description) -> Result<()> {
     let holds = |name: &str| has_contents(&folder.join(name));
-    let Description { noun, file_name, .. } = description;
+    let Description { noun, advice, file_name, .. } = description;
     if !holds(file_name) {
         let foreign = [GAMES, OPENINGS].iter().chain(description.outputs).find(|name| holds(name));
         let cause = format!("it is in the way, and no {file_name} says that a {noun} wrote it");
@@ -134,7 +136,10 @@ fn check_owner(folder: &Path, description: &Description) -> Result<()> {
     if differences.is_empty() {
         Ok(())
     } else if holds(GAMES) {
-        Err(Error::OtherMatch { folder: folder.to_owned(), differences: printable(&differences.join("; ")) })
+        let (folder, differences) = (shown(folder), printable(&differences.join("; ")));
+        Err(Error::Settings(format!(
+            "{folder} holds a {noun} with different settings: {differences}\n{advice}"
+        )))
     } else {
         // No game was finished, so the folder takes the new settings. Its openings may not suit them.
         let openings = folder.join(OPENINGS);

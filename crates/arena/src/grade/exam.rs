@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use hexabang_engine::{Game, Move, SearchOptions, Side, Tactic, tactics};
+use hexabang_engine::{Game, SearchOptions, Side, Tactic, tactics};
 use hexabang_players::check::{Finding, Grade, Scope, check_player};
 use hexabang_players::{Ask, Fault, Generator, Player, PlayerKind, Seat};
 use tokio::task::spawn_blocking;
@@ -10,6 +10,7 @@ use tokio::time::Instant;
 
 use super::{Failure, Row, Settings, Stage};
 use crate::game::{self, Conduct};
+use crate::openings::move_list;
 use crate::played::Thinking;
 use crate::roster::with_timeout;
 use crate::schedule::Fixture;
@@ -53,12 +54,13 @@ pub(super) async fn sit(entrant: &Entrant, settings: &Settings, tasks: &Tasks) -
     };
     let mut exam = Exam { player: with_a_limit(player, settings.time), settings, marks: Marks::default() };
     match exam.check().await {
-        Checked::Unreachable(cause) => return Row::ungraded(entrant, &cause),
-        Checked::DidNotGreet => {}
-        Checked::Ready => {
+        Ok(true) => {
             exam.set_tactics(&tasks.tactics).await;
             exam.climb(&tasks.openings).await;
         }
+        // It runs but speaks no SHP, so it fails every task.
+        Ok(false) => {}
+        Err(cause) => return Row::ungraded(entrant, &cause),
     }
     exam.marks.into_row(entrant, tasks.tactics.len())
 }
@@ -78,26 +80,14 @@ struct Exam<'a> {
     marks: Marks,
 }
 
-/// An entrant's results so far.
 #[derive(Default)]
 struct Marks {
     tactics_solved: usize,
     level: u8,
     thinking: Thinking,
-    /// Its first fault.
     fault: Option<Failure>,
     /// The first tactic that it answered wrongly.
     missed: Option<Failure>,
-}
-
-/// What the conformance checks mean for the rest of the exam.
-enum Checked {
-    /// It can be given tasks, whether or not it passed.
-    Ready,
-    /// It runs but speaks no SHP, so it fails every task.
-    DidNotGreet,
-    /// It could not be started or reached, or wants a token. That may not be its author's fault.
-    Unreachable(String),
 }
 
 impl Marks {
@@ -121,28 +111,26 @@ impl Marks {
 }
 
 impl Exam<'_> {
-    async fn check(&mut self) -> Checked {
+    /// Runs the conformance checks, and returns whether it greeted. It is an error if it could not be started or
+    /// reached, or wants a token: that may not be its author's fault.
+    async fn check(&mut self) -> Result<bool, String> {
         let mut findings: Vec<Finding> = Vec::new();
-        let (games, patience) = ([self.settings.rules], self.settings.margin + EXTRA_PATIENCE);
-        check_player(&self.player, &games, patience, Scope::UntilFailure, &mut |finding| {
-            findings.push(finding)
-        })
-        .await;
-        let Some(greeting) = findings.first() else { return self.try_to_start().await };
+        let mut note = |finding| findings.push(finding);
+        let (rules, patience) = (self.settings.rules, self.settings.margin + EXTRA_PATIENCE);
+        check_player(&self.player, &[rules], patience, Scope::UntilFailure, &mut note).await;
+        let Some(greeting) = findings.first() else {
+            // The only check for a player that does not speak SHP is that it starts.
+            Seat::new(self.player.clone()).prepare(rules).await.map_err(|fault| fault.message)?;
+            return Ok(true);
+        };
         match findings.iter().find(|finding| finding.grade == Grade::Failed) {
-            Some(failed) if failed.is_inconclusive => return Checked::Unreachable(failed.cause.clone()),
+            Some(failed) if failed.is_inconclusive => return Err(failed.cause.clone()),
             Some(Finding { name, cause, dialogue, .. }) => {
                 self.marks.fail(Stage::Conformance, format!("{name}: {cause}"), dialogue);
             }
             None => {}
         }
-        if greeting.grade == Grade::Passed { Checked::Ready } else { Checked::DidNotGreet }
-    }
-
-    /// The only check for a player that does not speak SHP.
-    async fn try_to_start(&self) -> Checked {
-        let prepared = Seat::new(self.player.clone()).prepare(self.settings.rules).await;
-        prepared.map_or_else(|fault| Checked::Unreachable(fault.message), |()| Checked::Ready)
+        Ok(greeting.grade == Grade::Passed)
     }
 
     async fn set_tactics(&mut self, tactics: &[Tactic]) {
@@ -170,13 +158,11 @@ impl Exam<'_> {
         if joined(spawn_blocking(move || posed.accepts(played)).await) {
             self.marks.tactics_solved += 1;
         } else if self.marks.missed.is_none() {
-            let list =
-                |moves: &[Move], between| moves.iter().map(Move::to_string).collect::<Vec<_>>().join(between);
-            let message =
-                format!("missed a {}: played {played}, not {}", tactic.kind, list(&tactic.answers, " or "));
+            let answers = move_list(&tactic.answers).replace(',', " or ");
+            let message = format!("missed a {}: played {played}, not {answers}", tactic.kind);
             let dialogue = Some(generator.dialogue()).filter(|dialogue| !dialogue.is_empty());
             let dialogue =
-                dialogue.unwrap_or_else(|| format!("# after {}\n", list(tactic.game.moves(), ",")));
+                dialogue.unwrap_or_else(|| format!("# after {}\n", move_list(tactic.game.moves())));
             self.marks.missed = Some(Failure { stage: Stage::Tactics, message, dialogue });
         }
         Ok(())

@@ -11,18 +11,14 @@ const DIALOGUE_LINES: usize = 12;
 /// The marks of one entrant. It serialises as a line of `hexabang grade --json`.
 ///
 /// An entrant that could not be graded has `None` for every mark, and its `failure` says why.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
+#[derive(Default, Serialize)]
 pub struct Row {
-    /// Its name in the roster.
     pub name: String,
     /// Whether it passed every required check, and then made every move legally and in time.
     pub conforms: Option<bool>,
     /// The share of the tactics that it solved, from 0 to 1. A tiny board may have no tactics.
     pub tactics: Option<f64>,
-    /// How many tactics it solved.
     pub tactics_solved: Option<usize>,
-    /// How many tactics there were.
     pub tactics_set: Option<usize>,
     /// The highest level that it beat, or 0.
     pub level: Option<u8>,
@@ -32,11 +28,8 @@ pub struct Row {
     pub failure: Option<Failure>,
 }
 
-/// What an entrant got wrong.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
+#[derive(Serialize)]
 pub struct Failure {
-    /// When.
     pub stage: Stage,
     /// What, on one line.
     pub message: String,
@@ -44,10 +37,8 @@ pub struct Failure {
     pub dialogue: String,
 }
 
-/// A part of the grading.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Stage {
     /// The required checks of SHP.
     Conformance,
@@ -91,10 +82,8 @@ pub fn table(rows: &[Row]) -> String {
         let tactics = row.tactics.map(|share| format!("{solved}/{set} ({:.0}%)", 100.0 * share));
         vec![row.name.clone(), conforms.to_owned(), cell(tactics), cell(row.level), row.time()]
     };
-    let mut text = Table([headings].into_iter().chain(rows.iter().map(cells)).collect())
-        .to_string()
-        .trim_end()
-        .to_owned();
+    let table = Table([headings].into_iter().chain(rows.iter().map(cells)).collect());
+    let mut text = table.to_string().trim_end().to_owned();
     for (row, failure) in rows.iter().filter_map(|row| Some((row, row.failure.as_ref()?))) {
         text += &format!("\n\n{}: {}", row.name, failure.message);
         text.extend(failure.last_lines().into_iter().flat_map(|line| ["\n    ", line]));
@@ -104,19 +93,14 @@ pub fn table(rows: &[Row]) -> String {
 
 /// The marks as CSV, followed by the other columns of the `roster` that they are of.
 pub fn csv(roster: &Roster, rows: &[Row]) -> String {
-    let line = |own: Vec<String>, others: &[String]| [&own, others].concat();
     let headings = ["name", "conforms", "tactics", "level", "ms_per_move", "failure", "dialogue"];
-    let marks = rows.iter().zip(&roster.entrants).map(|(row, entrant)| {
-        let failure =
-            row.failure.as_ref().map(|failure| (failure.message.clone(), failure.last_lines().join("\n")));
-        let (message, dialogue) = failure.unwrap_or_default();
+    let mut lines = vec![[&headings.map(String::from)[..], &roster.other_columns].concat()];
+    for (row, entrant) in rows.iter().zip(&roster.entrants) {
+        let message = cell(row.failure.as_ref().map(|failure| &failure.message));
+        let dialogue = cell(row.failure.as_ref().map(|failure| failure.last_lines().join("\n")));
         let (conforms, tactics) = (cell(row.conforms), cell(row.tactics.map(|share| format!("{share:.3}"))));
-        line(
-            vec![row.name.clone(), conforms, tactics, cell(row.level), row.time(), message, dialogue],
-            &entrant.others,
-        )
-    });
-    spreadsheet::write(
-        [line(headings.map(String::from).to_vec(), &roster.other_columns)].into_iter().chain(marks),
-    )
+        let marks = [row.name.clone(), conforms, tactics, cell(row.level), row.time(), message, dialogue];
+        lines.push([&marks[..], &entrant.others].concat());
+    }
+    spreadsheet::write(lines)
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
+use hexabang_engine::Rules;
 use hexabang_players::{Access, Credentials, Fault, Player, PlayerKind};
 use rustc_hash::FxHashMap;
 use tokio::task::JoinSet;
@@ -13,7 +14,7 @@ use super::attendee::{Attendee, Reach};
 use super::scoreboard::Presence;
 use crate::dial_in::{Arrival, Farewell};
 use crate::roster::with_timeout;
-use crate::scheduler::{Scheduler, joined};
+use crate::scheduler::{Running, joined};
 use crate::{Entrant, Settings};
 
 /// The `timeout` of a player that sets none: how long it may take to start, while an opponent waits.
@@ -40,12 +41,8 @@ impl Attendance {
     /// With a `wait`, retries come sooner, so that every entrant is tried more than once before the league ends.
     pub(super) fn new(access: Access, wait: Option<Duration>) -> Self {
         let longest_pause = wait.map_or(Duration::MAX, |wait| wait / 3);
-        Self {
-            attendees: FxHashMap::default(),
-            trials: JoinSet::new(),
-            credentials: Credentials::new(access, []),
-            longest_pause,
-        }
+        let credentials = Credentials::new(access, []);
+        Self { attendees: FxHashMap::default(), trials: JoinSet::new(), credentials, longest_pause }
     }
 
     /// Brings the attendees into line with the roster. Games in progress go on as they began.
@@ -95,10 +92,10 @@ impl Attendance {
     }
 
     /// Starts a trial for each entrant that is due one and is not in a game.
-    pub(super) fn begin_trials(&mut self, scheduler: &Scheduler) {
-        let (now, rules) = (Instant::now(), scheduler.settings.rules);
+    pub(super) fn begin_trials(&mut self, running: &Running, rules: Rules) {
+        let now = Instant::now();
         for (&index, attendee) in
-            self.attendees.iter_mut().filter(|(index, _)| scheduler.games_of(**index) == 0)
+            self.attendees.iter_mut().filter(|(index, _)| running.games_of(**index) == 0)
         {
             if let Some(seat) = attendee.begin_trial(now) {
                 let player = attendee.player.clone();
@@ -114,11 +111,7 @@ impl Attendance {
 
     pub(super) fn judge(&mut self, Trial { index, player, result }: Trial) {
         match result {
-            Ok(()) => {
-                if let Some(attendee) = self.unchanged(index, &player) {
-                    attendee.passed_trial();
-                }
-            }
+            Ok(()) => self.unchanged(index, &player).into_iter().for_each(Attendee::passed_trial),
             Err(fault) => self.failed_to_start(index, &player, &fault, Duration::ZERO),
         }
     }
@@ -139,8 +132,8 @@ impl Attendance {
         self.attendees.get_mut(&index).filter(|attendee| attendee.player == *player)
     }
 
-    pub(super) fn presence(&self, scheduler: &Scheduler) -> FxHashMap<usize, Presence> {
-        let presence = |index, attendee: &Attendee| match scheduler.games_of(index) {
+    pub(super) fn presence(&self, running: &Running) -> FxHashMap<usize, Presence> {
+        let presence = |index, attendee: &Attendee| match running.games_of(index) {
             0 if attendee.is_present() => Presence::Connected,
             0 => Presence::Absent,
             _ => Presence::Playing,

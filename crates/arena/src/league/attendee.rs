@@ -8,7 +8,7 @@ use hexabang_protocol::Token;
 use tokio::sync::oneshot;
 use tokio::time::Instant;
 
-use crate::dial_in::{Arrival, Connection, Farewell, Loan};
+use crate::dial_in::{Arrival, Connection, Farewell};
 use crate::{Entrant, GameResult};
 
 /// The first wait after a failure to start. It doubles each time.
@@ -124,7 +124,7 @@ impl Attendee {
             return (Seat::with_generator(player, generator.strict()), None);
         }
         let (stream, result) = match self.idle_connection().map(Connection::lend) {
-            Some(Loan { stream, result }) => (stream, Some(result)),
+            Some((stream, result)) => (stream, Some(result)),
             // It has hung up this instant, and gets a stream that has ended.
             None => (tokio::io::duplex(1).0, None),
         };

@@ -28,7 +28,7 @@ use crate::settings::require;
 use crate::{Entrant, Error, Roster, Schedule, Settings};
 use roster_file::RosterFile;
 use scoreboard::{Scoreboard, Shared};
-pub use standings::{EntrantStanding, Standings};
+pub use standings::Standings;
 use tokens::Holder;
 pub(crate) use tokens::TokenHolders;
 
@@ -36,28 +36,13 @@ pub(crate) use tokens::TokenHolders;
 ///
 /// A game that cannot begin waits for its players, and one that has begun is lost by whoever fails in it.
 /// The league logs through `tracing`.
-///
-/// ```
-/// use hexabang_arena::{League, LeagueOptions, Settings};
-///
-/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
-/// # let course = tempfile::tempdir()?;
-/// let (roster, folder) = (course.path().join("roster.csv"), course.path().join("results"));
-/// std::fs::write(&roster, "name;player\nAda;ai,depth=4\nBob;ai,strategy=random\n")?;
-/// let mut settings = Settings::new("connect4".parse()?, Vec::new());
-/// settings.games = Some(2);
-///
-/// let mut league = League::open(&roster, None, &folder, settings)?;
-/// league.play(LeagueOptions::default()).await?;
-/// assert_eq!(league.standings().games, 2);
-/// # Ok(()) }
-/// ```
 pub struct League {
     scheduler: Scheduler,
     folder: PathBuf,
     roster_file: RosterFile,
     encoding: Option<Encoding>,
-    roster: Roster,
+    /// As it was last read without a mistake.
+    pub roster: Roster,
     /// The index and the token of each of the roster's entrants.
     identities: Vec<(usize, Token)>,
     holders: TokenHolders,
@@ -65,8 +50,6 @@ pub struct League {
 }
 
 /// How one run of a league goes. Unlike its [`Settings`], all of this may change from run to run.
-#[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct LeagueOptions {
     /// The most games at once. By default only those with a player on this machine are limited, to one a core.
     pub concurrency: Option<NonZeroUsize>,
@@ -76,9 +59,7 @@ pub struct LeagueOptions {
     pub stay: bool,
     /// What the league trusts when it connects to an entrant's address. No entrant is shown its token.
     pub access: Access,
-    /// Where entrants dial in.
     pub entrant_ports: Vec<TcpListener>,
-    /// Where the page is served.
     pub page_ports: Vec<TcpListener>,
     /// If set, entrants dial in over TLS, and the page is served with it as well as without.
     pub tls: Option<Tls>,
@@ -87,7 +68,7 @@ pub struct LeagueOptions {
 impl League {
     /// The time for a move, unless the settings have another or a clock. Without either, an entrant could
     /// keep its opponent waiting for ever.
-    pub const DEFAULT_TIME: Duration = Duration::from_secs(1);
+    const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
     /// Reads the roster, locks and reads the results folder, and draws the tokens that are missing.
     ///
@@ -108,8 +89,10 @@ impl League {
         let roster = load_roster(roster, encoding, &settings)?;
 
         let locked = Folder::open(folder, Description::of_league(&settings, folder))?;
-        let mut scoreboard = Scoreboard::new(settings.games.unwrap_or_default());
+        let scoreboard = Shared::<Scoreboard>::default();
+        scoreboard.lock().totals.games_per_pairing = settings.games.unwrap_or_default() as u64;
         let scheduler = Scheduler::open(Arc::new(settings), Some(locked), |played, span| {
+            let mut scoreboard = scoreboard.lock();
             scoreboard.recognise(played).map(|()| scoreboard.add(played, span))
         })?;
         scheduler.folder.iter().try_for_each(Folder::dedicate)?;
@@ -122,23 +105,16 @@ impl League {
             roster: roster.clone(),
             identities: Vec::new(),
             holders: TokenHolders::default(),
-            scoreboard: Shared::new(scoreboard),
+            scoreboard,
         };
         league.adopt(roster)?;
         Ok(league)
     }
 
-    /// The roster as it was last read without a mistake.
-    pub fn roster(&self) -> &Roster {
-        &self.roster
-    }
-
-    /// The file with the tokens that were drawn.
     pub fn tokens_path(&self) -> PathBuf {
         self.folder.join(TOKENS)
     }
 
-    /// The results so far.
     pub fn standings(&self) -> Standings {
         Standings::of(&self.scoreboard.totals())
     }
@@ -146,12 +122,8 @@ impl League {
     /// Plays until no game is missing, or until the options' `wait` is over. It follows edits to the roster.
     ///
     /// Only the folder can make it fail. Dropping the future abandons the games in progress.
-    pub async fn play(&mut self, options: LeagueOptions) -> Result<()> {
-        self.boxed_run(options).await
-    }
-
-    /// Boxed by a plain function, so that it is compiled in this crate and not in the caller.
-    fn boxed_run(&mut self, options: LeagueOptions) -> BoxFuture<'_, Result<()>> {
+    /// It is boxed so that it is compiled in this crate and not in the caller.
+    pub fn play(&mut self, options: LeagueOptions) -> BoxFuture<'_, Result<()>> {
         Box::pin(run::run(self, options))
     }
 
@@ -188,7 +160,7 @@ impl League {
                 Holder { entrant: *index, name: entrant.name.clone(), dials_in: entrant.player.is_none() };
             (Digest::of(token.reveal()), holder)
         };
-        self.holders.replace(roster.entrants.iter().zip(&self.identities).map(holder).collect());
+        *self.holders.lock() = roster.entrants.iter().zip(&self.identities).map(holder).collect();
         self.roster = roster;
         Ok(())
     }

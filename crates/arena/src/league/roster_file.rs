@@ -1,7 +1,5 @@
 //! Noticing that the roster has been edited.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::spreadsheet;
@@ -40,8 +38,5 @@ impl RosterFile {
 
 fn contents(path: &Path) -> Option<Vec<u8>> {
     // A pipe can be read only once.
-    path.metadata().ok().filter(|file| file.is_file())?;
-    let mut bytes = Vec::new();
-    File::open(path).ok()?.take(spreadsheet::MAX_BYTES).read_to_end(&mut bytes).ok()?;
-    Some(bytes)
+    path.is_file().then(|| spreadsheet::read_bytes(path).ok())?
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
+use std::thread::available_parallelism;
 use std::time::Duration;
 
 use hexabang_engine::Side;
@@ -28,9 +29,7 @@ use crate::{Forfeit, GameResult};
 const TICK: Duration = Duration::from_millis(250);
 /// A shorter wait would end a league before its entrants had been tried.
 const SHORTEST_WAIT: Duration = Duration::from_secs(1);
-/// How often the log may say how far the league has got.
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
-/// How many absent entrants the log names.
 const NAMES_LOGGED: usize = 8;
 
 struct Run<'a> {
@@ -48,7 +47,6 @@ struct Run<'a> {
     last_log: (Instant, String),
 }
 
-/// What the run needs to know about a game in progress.
 struct Started {
     at: Instant,
     /// In the fixture's order.
@@ -74,7 +72,18 @@ pub(super) async fn run(league: &mut League, options: LeagueOptions) -> Result<(
     page::server(league).serve(Port { tls, is_tls_optional: true, shutdown, ..Port::default() }, page_ports);
 
     let wait = wait.map(|wait| wait.max(SHORTEST_WAIT));
-    let mut run = Run::new(league, Attendance::new(access, wait), concurrency, wait);
+    let mut run = Run {
+        league,
+        attendance: Attendance::new(access, wait),
+        running: Running::default(),
+        started: HashMap::new(),
+        most_games: concurrency.map_or(usize::MAX, NonZeroUsize::get),
+        most_local_games: concurrency.or(available_parallelism().ok()).map_or(1, NonZeroUsize::get),
+        wait,
+        last_play: Instant::now(),
+        last_log: (Instant::now(), String::new()),
+    };
+    run.attendance.follow(run.league);
     let mut ticks = tokio::time::interval(TICK);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
     loop {
@@ -97,36 +106,14 @@ pub(super) async fn run(league: &mut League, options: LeagueOptions) -> Result<(
     Ok(())
 }
 
-impl<'a> Run<'a> {
-    fn new(
-        league: &'a mut League,
-        mut attendance: Attendance,
-        concurrency: Option<NonZeroUsize>,
-        wait: Option<Duration>,
-    ) -> Self {
-        attendance.follow(league);
-        league.scoreboard.lock().live.clear();
-        let local = concurrency.or_else(|| std::thread::available_parallelism().ok());
-        Self {
-            running: league.scheduler.run(),
-            league,
-            attendance,
-            started: HashMap::new(),
-            most_games: concurrency.map_or(usize::MAX, NonZeroUsize::get),
-            most_local_games: local.map_or(1, NonZeroUsize::get),
-            wait,
-            last_play: Instant::now(),
-            last_log: (Instant::now(), String::new()),
-        }
-    }
-
+impl Run<'_> {
     fn is_complete(&self) -> bool {
         self.league.scoreboard.lock().totals.is_complete() && !self.league.roster_file.is_changing()
     }
 
     fn has_waited_enough(&self) -> bool {
         self.wait.is_some_and(|wait| self.last_play.elapsed() >= wait)
-            && !self.league.scoreboard.lock().has_game_in_progress()
+            && self.league.scoreboard.lock().in_progress().next().is_none()
     }
 
     /// The next game to start. When `--wait` has run out (`is_ending`), games that a failing entrant delayed
@@ -139,7 +126,7 @@ impl<'a> Run<'a> {
         let has_core = self.started.values().filter(|game| game.is_local).count() < self.most_local_games;
         let is_free = |index: usize| {
             let attendee = &attendees[&index];
-            (has_core || attendee.reach != Reach::Local) && attendee.has_room(scheduler.games_of(index))
+            (has_core || attendee.reach != Reach::Local) && attendee.has_room(self.running.games_of(index))
         };
         let takes_part = |index: &usize| {
             let attendee = &attendees[index];
@@ -228,8 +215,8 @@ impl<'a> Run<'a> {
                 Err(error) => tracing::error!("{error}; the roster stays as it was"),
             }
         }
-        self.attendance.begin_trials(&self.league.scheduler);
-        self.league.scoreboard.lock().presence = self.attendance.presence(&self.league.scheduler);
+        self.attendance.begin_trials(&self.running, self.league.scheduler.settings.rules);
+        self.league.scoreboard.lock().presence = self.attendance.presence(&self.running);
         let (logged_at, logged) = &self.last_log;
         if logged_at.elapsed() >= LOG_INTERVAL {
             let progress = self.progress();

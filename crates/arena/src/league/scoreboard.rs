@@ -17,13 +17,9 @@ use crate::timetable::pairings;
 
 /// A shared value behind a mutex. No change leaves it half done, so poisoning is ignored.
 #[derive(Default)]
-pub(super) struct Shared<T>(Arc<Mutex<T>>);
+pub(crate) struct Shared<T>(Arc<Mutex<T>>);
 
 impl<T> Shared<T> {
-    pub(super) fn new(value: T) -> Self {
-        Self(Arc::new(Mutex::new(value)))
-    }
-
     pub(super) fn lock(&self) -> MutexGuard<'_, T> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -46,7 +42,7 @@ impl<T> Clone for Shared<T> {
 #[derive(Default)]
 pub(super) struct Scoreboard {
     pub(super) totals: Totals,
-    indices: HashMap<String, usize>,
+    pub(super) indices: HashMap<String, usize>,
     /// In the order that they ended.
     pub(super) games: Vec<Listing>,
     /// In the order that they were started.
@@ -87,7 +83,6 @@ pub(super) struct LiveGame {
     pub(super) moves: Vec<Move>,
 }
 
-/// Whether an entrant can play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Presence {
@@ -104,15 +99,6 @@ impl LiveGame {
 }
 
 impl Scoreboard {
-    pub(super) fn new(games_per_pairing: usize) -> Self {
-        let totals = Totals { games_per_pairing: games_per_pairing as u64, ..Totals::default() };
-        Self { totals, ..Self::default() }
-    }
-
-    pub(super) fn index_of(&self, name: &str) -> Option<usize> {
-        self.indices.get(name).copied()
-    }
-
     /// The index of `name`, which is given one if it is new.
     pub(super) fn enrol(&mut self, name: &str) -> usize {
         let unused = self.totals.names.last_key_value().map_or(0, |(last, _)| last + 1);
@@ -145,8 +131,9 @@ impl Scoreboard {
         self.games.push(Listing { fixture, players, half_points, reason: played.reason, forfeiter, span });
     }
 
-    pub(super) fn has_game_in_progress(&self) -> bool {
-        self.live.iter().any(|(_, game)| game.lock().names.is_some())
+    /// The live games whose players are both ready.
+    pub(super) fn in_progress(&self) -> impl Iterator<Item = &(Fixture, Shared<LiveGame>)> {
+        self.live.iter().filter(|(_, game)| game.lock().names.is_some())
     }
 }
 

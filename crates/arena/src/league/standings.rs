@@ -10,38 +10,29 @@ use crate::summary::{Table, percent, with_error};
 use crate::{JointRating, Roster, Tally, spreadsheet};
 
 /// A league's results so far. It prints as a table, and serialises as the output of `hexabang league --json`.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
+#[derive(Serialize)]
 pub struct Standings {
-    /// The games finished.
-    pub games: u64,
+    pub(super) games: u64,
     /// In the roster's order.
-    pub players: Vec<EntrantStanding>,
+    pub(super) players: Vec<EntrantStanding>,
     /// Those who have played and are no longer in the roster. Their games still count.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub withdrawn: Vec<EntrantStanding>,
+    pub(super) withdrawn: Vec<EntrantStanding>,
 }
 
-/// One entrant's results.
 #[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
-pub struct EntrantStanding {
-    /// As in the roster.
-    pub name: String,
-    /// Games won.
-    pub wins: u64,
-    /// Games drawn.
-    pub draws: u64,
-    /// Games lost.
-    pub losses: u64,
+pub(super) struct EntrantStanding {
+    pub(super) name: String,
+    pub(super) wins: u64,
+    pub(super) draws: u64,
+    pub(super) losses: u64,
     /// The games that it has left against the rest of the roster.
-    pub unplayed: u64,
+    pub(super) unplayed: u64,
     /// Its [`JointRating`]. Before its first game that is 0, with an error to match.
-    pub elo: f64,
+    pub(super) elo: f64,
     /// Half the width of the rating's 95% interval.
-    pub error: f64,
-    /// How many of its losses were by a fault.
-    pub forfeits: u64,
+    pub(super) error: f64,
+    pub(super) forfeits: u64,
     #[serde(skip)]
     pub(super) index: usize,
     #[serde(skip)]
@@ -107,7 +98,6 @@ impl Standings {
         }
     }
 
-    /// The games that are still to be played.
     pub fn unplayed(&self) -> u64 {
         self.players.iter().fold(0, |sum: u64, row| sum.saturating_add(row.unplayed)) / 2
     }
@@ -134,12 +124,8 @@ impl Standings {
             let rank = rank.map(|rank| rank.to_string()).unwrap_or_default();
             let mut cells = vec![row.name.clone(), rank, rated(row.elo), rated(row.error)];
             cells.extend(row.counts().chain([if row.is_withdrawn { "yes" } else { "" }.to_owned()]));
-            let width = cells.len() + others.len();
-            let mut entrants = roster.into_iter().flat_map(|roster| &roster.entrants);
-            cells.extend(
-                entrants.find(|one| one.name == row.name).into_iter().flat_map(|one| one.others.clone()),
-            );
-            cells.resize(width, String::new());
+            let entrant = roster.and_then(|roster| roster.entrants.iter().find(|one| one.name == row.name));
+            cells.extend(entrant.map_or_else(|| vec![String::new(); others.len()], |one| one.others.clone()));
             rows.push(cells);
         }
         spreadsheet::write(rows)

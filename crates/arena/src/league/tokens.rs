@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io;
 use std::path::Path;
-use std::sync::{Arc, PoisonError, RwLock};
 
 use hexabang_net::{Digest, Secret};
 use hexabang_protocol::Token;
 use hexabang_records::Encoding;
 
+use super::scoreboard::Shared;
 use crate::error::Result;
 use crate::spreadsheet::{self, Sheet};
 use crate::{Error, Roster, folder};
@@ -19,7 +19,6 @@ const HEADINGS: [&str; 2] = ["name", "token"];
 /// Sixteen letters, four bits each. Without digits, no spreadsheet takes a token for a number.
 const LETTERS: &[u8; 16] = b"bcdfghjkmnpqrstv";
 
-/// Whose a token is.
 #[derive(Clone)]
 pub(crate) struct Holder {
     pub(crate) entrant: usize,
@@ -28,16 +27,11 @@ pub(crate) struct Holder {
 }
 
 /// The tokens that are valid. Clones share them.
-#[derive(Clone, Default)]
-pub(crate) struct TokenHolders(Arc<RwLock<HashMap<Digest, Holder>>>);
+pub(crate) type TokenHolders = Shared<HashMap<Digest, Holder>>;
 
 impl TokenHolders {
-    pub(crate) fn get(&self, token: &str) -> Option<Holder> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner).get(&Digest::of(token)).cloned()
-    }
-
-    pub(super) fn replace(&self, holders: HashMap<Digest, Holder>) {
-        *self.0.write().unwrap_or_else(PoisonError::into_inner) = holders;
+    pub(crate) fn holder_of(&self, token: &str) -> Option<Holder> {
+        self.lock().get(&Digest::of(token)).cloned()
     }
 }
 
@@ -70,9 +64,8 @@ pub(super) fn assign(path: &Path, encoding: Option<Encoding>, roster: &Roster) -
     Ok(tokens)
 }
 
-/// The file's tokens, by name.
 fn read(path: &Path, encoding: Option<Encoding>) -> Result<BTreeMap<String, Token>> {
-    if !path.metadata().is_ok_and(|file| file.len() > 0) {
+    if !folder::has_contents(path) {
         return Ok(BTreeMap::new());
     }
     let sheet = Sheet::load(path, encoding, &HEADINGS)?;

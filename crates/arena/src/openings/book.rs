@@ -6,7 +6,7 @@ use fastrand::Rng;
 use hexabang_engine::{Game, Rules};
 
 use super::generate::{Candidates, Effort};
-use super::{Shape, Source, known, move_list, replay, sharp};
+use super::{Openings, Shape, known, move_list, replay, sharp};
 use crate::Settings;
 use crate::played::Played;
 use crate::schedule::{Fixture, derive_seed};
@@ -21,7 +21,6 @@ pub(crate) enum Sharing {
     Pair,
 }
 
-/// The openings drawn so far.
 #[derive(Default)]
 pub(crate) struct Book {
     sharing: Sharing,
@@ -88,12 +87,12 @@ impl Book {
     pub(crate) fn next(&self, settings: &Settings, fixture: Fixture) -> Job {
         let rules = settings.rules;
         let (place, seed) = self.place_and_seed(settings.seed, fixture);
-        let candidates = match &settings.openings.0 {
-            Source::Generated { plies } => self.draw(rules, seed, *plies),
-            Source::Listed(list) => {
+        let candidates = match &settings.openings {
+            Openings::Generated { plies } => self.draw(rules, seed, *plies),
+            Openings::Listed(list) => {
                 Candidates::only(known(rules, &list.openings[place % list.openings.len()]))
             }
-            Source::Sharp => {
+            Openings::Sharp => {
                 let mut listed = sharp::listed(rules);
                 if listed.is_empty() {
                     let level = self.draw(rules, seed, None);
@@ -137,11 +136,10 @@ impl Book {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Openings;
 
     fn book(rules: &str, seed: u64, plies: Option<usize>, rounds: usize) -> Book {
         let mut settings = Settings::new(rules.parse().unwrap(), Vec::new());
-        (settings.seed, settings.openings) = (seed, Openings::generated(plies));
+        (settings.seed, settings.openings) = (seed, Openings::Generated { plies });
         let mut book = Book::default();
         for fixture in (0..rounds).map(|round| Fixture { round, players: [0, 1] }) {
             book.add(fixture, &book.next(&settings, fixture)());

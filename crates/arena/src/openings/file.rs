@@ -16,9 +16,7 @@ const FOUL_STEPS: (u64, u64) = (5_000_000, 16);
 /// Room for the longest game in any notation.
 const MAX_LINE_BYTES: usize = 128 << 10;
 
-/// The openings of a file.
-#[derive(Debug)]
-pub(super) struct List {
+pub struct List {
     pub(super) rules: Rules,
     /// As move lists. There is at least one.
     pub(super) openings: Vec<Box<str>>,

@@ -8,7 +8,6 @@ mod sharp;
 
 use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
 
 use hexabang_engine::{Game, Move, Rules};
 use hexabang_records::Encoding;
@@ -24,74 +23,61 @@ use shape::Shape;
 pub use sharp::find_sharp_openings;
 
 /// Where games start. In a match every pairing plays the same openings; in a league each has its own.
-#[derive(Clone, Debug)]
-pub struct Openings(Source);
-
-#[derive(Clone, Debug)]
-enum Source {
-    Generated { plies: Option<usize> },
-    Sharp,
-    Listed(Arc<List>),
-}
-
-impl Openings {
-    /// Openings drawn from the match's seed: distinct, also under symmetry, and roughly level.
-    ///
-    /// `plies` fixes their length; with 0 every game starts from the starting position.
-    pub fn generated(plies: Option<usize>) -> Self {
-        Self(Source::Generated { plies })
-    }
-
+pub enum Openings {
+    /// Drawn from the seed: distinct, also under symmetry, and roughly level. `plies` fixes their length.
+    Generated {
+        plies: Option<usize>,
+    },
     /// Openings of five in a row whose win, or whose defence, takes a deep search to find. Hexabang's usual
     /// board has a list of them, which the seed shuffles and a long match goes round again. On other boards they are
     /// searched for, and are level if none is found.
-    pub fn sharp() -> Self {
-        Self(Source::Sharp)
-    }
+    Sharp,
+    Listed(List),
+}
 
+impl Openings {
     /// The default: level openings, unless `folder` already holds games that began from sharp ones.
     pub fn usual(folder: Option<&Path>) -> Self {
         let stored = folder.and_then(crate::folder::stored_description);
-        let is_sharp = stored.is_some_and(|stored| stored["openings"] == Self::sharp().describe());
-        if is_sharp { Self::sharp() } else { Self::generated(None) }
+        let is_sharp = stored.is_some_and(|stored| stored["openings"] == Self::Sharp.describe());
+        if is_sharp { Self::Sharp } else { Self::Generated { plies: None } }
     }
 
     /// Reads a file with an opening on each line: a move list, an XOT line or Gomocup's offsets from the
     /// centre. A match that needs more goes round the list again.
-    pub fn load(path: impl AsRef<Path>, encoding: Option<Encoding>, rules: Rules) -> Result<Self> {
-        let path = path.as_ref();
+    pub fn load(path: &Path, encoding: Option<Encoding>, rules: Rules) -> Result<Self> {
         let list = List::parse(&hexabang_records::read_text(path, encoding)?, rules);
-        Ok(Self(Source::Listed(list.map_err(|cause| Error::invalid(path, cause))?.into())))
+        list.map(Self::Listed).map_err(|cause| Error::invalid(path, cause))
     }
 
     pub(crate) fn suit(&self, rules: Rules) -> bool {
-        match &self.0 {
-            Source::Generated { .. } => true,
-            Source::Sharp => sharp::suit(rules),
-            Source::Listed(list) => list.rules == rules,
+        match self {
+            Self::Generated { .. } => true,
+            Self::Sharp => sharp::suit(rules),
+            Self::Listed(list) => list.rules == rules,
         }
     }
 
     /// Whether these are generated level openings, and `rules` could have sharp ones instead.
     pub(crate) fn could_be_sharper(&self, rules: Rules) -> bool {
-        matches!(self.0, Source::Generated { .. }) && sharp::suit(rules)
+        matches!(self, Self::Generated { .. }) && sharp::suit(rules)
     }
 
     /// The length of the longest opening. Generated ones exceed it only when the shorter ones run out.
     pub(crate) fn longest(&self, rules: Rules) -> usize {
-        match &self.0 {
-            Source::Generated { plies } => plies.unwrap_or(*generate::usual_plies(rules).end()),
-            Source::Sharp => sharp::MOVE_LIMIT - 1,
-            Source::Listed(list) => list.longest,
+        match self {
+            Self::Generated { plies } => plies.unwrap_or(*generate::usual_plies(rules).end()),
+            Self::Sharp => sharp::MOVE_LIMIT - 1,
+            Self::Listed(list) => list.longest,
         }
     }
 
     /// What a results folder stores, to check that a resumed run uses the same openings.
     pub(crate) fn describe(&self) -> Value {
-        match &self.0 {
-            Source::Generated { plies } => json!({ "source": "seed", "plies": plies }),
-            Source::Sharp => json!({ "source": "sharp" }),
-            Source::Listed(list) => {
+        match self {
+            Self::Generated { plies } => json!({ "source": "seed", "plies": plies }),
+            Self::Sharp => json!({ "source": "sharp" }),
+            Self::Listed(list) => {
                 let text = list.openings.iter().flat_map(|moves| moves.bytes().chain(*b"\n"));
                 let digest = text.map(usize::from).fold(0, derive_seed);
                 json!({ "source": "file", "count": list.openings.len(), "digest": format!("{digest:016x}") })
@@ -102,12 +88,12 @@ impl Openings {
 
 impl fmt::Display for Openings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
-            Source::Generated { plies: None } => write!(f, "drawn from the seed"),
-            Source::Generated { plies: Some(0) } => write!(f, "the starting position"),
-            Source::Generated { plies: Some(plies) } => write!(f, "{plies} plies, drawn from the seed"),
-            Source::Sharp => write!(f, "sharp, drawn from the seed"),
-            Source::Listed(list) => write!(f, "{} from a file", list.openings.len()),
+        match self {
+            Self::Generated { plies: None } => write!(f, "drawn from the seed"),
+            Self::Generated { plies: Some(0) } => write!(f, "the starting position"),
+            Self::Generated { plies: Some(plies) } => write!(f, "{plies} plies, drawn from the seed"),
+            Self::Sharp => write!(f, "sharp, drawn from the seed"),
+            Self::Listed(list) => write!(f, "{} from a file", list.openings.len()),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use hexabang_engine::Side;
 use hexabang_view::{Board, Ending, Replay, printable};
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::Settings;
 use crate::played::Played;
@@ -22,25 +22,6 @@ pub(super) struct Replays {
     later_forfeits_kept: usize,
 }
 
-#[derive(Serialize)]
-struct Match {
-    #[serde(flatten)]
-    board: Board,
-    names: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct Game {
-    number: usize,
-    players: [usize; 2],
-    score: &'static str,
-    ending: String,
-    fault: bool,
-    opening: usize,
-    #[serde(flatten)]
-    replay: Replay,
-}
-
 impl Replays {
     /// `number` counts the games of the match from 1.
     pub(super) fn add(&mut self, played: &Played, number: usize) {
@@ -55,7 +36,7 @@ impl Replays {
     }
 
     fn keep(&mut self, played: &Played, number: usize, room: usize) -> bool {
-        let json = for_script(&Game::new(played, number));
+        let json = for_script(&replay(played, number));
         let fits = self.json.len() + json.len() <= room;
         if fits {
             self.json.extend([",\n", &json]);
@@ -80,29 +61,26 @@ impl Replays {
     }
 
     pub(super) fn data(&self, settings: &Settings) -> String {
-        let names = settings.names().iter().map(|name| printable(name)).collect();
-        format!("[{}{}]", for_script(&Match { board: Board::of(settings.rules), names }), self.json)
+        let mut common = json!(Board::of(settings.rules));
+        common["names"] = settings.names().iter().map(|name| printable(name)).collect();
+        format!("[{}{}]", for_script(&common), self.json)
     }
 }
 
-impl Game {
-    fn new(played: &Played, number: usize) -> Self {
-        let game = &played.record.game;
-        let ending = Ending::new(game, Some(played.outcome), Some(played.reason));
-        let fault = played.notes.fault.as_deref().map(|fault| format!(" ({})", printable(fault)));
-        Self {
-            number,
-            players: played.notes.fixture.players,
-            score: ["0–1", "½–½", "1–0"][played.half_points(Side::First)],
-            ending: format!("{ending}{}", fault.unwrap_or_default()),
-            fault: played.forfeiter().is_some(),
-            opening: played.notes.opening,
-            replay: Replay::of(game),
-        }
-    }
+fn replay(played: &Played, number: usize) -> Value {
+    let ending = Ending::new(&played.record.game, Some(played.outcome), Some(played.reason));
+    let fault = played.notes.fault.as_deref().map(|fault| format!(" ({})", printable(fault)));
+    let mut replay = json!(Replay::of(&played.record.game));
+    replay["number"] = json!(number);
+    replay["players"] = json!(played.players());
+    replay["score"] = json!(["0–1", "½–½", "1–0"][played.half_points(Side::First)]);
+    replay["ending"] = json!(format!("{ending}{}", fault.unwrap_or_default()));
+    replay["fault"] = json!(played.forfeiter().is_some());
+    replay["opening"] = json!(played.notes.opening);
+    replay
 }
 
 /// JSON that cannot end the `script` element that holds it.
-fn for_script(value: &impl Serialize) -> String {
-    serde_json::to_string(value).unwrap_or_default().replace('<', "\\u003c")
+fn for_script(value: &Value) -> String {
+    value.to_string().replace('<', "\\u003c")
 }

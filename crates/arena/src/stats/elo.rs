@@ -11,7 +11,6 @@ const MAX_VARIANCE: f64 = 0.25;
 
 /// An Elo difference with its uncertainty. Every field is finite.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Rating {
     /// The estimate. After a clean sweep, which would be infinite, it counts one more game as drawn.
     pub elo: f64,

@@ -19,7 +19,6 @@ const TOLERANCE: f64 = 1e-6;
 
 /// A player's strength among all the others. Every field is finite.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct JointRating {
     /// Its lead over the mean of those who have played.
     pub elo: f64,

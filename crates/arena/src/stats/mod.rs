@@ -8,7 +8,7 @@ use serde::Serialize;
 
 pub use elo::Rating;
 pub use joint::JointRating;
-pub use sprt::{Sprt, SprtError, SprtState, Verdict};
+pub use sprt::{Sprt, SprtState, Verdict};
 
 /// Standard deviations each side of the mean that hold 95%.
 const Z: f64 = 1.959_963_984_540_054;
@@ -17,13 +17,9 @@ const Z: f64 = 1.959_963_984_540_054;
 ///
 /// The two games of a pair share an opening, so they are not independent: the pair is the unit of evidence.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Tally {
-    /// Games won.
     pub wins: u64,
-    /// Games drawn.
     pub draws: u64,
-    /// Games lost.
     pub losses: u64,
     /// How many finished pairs scored 0, ½, 1, 1½ and 2 points.
     pub pairs: [u64; 5],
@@ -49,7 +45,6 @@ impl Tally {
         Self { wins: self.losses, losses: self.wins, ..self }
     }
 
-    /// The number of games played.
     pub fn games(&self) -> u64 {
         self.wins + self.draws + self.losses
     }

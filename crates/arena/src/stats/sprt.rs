@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{score_of, scored};
 
@@ -19,39 +19,26 @@ const RULED_OUT: f64 = 1000.0;
 const MAX_ELO: f64 = 1000.0;
 
 /// A test of whether the first player leads by `elo1` rather than by `elo0`. Written `ELO0,ELO1`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Sprt {
     elo0: f64,
     elo1: f64,
 }
 
-/// Text that does not describe an [`Sprt`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("expected two Elo differences within ±{MAX_ELO}, the smaller first, such as 0,10")]
-#[non_exhaustive]
-pub struct SprtError;
-
-/// Where a test stands.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct SprtState {
-    /// The test.
     #[serde(flatten)]
     pub test: Sprt,
     /// The logarithm of how much likelier the results are under `elo1` than under `elo0`.
     pub llr: f64,
     /// The test ends when `llr` reaches plus or minus this.
     pub bound: f64,
-    /// What the results show.
     pub verdict: Verdict,
 }
 
-/// What a test has found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Verdict {
-    /// More games are needed.
     Undecided,
     /// The lead is `elo0` or less, rather than `elo1`.
     H0,
@@ -102,27 +89,23 @@ fn misfit(counts: &[u64], mean: f64) -> f64 {
 }
 
 impl FromStr for Sprt {
-    type Err = SprtError;
+    type Err = String;
 
-    fn from_str(text: &str) -> Result<Self, SprtError> {
+    fn from_str(text: &str) -> Result<Self, String> {
         let elo = |text: &str| text.trim().parse().ok().filter(|elo: &f64| elo.abs() <= MAX_ELO);
         match text.split_once(',').map(|(elo0, elo1)| (elo(elo0), elo(elo1))) {
             Some((Some(elo0), Some(elo1))) if elo0 < elo1 => Ok(Self { elo0, elo1 }),
-            _ => Err(SprtError),
+            _ => Err(format!(
+                "expected two Elo differences within ±{MAX_ELO}, the smaller first, such as 0,10"
+            )),
         }
-    }
-}
-
-impl fmt::Display for Sprt {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{},{}", self.elo0, self.elo1)
     }
 }
 
 impl fmt::Display for SprtState {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { test: Sprt { elo0, elo1 }, llr, bound, verdict } = self;
-        write!(f, "SPRT {}: LLR {llr:.2} (±{bound:.2}), ", self.test)?;
+        write!(f, "SPRT {elo0},{elo1}: LLR {llr:.2} (±{bound:.2}), ")?;
         match verdict {
             Verdict::Undecided => write!(f, "undecided"),
             Verdict::H0 => write!(f, "H0 accepted: the first player's lead is {elo0} Elo rather than {elo1}"),
@@ -191,7 +174,7 @@ mod tests {
     #[test]
     fn refuses_bounds_that_make_no_test() {
         for text in ["", "5", "5,5", "10,0", "a,b", "nan,1", "0,inf", "0,5000", "0,1,2"] {
-            assert_eq!(text.parse::<Sprt>(), Err(SprtError), "{text}");
+            assert!(text.parse::<Sprt>().is_err(), "{text}");
         }
     }
 }

@@ -3,7 +3,7 @@
 mod tables;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::hash::{BuildHasher, RandomState};
+use std::hash::BuildHasher;
 
 use hexabang_engine::Side;
 use serde::Serialize;
@@ -14,16 +14,12 @@ use crate::{JointRating, Rating, Settings, SprtState, Tally, Verdict};
 pub(crate) use tables::{Table, percent, with_error};
 
 /// The results so far. It prints as tables, and serialises as the output of `hexabang match --json`.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
+#[derive(Default, Serialize)]
 pub struct Summary {
-    /// The games finished.
     pub games: usize,
     /// In the order given.
     pub players: Vec<Standing>,
-    /// Each two players that meet.
     pub pairings: Vec<Pairing>,
-    /// The games that ended for each reason.
     pub endings: BTreeMap<String, u64>,
     /// The games that went to `first`, to `second` and to a `draw`.
     pub results: BTreeMap<String, u64>,
@@ -42,16 +38,14 @@ pub struct Summary {
     #[serde(skip)]
     could_be_sharper: bool,
     #[serde(skip)]
-    fingerprints: HashSet<u64, RandomState>,
+    fingerprints: HashSet<u64>,
 }
 
 /// One player's results against all of its opponents.
-#[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
+#[derive(Default, Serialize)]
 pub struct Standing {
     /// Unique within the match.
     pub name: String,
-    /// Its games and pairs.
     #[serde(flatten)]
     pub tally: Tally,
     /// Its lead over the opponents that it met, once it has played.
@@ -69,15 +63,12 @@ pub struct Standing {
 }
 
 /// The results between two players, as the earlier of them sees them.
-#[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
+#[derive(Default, Serialize)]
 pub struct Pairing {
     /// Indices into [`Summary::players`].
     pub players: [usize; 2],
-    /// Their games and pairs.
     #[serde(flatten)]
     pub tally: Tally,
-    /// The lead, once they have played.
     #[serde(flatten)]
     pub rating: Option<Rating>,
 }
@@ -85,23 +76,16 @@ pub struct Pairing {
 impl Summary {
     pub(crate) fn new(settings: &Settings) -> Self {
         let pairings = settings.pairings();
+        let standing = |name| Standing { name, ..Standing::default() };
         Self {
-            games: 0,
             scheduled: settings.games.map(|games| games.saturating_mul(pairings.len())),
-            players: settings
-                .names()
-                .into_iter()
-                .map(|name| Standing { name, ..Standing::default() })
-                .collect(),
+            players: settings.names().into_iter().map(standing).collect(),
             pairings: pairings.into_iter().map(|players| Pairing { players, ..Pairing::default() }).collect(),
-            endings: BTreeMap::new(),
             results: ["first", "second", "draw"].map(|result| (result.to_owned(), 0)).into(),
-            repeats: 0,
             sprt: settings.sprt.map(|test| test.judge(&[0; 5])),
-            unpaired: HashMap::new(),
             could_be_sharper: settings.opening_rule.is_none()
                 && settings.openings.could_be_sharper(settings.rules),
-            fingerprints: HashSet::new(),
+            ..Self::default()
         }
     }
 

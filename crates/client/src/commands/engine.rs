@@ -80,16 +80,9 @@ pub(crate) fn run(mut args: Args) -> anyhow::Result<()> {
     let (sender, commands) = mpsc::channel(1);
     // A read of standard input cannot be cancelled, so it gets a thread that nobody waits for.
     std::thread::spawn(move || while next_line().is_some_and(|line| sender.blocking_send(line).is_ok()) {});
+    let rules = args.game.unwrap_or(hexabang_players::usual_game(dialect));
     super::block_on(async {
-        serve(
-            dialect,
-            args.game.unwrap_or(hexabang_players::usual_game(dialect)),
-            &args.player,
-            commands,
-            &mut Stdout,
-        )
-        .await
-        .map_err(|error| match error {
+        serve(dialect, rules, &args.player, commands, &mut Stdout).await.map_err(|error| match error {
             ServeError::Output(error) => error.into(),
             other => wrong_call(other),
         })

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::thread::available_parallelism;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
@@ -79,15 +80,16 @@ pub(crate) struct Args {
 
 impl Args {
     fn settings(&self) -> Settings {
-        let mut settings = Settings::new(self.game);
-        (settings.time, settings.margin) =
-            (Duration::from_millis(self.time.into()), Duration::from_millis(self.margin.into()));
-        (settings.tactics, settings.games) = (self.tactics.into(), self.games.into());
-        settings.max_level = self.max_level;
-        settings.seed = self.seed.unwrap_or(settings.seed);
-        let cores = || std::thread::available_parallelism().ok();
-        settings.concurrency = self.concurrency.or_else(cores).unwrap_or(NonZeroUsize::MIN);
-        settings
+        Settings {
+            rules: self.game,
+            seed: self.seed.unwrap_or_else(grade::random_seed),
+            tactics: self.tactics.into(),
+            games: self.games.into(),
+            max_level: self.max_level,
+            time: Duration::from_millis(self.time.into()),
+            margin: Duration::from_millis(self.margin.into()),
+            concurrency: self.concurrency.or(available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN),
+        }
     }
 
     /// Begun before the grading, so that a wrong path costs no work.
@@ -113,12 +115,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     }
 
     let mut marks = Marks::new(&roster, args.json);
-    let graded = super::block_on(async {
-        tokio::select! {
-            _ = grade::grade(&roster, &settings, |index, row| marks.add(index, row)) => Ok(()),
-            signal = crate::signals::termination() => Ok(signal?),
-        }
-    });
+    let grading = grade::grade(&roster, &settings, |index, row| marks.add(index, row));
+    let graded = super::block_on(async { Ok(super::until_interrupted(grading).await?) });
 
     // The marks go to both places before an error is reported, so that a failure in one loses nothing.
     let printed = marks.print_the_rest();
@@ -153,10 +151,10 @@ impl Marks {
         Self { rows: rows.collect(), done: HashSet::new(), as_json, printed: 0 }
     }
 
-    fn add(&mut self, index: usize, row: &Row) {
-        self.rows[index] = row.clone();
+    fn add(&mut self, index: usize, row: Row) {
         self.done.insert(index);
         errln!("finished {} of {}: {}", self.done.len(), self.rows.len(), row.name);
+        self.rows[index] = row;
         // Lines keep the roster's order. One that cannot be printed is tried again, and reported, at the end.
         while self.as_json && self.done.contains(&self.printed) && self.print_line().is_ok() {}
     }

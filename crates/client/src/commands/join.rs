@@ -1,11 +1,13 @@
 //! `hexabang join`: take part in a league by dialling in, with any player.
 
+use std::cell::RefCell;
 use std::num::NonZeroUsize;
 
 use anyhow::Result;
-use hexabang_arena::{Entrant, JoinError, JoinEvent};
+use hexabang_arena::{Entrant, JoinEvent};
 use hexabang_players::{Address, Player};
 
+use super::matches::explain;
 use crate::exit::wrong_call;
 use crate::fault::{LAST_LINES, with_dialogue};
 
@@ -41,24 +43,17 @@ pub(crate) fn run(args: Args) -> Result<()> {
     // The token is for the league alone. A player that needs one has `token-file`.
     let access = args.access.read().map_err(wrong_call)?;
     let concurrency = NonZeroUsize::new(args.concurrency.into()).unwrap_or(NonZeroUsize::MIN);
-    let mut tally = [0; 3];
-    let tell = |event| tell(&args, event, &mut tally);
-    super::block_on(async {
-        tokio::select! {
-            biased;
-            signal = crate::signals::termination() => Ok(signal?),
-            Err(error) = hexabang_arena::join(&args.league, &access, &args.player, concurrency, tell) => {
-                Err(explain(error))
-            }
-        }
-    })
+    let tally = RefCell::new([0; 3]);
+    let tell = |event: &JoinEvent| tell(&args, event, &mut tally.borrow_mut());
+    let joined = hexabang_arena::join(&args.league, &access, &args.player, concurrency, tell);
+    super::block_on(async { super::until_interrupted(joined).await?.transpose().map(drop).map_err(explain) })
 }
 
 /// `tally` has the losses, draws and wins so far.
-fn tell(args: &Args, event: JoinEvent, tally: &mut [u64; 3]) {
+fn tell(args: &Args, event: &JoinEvent, tally: &mut [u64; 3]) {
     match event {
-        JoinEvent::Joined { name, rules, .. } => errln!("Joined {} as {name}, to play {rules}.", args.league),
-        JoinEvent::Played { result, dialogue, .. } => {
+        JoinEvent::Joined { name, rules } => errln!("Joined {} as {name}, to play {rules}.", args.league),
+        JoinEvent::Played { result, dialogue } => {
             tally[result.half_points] += 1;
             let [losses, draws, wins] = *tally;
             let lines: String = dialogue.lines().flat_map(|line| ["\n    ", line]).collect();
@@ -67,18 +62,9 @@ fn tell(args: &Args, event: JoinEvent, tally: &mut [u64; 3]) {
         }
         JoinEvent::PlayerAway(fault) => {
             let headline = format!("{} cannot play, so its games wait: {fault}", args.player.label());
-            errln!("{}", with_dialogue(headline, &fault, LAST_LINES));
+            errln!("{}", with_dialogue(headline, fault, LAST_LINES));
         }
         JoinEvent::LeagueAway(cause) => errln!("No connection to {}: {cause}. Trying again.", args.league),
         JoinEvent::Ended => errln!("The league has ended. Waiting in case it goes on; Ctrl-C leaves."),
-        _ => {}
-    }
-}
-
-fn explain(error: JoinError) -> anyhow::Error {
-    match error {
-        JoinError::NoToken => wrong_call(format!("{error}: set HEXABANG_TOKEN, or use --token-file")),
-        JoinError::Unfit(_) => wrong_call(error),
-        _ => error.into(),
     }
 }

@@ -5,13 +5,12 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
-use hexabang_arena::{Error, League, LeagueOptions};
-use hexabang_server::Tls;
+use anyhow::{Context, Result, ensure};
+use hexabang_arena::{League, LeagueOptions};
 use tokio::net::TcpListener;
 
-use super::matches::{Limits, Terms, print_results};
-use super::server::{address, duration};
+use super::matches::{Limits, Terms, explain, print_results};
+use super::server::{TlsArgs, address, duration, process};
 use crate::exit::wrong_call;
 
 const USUAL_PORT: u16 = 4710;
@@ -87,40 +86,33 @@ struct Network {
     #[arg(long, value_name = "ADDRESS", value_delimiter = ',', value_parser = address)]
     listen: Vec<IpAddr>,
 
-    /// Speak TLS, with the certificate chain in this PEM file
-    #[arg(long, env = "HEXABANG_TLS_CERT", value_name = "FILE", requires = "tls_key")]
-    tls_cert: Option<PathBuf>,
-
-    /// The certificate's private key, in PEM
-    #[arg(long, env = "HEXABANG_TLS_KEY", value_name = "FILE", requires = "tls_cert")]
-    tls_key: Option<PathBuf>,
+    #[command(flatten)]
+    tls: TlsArgs,
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let mut settings = args.terms.settings(&args.limits, Some(&args.out))?;
     settings.games = Some(args.games.get());
-    let mut options = LeagueOptions::default();
-    (options.concurrency, options.wait, options.stay) = (args.concurrency, args.wait, args.stay);
-    options.access = args.access.read().map_err(wrong_call)?;
-    let certificate = args.network.tls_cert.as_deref().zip(args.network.tls_key.as_deref());
-    options.tls = certificate.map(|(chain, key)| Tls::load(chain, key)).transpose()?;
-
+    let (access, tls) = (args.access.read().map_err(wrong_call)?, args.network.tls.load()?);
     let mut league =
         League::open(&args.roster, args.terms.encoding.given, &args.out, settings).map_err(explain)?;
     // Each entrant and each watcher takes a file, and some systems start with 256.
     let _ = rlimit::increase_nofile_limit(u64::MAX);
     let played = super::block_on(async {
-        options.entrant_ports = args.network.listen(args.network.port, USUAL_PORT).context("--port")?;
-        options.page_ports =
-            args.network.listen(args.network.web_port, USUAL_WEB_PORT).context("--web-port")?;
+        let options = LeagueOptions {
+            concurrency: args.concurrency,
+            wait: args.wait,
+            stay: args.stay,
+            access,
+            entrant_ports: args.network.listen(args.network.port, USUAL_PORT).context("--port")?,
+            page_ports: args.network.listen(args.network.web_port, USUAL_WEB_PORT).context("--web-port")?,
+            tls,
+        };
         announce(&league, &options)?;
-        #[cfg(unix)]
-        reload_on_hangup(options.tls.clone())?;
-        Ok(tokio::select! {
-            biased;
-            signal = crate::signals::termination() => signal.map(|()| Stop::Interrupted).map_err(Into::into),
-            played = league.play(options) => played.map(|()| Stop::Ended).map_err(explain),
-        })
+        if options.tls.is_some() {
+            process::reload_on_hangup(None, options.tls.clone())?;
+        }
+        Ok(super::until_interrupted(league.play(options)).await)
     })?;
 
     // What was played is reported even if the rest could not be.
@@ -129,17 +121,9 @@ pub(crate) fn run(args: Args) -> Result<()> {
     if let Ok(path) = &written {
         errln!("Standings: {}", path.display());
     }
-    match played? {
-        Stop::Interrupted if standings.unplayed() > 0 => {
-            Err(anyhow!("interrupted; repeat the command to resume"))
-        }
-        Stop::Interrupted | Stop::Ended => written.map(drop).map_err(explain),
-    }
-}
-
-enum Stop {
-    Ended,
-    Interrupted,
+    let has_ended = played?.transpose().map_err(explain)?.is_some();
+    ensure!(has_ended || standings.unplayed() == 0, "interrupted; repeat the command to resume");
+    written.map(drop).map_err(explain)
 }
 
 impl Network {
@@ -156,40 +140,11 @@ fn announce(league: &League, options: &LeagueOptions) -> Result<()> {
     let (shp, http) = if options.tls.is_some() { ("shps://", "https") } else { ("", "http") };
     errln!("Entrants dial in to {shp}{entrants}, with the tokens in {}", league.tokens_path().display());
     errln!("The page is at {http}://{page}/");
-    let has_dial_in = league.roster().entrants.iter().any(|entrant| entrant.player.is_none());
+    let has_dial_in = league.roster.entrants.iter().any(|entrant| entrant.player.is_none());
     if page.ip().is_loopback() {
         errln!("Both are for this machine only; --listen 0.0.0.0 opens them to others.");
     } else if has_dial_in && options.tls.is_none() {
         tracing::warn!("tokens cross the network in clear; --tls-cert and --tls-key prevent that");
     }
     Ok(())
-}
-
-/// Reads the certificate again at each `SIGHUP`, as the server does.
-#[cfg(unix)]
-fn reload_on_hangup(tls: Option<Tls>) -> Result<()> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let Some(tls) = tls else { return Ok(()) };
-    let mut hangups = signal(SignalKind::hangup())?;
-    tokio::spawn(async move {
-        while hangups.recv().await.is_some() {
-            match tls.reload() {
-                Ok(()) => tracing::info!("reloaded the certificate"),
-                Err(error) => tracing::error!(%error, "kept the old certificate"),
-            }
-        }
-    });
-    Ok(())
-}
-
-fn explain(error: Error) -> anyhow::Error {
-    match error {
-        Error::Settings(_) => wrong_call(error),
-        Error::OtherMatch { folder, differences } => wrong_call(format!(
-            "{} holds a league with different settings: {differences}\nUse another folder.",
-            folder.display()
-        )),
-        Error::InUse(folder) => anyhow!("another league or a match is running in {}", folder.display()),
-        _ => error.into(),
-    }
 }

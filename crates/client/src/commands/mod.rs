@@ -63,6 +63,15 @@ impl Command {
     }
 }
 
+/// Runs `work` until it ends, or gives `None` at Ctrl-C.
+async fn until_interrupted<T>(work: impl Future<Output = T>) -> std::io::Result<Option<T>> {
+    tokio::select! {
+        biased;
+        signal = crate::signals::termination() => signal.map(|()| None),
+        result = work => Ok(Some(result)),
+    }
+}
+
 /// Runs the asynchronous part of a command.
 fn block_on<T>(command: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
     let runtime = tokio::runtime::Runtime::new()?;

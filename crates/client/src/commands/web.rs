@@ -9,8 +9,9 @@ use std::time::Duration;
 use anyhow::Context;
 use crossterm::style::{Color, Stylize};
 use hexabang_players::Player;
-use hexabang_server::Tls;
-use hexabang_web::{Config, Hosting, Listener, PublicUrl, qr_code_text};
+use hexabang_protocol::DEFAULT_PORT;
+use hexabang_server::{Origin, Tls};
+use hexabang_web::{Hosting, Listener, public_url, qr_code_text};
 
 use super::server::{address, duration, mebibytes, process};
 use crate::access;
@@ -59,8 +60,8 @@ struct HostingArgs {
     listen: Vec<IpAddr>,
 
     /// Let visitors in at this address, which has a name or leads through a reverse proxy
-    #[arg(long, value_name = "URL")]
-    public_url: Option<PublicUrl>,
+    #[arg(long, value_name = "URL", value_parser = public_url)]
+    public_url: Option<Origin>,
 
     /// Offer a generator to visitors, as in Deep=localhost:4712,depth=8; may be repeated
     #[arg(long, value_name = "NAME=PLAYER", value_parser = named_player)]
@@ -149,34 +150,32 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
             Some(hosting) => {
                 process::reload_on_hangup(None, hosting.tls.clone())?;
                 // Links that have been given out name the port, so no other will do.
-                Listener::host(args.port.unwrap_or(USUAL_PORT), hosting).await?
+                Listener::host(args.port.unwrap_or(USUAL_PORT), hosting)?
             }
-            None => listen(args.port).await?,
+            None => listen(args.port)?,
         };
         let serving = args.serve.serve();
-        let mut config = Config::default();
-        match &serving {
-            Ok(serving) => config.generator_port = serving.port,
-            Err(error) => tracing::warn!("{error:#}; going on without a move generator"),
-        }
+        let serving =
+            serving.inspect_err(|error| tracing::warn!("{error:#}; going on without a move generator"));
+        let generator_port = serving.as_ref().map_or(DEFAULT_PORT, |serving| serving.port);
 
-        let url = listener.url();
+        let url = &listener.url;
         errln!("The board is at {url} (Ctrl-C stops it)");
         announce(listener.public_urls());
-        if !args.no_open && open::that_detached(&url).is_err() {
+        if !args.no_open && open::that_detached(url).is_err() {
             errln!("No browser could be started; open that address in one.");
         }
         tokio::select! {
-            served = listener.run(config) => Ok(served?),
+            () = listener.run(generator_port) => Ok(()),
             () = stop => Ok(()),
         }
     })
 }
 
-async fn listen(port: Option<u16>) -> anyhow::Result<Listener> {
+fn listen(port: Option<u16>) -> anyhow::Result<Listener> {
     let wanted = port.unwrap_or(USUAL_PORT);
-    match Listener::bind(wanted).await {
-        Err(_) if port.is_none() => Listener::bind(0).await,
+    match Listener::bind(wanted) {
+        Err(_) if port.is_none() => Listener::bind(0),
         bound => bound,
     }
     .with_context(|| format!("cannot serve the page on port {wanted}"))

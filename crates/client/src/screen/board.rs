@@ -1,8 +1,9 @@
 //! Painting the board.
 
+use hexabang_engine::variant::Look;
 use hexabang_engine::variant::Placement;
 use hexabang_engine::{Cell, Game, IllegalMove};
-use hexabang_view::{Look, column_label, row_label};
+use hexabang_view::{column_label, row_label};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
@@ -88,7 +89,7 @@ impl Board<'_> {
     fn paint_grid(&self, buffer: &mut Buffer, cell: Cell) {
         let Some(place) = self.viewport.place(cell) else { return };
         let (scale, style, has_colour) = (self.viewport.scale, self.theme.grid, self.theme.has_colour);
-        match Look::of(self.game.rules().variant()) {
+        match self.game.rules().description().look {
             Look::Frame if self.has_discs() => self.put_block(buffer, place, &DISC, style),
             Look::Frame if self.has_tiles() => self.put(buffer, place, -1, 0, TILE, style),
             Look::Frame if has_colour => self.put(buffer, place, 0, 0, "●", style),

@@ -1,7 +1,7 @@
 //! Colours, or their absence.
 
+use hexabang_engine::variant::Look;
 use hexabang_engine::{Side, Variant};
-use hexabang_view::Look;
 use ratatui::style::{Color, Style};
 use ratatui::text::Span;
 
@@ -42,7 +42,7 @@ impl Theme {
         if no_color() {
             return Self::monochrome();
         }
-        let palette = match Look::of(variant) {
+        let palette = match variant.description().look {
             Look::Hex => SLATE,
             Look::Grid => WOOD,
             Look::Frame => FRAME,

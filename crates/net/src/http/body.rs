@@ -45,14 +45,10 @@ impl AsRef<[u8]> for Leased {
     }
 }
 
-/// Why the body of a request was not read.
 #[derive(Debug)]
 pub enum BodyError {
-    /// It is longer than the route allows.
     TooLong,
-    /// It did not arrive within the port's timeout.
     TooSlow,
-    /// The budget has no room for it.
     NoRoom,
     /// Its chunks are malformed, or it ends early.
     Broken(String),
@@ -86,7 +82,6 @@ pub async fn read_body(
     timeout(peer.port.timeout, collect).await.unwrap_or(Err(BodyError::TooSlow))
 }
 
-/// The body of a response.
 #[derive(Default)]
 pub struct Body {
     whole: Option<Bytes>,

@@ -14,24 +14,13 @@ use super::{Body, Response, with_headers};
 use crate::Origin;
 
 /// What kind of port it is, which decides who may call.
-#[derive(Clone, Debug)]
 pub enum Guard {
-    /// For programs, and for the pages that `cors` admits.
-    Api {
-        /// The origins of those pages.
-        cors: Vec<Origin>,
-        /// Whether every request needs a token, which a rebinding site lacks.
-        has_tokens: bool,
-    },
+    /// For programs, and for the pages that `cors` admits. A token, if one is needed, keeps a rebinding site out.
+    Api { cors: Vec<Origin>, has_tokens: bool },
     /// Documents to read, which no request changes.
     ReadOnly,
-    /// A page whose WebSocket only that page may open.
-    App {
-        /// Whether other machines may call it by its IP address.
-        is_public: bool,
-        /// Where they find it by name.
-        url: Option<Origin>,
-    },
+    /// A page whose WebSocket only that page may open. Others may call it by `url` and, if `is_public`, by IP address.
+    App { is_public: bool, url: Option<Origin> },
 }
 
 impl Guard {

@@ -34,15 +34,12 @@ const HEAD_BYTES: usize = 16 * 1024;
 /// What a connection may use without asking: its task, its buffers, and a short request and reply.
 pub const CONNECTION_BYTES: usize = 64 * 1024;
 
-/// The media type of [`text`].
 pub const PLAIN_TEXT: &str = "text/plain; charset=utf-8";
 
-/// A request, with its body still unread.
 pub type Request = hyper::Request<RequestBody>;
 /// A response. The body of one to `HEAD` is left out.
 pub type Response = hyper::Response<Body>;
 
-/// What a port answers.
 pub trait Routes: Send + Sync {
     /// Answers a request that the [`Guard`] has let in. The future is dropped if the client leaves.
     fn respond(self: Arc<Self>, request: Request, peer: Arc<Peer>) -> BoxFuture<Response>;
@@ -60,7 +57,6 @@ pub struct Server {
 }
 
 impl Server {
-    /// A server that is on no port yet.
     pub fn new(guard: Guard, routes: Arc<dyn Routes>) -> Arc<Self> {
         Arc::new(Self { guard, routes })
     }
@@ -144,14 +140,12 @@ pub fn typed(media_type: &'static str, body: impl Into<Body>) -> Response {
     with_headers(Response::new(body.into()), &[(header::CONTENT_TYPE, media_type)])
 }
 
-/// A line of plain text.
 pub fn text(status: StatusCode, line: &str) -> Response {
     let mut response = typed(PLAIN_TEXT, format!("{line}\n"));
     *response.status_mut() = status;
     response
 }
 
-/// `response` with these headers set.
 pub fn with_headers(mut response: Response, headers: &[(HeaderName, &'static str)]) -> Response {
     for (name, value) in headers {
         response.headers_mut().insert(name, HeaderValue::from_static(value));

@@ -67,9 +67,7 @@ fn accept_key(request: &Request) -> Option<HeaderValue> {
 
 /// A whole message.
 pub struct Text {
-    /// What it says.
     pub text: String,
-    /// Pays for it.
     pub lease: Lease,
 }
 
@@ -108,7 +106,6 @@ impl WebSocket {
         Ok(Some(Text { text: String::from_utf8(bytes).map_err(io::Error::other)?, lease }))
     }
 
-    /// Sends a text message.
     pub async fn send(&mut self, text: &str) -> io::Result<()> {
         self.queue(TEXT, text.as_bytes());
         self.flush().await

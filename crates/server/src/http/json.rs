@@ -11,7 +11,6 @@ use serde_json::{Number, from_str};
 use super::keys::{self, Key, Kind};
 use crate::service::Answer;
 
-/// The query that the object in `text` stands for.
 pub(super) fn read(verb: Verb, text: &[u8]) -> Result<Query, Refusal> {
     let mut parser = serde_json::Deserializer::from_slice(text);
     let (mut query, mut refusal) = (Query::new(verb), None);

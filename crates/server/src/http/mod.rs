@@ -29,14 +29,14 @@ fn method(verb: Verb) -> Method {
 }
 
 /// The routes under `/v1`, for programs and for the pages of `cors`.
-pub(crate) fn server(service: Service, cors: Vec<Origin>) -> Arc<Server> {
-    let has_tokens = service.has_tokens();
+pub(crate) fn server(service: Arc<Service>, cors: Vec<Origin>) -> Arc<Server> {
+    let has_tokens = service.tokens.is_some();
     let description = openapi::description(has_tokens).to_string().into();
     Server::new(Guard::Api { cors, has_tokens }, Arc::new(Api { service, description }))
 }
 
 struct Api {
-    service: Service,
+    service: Arc<Service>,
     description: Bytes,
 }
 
@@ -128,10 +128,7 @@ fn quality(headers: &HeaderMap, range: &str) -> Option<f32> {
     http::items(headers, "accept", ',').find_map(|item| {
         let mut parts = item.split(';').map(str::trim);
         parts.next().filter(|named| named.eq_ignore_ascii_case(range))?;
-        Some(
-            parts
-                .find_map(|part| part.strip_prefix(['q', 'Q'])?.strip_prefix('=')?.parse().ok())
-                .unwrap_or(1.0),
-        )
+        let given = parts.find_map(|part| part.strip_prefix(['q', 'Q'])?.strip_prefix('=')?.parse().ok());
+        Some(given.unwrap_or(1.0))
     })
 }

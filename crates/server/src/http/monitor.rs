@@ -16,10 +16,10 @@ const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset
 const MOST_CONNECTIONS: usize = 64;
 const TIMEOUT: Duration = Duration::from_secs(5);
 
-struct Monitor(Service);
+struct Monitor(Arc<Service>);
 
 /// Serves until the guard is dropped.
-pub(crate) fn monitor(listeners: Vec<TcpListener>, service: Service) -> DropGuard {
+pub(crate) fn monitor(listeners: Vec<TcpListener>, service: Arc<Service>) -> DropGuard {
     let port = Port { connections: Budget::new(MOST_CONNECTIONS), timeout: TIMEOUT, ..Port::default() };
     let running = port.shutdown.clone().drop_guard();
     Server::new(Guard::ReadOnly, Arc::new(Monitor(service))).serve(port, listeners);
@@ -30,8 +30,8 @@ impl Routes for Monitor {
     fn respond(self: Arc<Self>, request: Request, _: Arc<Peer>) -> BoxFuture<Response> {
         let Self(service) = &*self;
         let response = match request.uri().path() {
-            "/metrics" => http::typed(OPEN_METRICS, service.metrics().render(service.memory())),
-            "/health" if service.shutdown().is_cancelled() => {
+            "/metrics" => http::typed(OPEN_METRICS, service.metrics.render(&service.memory)),
+            "/health" if service.shutdown.is_cancelled() => {
                 http::text(StatusCode::SERVICE_UNAVAILABLE, "shutting down")
             }
             "/health" => http::text(StatusCode::OK, "ok"),

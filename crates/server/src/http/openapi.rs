@@ -57,13 +57,9 @@ fn operation(verb: Verb) -> Value {
     let (summary, example) = purpose(verb);
     let mut responses = failures();
     let events = "Sent if the Accept header asks for it: info events, then one ok or error event, each with JSON as its data.";
-    responses.insert(
-        "200".into(),
-        json!({
-            "description": format!("The answer. {EVENT_STREAM}: {events}"),
-            "content": {JSON: {"schema": reply(keys::answer_to(verb))}, EVENT_STREAM: {}},
-        }),
-    );
+    let description = format!("The answer. {EVENT_STREAM}: {events}");
+    let content = json!({JSON: {"schema": reply(keys::answer_to(verb))}, EVENT_STREAM: {}});
+    responses.insert("200".into(), json!({"description": description, "content": content}));
     let mut operation = json!({"operationId": verb.name(), "summary": summary, "responses": responses});
     if method(verb) == Method::POST {
         operation["requestBody"] =
@@ -81,10 +77,8 @@ fn failures() -> Map<String, Value> {
     let own = [(StatusCode::FORBIDDEN, "forbidden".into()), (StatusCode::REQUEST_TIMEOUT, "timeout".into())];
     let content = json!({JSON: {"schema": {"$ref": "#/components/schemas/Error"}}});
     let response = |(status, codes): (StatusCode, String)| {
-        (
-            status.as_str().to_owned(),
-            json!({"description": format!("The error is: {codes}."), "content": content}),
-        )
+        let description = format!("The error is: {codes}.");
+        (status.as_str().to_owned(), json!({"description": description, "content": content}))
     };
     of_shp.chain(own).map(response).collect()
 }

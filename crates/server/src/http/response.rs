@@ -18,7 +18,6 @@ pub(super) const JSON: &str = "application/json";
 pub(super) const EVENT_STREAM: &str = "text/event-stream";
 const RETRY_SECONDS: &str = "1";
 
-/// The status that goes with each of SHP's errors.
 pub(super) fn status(code: ErrorCode) -> StatusCode {
     match code {
         ErrorCode::Unauthorized => StatusCode::UNAUTHORIZED,
@@ -38,11 +37,8 @@ pub(super) struct Failure {
 
 impl Failure {
     pub(super) fn new(status: StatusCode, code: &str, message: &str) -> Self {
-        Self {
-            status,
-            text: serde_json::json!({"error": code, "message": message}).to_string(),
-            header: None,
-        }
+        let text = serde_json::json!({"error": code, "message": message}).to_string();
+        Self { status, text, header: None }
     }
 
     pub(super) fn not_found() -> Self {
@@ -82,7 +78,7 @@ impl From<Refusal> for Failure {
 
 /// Turns what the service makes of one request into its response.
 pub(super) struct Replier {
-    pub(super) service: Service,
+    pub(super) service: Arc<Service>,
     pub(super) peer: Arc<Peer>,
     pub(super) verb: Verb,
     pub(super) started: Instant,
@@ -91,7 +87,7 @@ pub(super) struct Replier {
 impl Replier {
     /// Pays for a long body, in either direction.
     pub(super) fn buffer(&self) -> Lease {
-        self.service.memory().buffers.open(&self.peer.holder, Standing::InUse)
+        self.service.memory.buffers.open(&self.peer.holder, Standing::InUse)
     }
 
     pub(super) fn refuse(&self, refusal: Refusal) -> Failure {

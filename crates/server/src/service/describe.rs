@@ -28,7 +28,7 @@ pub(super) fn help() -> Answer {
 
 pub(super) fn about(request: &Request) -> Answer {
     let (limits, foreign, claim) =
-        (request.service.limits(), request.service.0.foreign.as_deref(), request.claim());
+        (&request.service.limits, request.service.foreign.as_deref(), request.claim());
     let games = foreign.map_or(Variant::ALL, Backend::variants);
     let verbs: Vec<_> = Verb::ALL.iter().filter(|&&verb| verb != Verb::Open || foreign.is_none()).collect();
     let keys: Vec<_> = Verb::Open.keys().chain(Verb::Auth.keys()).collect();

@@ -10,8 +10,8 @@ use tokio::sync::Notify;
 /// The order to answer now: a flag for the engine to poll, and a wake-up for a request that still waits.
 #[derive(Default)]
 pub(super) struct Halt {
-    flag: AtomicBool,
-    cut: OnceLock<Cut>,
+    pub(super) flag: AtomicBool,
+    pub(super) cut: OnceLock<Cut>,
     wake: Notify,
 }
 
@@ -21,14 +21,6 @@ impl Halt {
         self.cut.get_or_init(|| cut);
         self.flag.store(true, Relaxed);
         self.wake.notify_one();
-    }
-
-    pub(super) fn flag(&self) -> &AtomicBool {
-        &self.flag
-    }
-
-    pub(super) fn cut(&self) -> Option<Cut> {
-        self.cut.get().copied()
     }
 
     pub(super) fn is_raised(&self) -> bool {

@@ -1,9 +1,6 @@
 //! What the server counts, in the form that Prometheus reads.
 
-use std::sync::atomic::AtomicI64;
-use std::time::Duration;
-
-use hexabang_protocol::{ErrorCode, Verb};
+use hexabang_protocol::ErrorCode;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
@@ -25,8 +22,8 @@ pub(crate) struct Metrics {
     pub(crate) queue: Gauge,
     pub(crate) connections: Counter,
     pub(crate) nodes: Counter,
-    errors: Family<Label, Counter>,
-    latency: Family<Label, Histogram>,
+    pub(super) errors: Family<Label, Counter>,
+    pub(super) latency: Family<Label, Histogram>,
     memory_used: Family<Label, Gauge>,
     memory_limit: Family<Label, Gauge>,
 }
@@ -45,9 +42,9 @@ impl Metrics {
             Family::new_with_constructor(|| Histogram::new(LATENCY_BUCKETS));
         let by_label = Family::<Label, Gauge>::default;
         let metrics = Self {
-            clients: register!("clients", "Open connections", Gauge::<i64, AtomicI64>::default()),
-            searches: register!("searches", "Searches on a thread", Gauge::<i64, AtomicI64>::default()),
-            queue: register!("queue", "Requests that wait for a thread", Gauge::<i64, AtomicI64>::default()),
+            clients: register!("clients", "Open connections", <Gauge>::default()),
+            searches: register!("searches", "Searches on a thread", <Gauge>::default()),
+            queue: register!("queue", "Requests that wait for a thread", <Gauge>::default()),
             connections: register!("connections", "Connections accepted", Counter::<u64>::default()),
             nodes: register!("nodes", "Positions searched", Counter::<u64>::default()),
             errors: register!("errors", "Error replies", Family::<Label, Counter>::default()),
@@ -61,14 +58,6 @@ impl Metrics {
             metrics.errors.get_or_create(&[("code", code.name())]).inc_by(0);
         }
         metrics
-    }
-
-    pub(crate) fn count_request(&self, verb: Verb, took: Duration) {
-        self.latency.get_or_create(&[("verb", verb.name())]).observe(took.as_secs_f64());
-    }
-
-    pub(crate) fn count_error(&self, code: ErrorCode) {
-        self.errors.get_or_create(&[("code", code.name())]).inc();
     }
 
     /// Everything, in the OpenMetrics text format.

@@ -35,19 +35,16 @@ pub use tokens::Tokens;
 use crate::Backend;
 use crate::limits::{Limits, Memory};
 
-/// Searches within one set of [`Limits`]. Clones share the limits.
-#[derive(Clone)]
-pub struct Service(Arc<State>);
-
-struct State {
-    limits: Limits,
-    tokens: Option<Tokens>,
+pub struct Service {
+    pub(crate) limits: Limits,
+    pub(crate) tokens: Option<Tokens>,
     foreign: Option<Arc<dyn Backend>>,
-    memory: Memory,
+    pub(crate) memory: Memory,
     kept: KeptTables,
     slots: Share,
-    metrics: Metrics,
-    shutdown: CancellationToken,
+    pub(crate) metrics: Metrics,
+    /// Cancelling it has every search answer with its best so far.
+    pub(crate) shutdown: CancellationToken,
 }
 
 /// A successful reply.
@@ -69,9 +66,9 @@ impl From<Fields> for Answer {
 impl Service {
     /// The built-in engine for the visitors of a browser board, who reach it through [`connect`](Self::connect).
     /// The budget is the part of [`Limits::memory`] that is left for all else that they hold.
-    pub fn for_visitors(limits: &Limits) -> (Self, Arc<Budget>) {
+    pub fn for_visitors(limits: &Limits) -> (Arc<Self>, Arc<Budget>) {
         let service = Self::with(limits, Memory::BOARD, None, None);
-        let rest = service.memory().clients.clone();
+        let rest = service.memory.clients.clone();
         (service, rest)
     }
 
@@ -80,51 +77,22 @@ impl Service {
         parts: [usize; 5],
         tokens: Option<Tokens>,
         foreign: Option<Arc<dyn Backend>>,
-    ) -> Self {
+    ) -> Arc<Self> {
         let limits = limits.workable();
-        let (memory, slots) = (Memory::new(&limits, parts), Share::whole(&limits));
+        let (memory, slots) = (Memory::new(&limits, parts), Share::new(limits.max_searches, &limits));
         let (metrics, shutdown) = (Metrics::new(), CancellationToken::new());
-        Self(Arc::new(State {
-            limits,
-            tokens,
-            foreign,
-            memory,
-            kept: KeptTables::default(),
-            slots,
-            metrics,
-            shutdown,
-        }))
-    }
-
-    pub(crate) fn limits(&self) -> &Limits {
-        &self.0.limits
-    }
-
-    pub(crate) fn memory(&self) -> &Memory {
-        &self.0.memory
+        let kept = KeptTables::default();
+        Arc::new(Self { limits, tokens, foreign, memory, kept, slots, metrics, shutdown })
     }
 
     /// For a connection whose timed moves may share a table.
     pub(crate) fn keeper(&self) -> Arc<Keeper> {
-        Arc::new(self.0.kept.keeper())
-    }
-
-    pub(crate) fn metrics(&self) -> &Metrics {
-        &self.0.metrics
-    }
-
-    /// Cancelling it has every search answer with its best so far.
-    pub(crate) fn shutdown(&self) -> &CancellationToken {
-        &self.0.shutdown
-    }
-
-    pub(crate) fn has_tokens(&self) -> bool {
-        self.0.tokens.is_some()
+        Arc::new(self.kept.keeper())
     }
 
     /// What stands for a valid `token` in later requests. A service without tokens accepts any.
     pub(crate) fn authenticate(&self, token: &Token) -> Result<Option<Digest>, Refusal> {
-        let Some(tokens) = &self.0.tokens else { return Ok(None) };
+        let Some(tokens) = &self.tokens else { return Ok(None) };
         tokens.authenticate(token).map(Some).ok_or_else(|| unauthorized("the token is not valid"))
     }
 
@@ -134,7 +102,7 @@ impl Service {
         token: Option<Digest>,
         how: &str,
     ) -> Result<Option<Arc<Account>>, Refusal> {
-        let Some(tokens) = &self.0.tokens else { return Ok(None) };
+        let Some(tokens) = &self.tokens else { return Ok(None) };
         let token = token.ok_or_else(|| unauthorized(format_args!("this server needs a token: {how}")))?;
         tokens.account(token).map(Some).ok_or_else(|| unauthorized("the token has been withdrawn"))
     }
@@ -143,12 +111,11 @@ impl Service {
     pub(crate) fn note_request(&self, verb: Option<Verb>, started: Instant) {
         let took = started.elapsed();
         if let Some(verb) = verb {
-            self.metrics().count_request(verb, took);
+            self.metrics.latency.get_or_create(&[("verb", verb.name())]).observe(took.as_secs_f64());
         }
         tracing::debug!(microseconds = took.as_micros() as u64, "answered");
     }
 
-    /// Logs and counts a refusal.
     pub(crate) fn note_refusal(&self, refusal: &Refusal) {
         let code = refusal.code();
         match code {
@@ -157,13 +124,7 @@ impl Service {
             ErrorCode::UnknownCommand => tracing::debug!(%code, "refused"),
             _ => tracing::debug!(%code, text = refusal.text(), "refused"),
         }
-        self.metrics().count_error(code);
-    }
-}
-
-impl fmt::Debug for Service {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("Service").field("limits", self.limits()).finish_non_exhaustive()
+        self.metrics.errors.get_or_create(&[("code", code.name())]).inc();
     }
 }
 

@@ -35,28 +35,22 @@ impl Service {
     /// Answers `query` at once if that is cheap, and otherwise sets it running. The verbs that concern
     /// only a connection get an empty answer.
     pub(crate) fn begin(
-        &self,
+        self: &Arc<Self>,
         query: Query,
         address: IpAddr,
         account: Option<Arc<Account>>,
         keeper: Option<Arc<Keeper>>,
         started: Instant,
     ) -> Result<Begun, Refusal> {
-        let request = Request {
-            service: self.clone(),
-            account,
-            keeper,
-            holder: Holder::new(address),
-            started,
-            halt: Arc::default(),
-        };
+        let (service, holder) = (self.clone(), Holder::new(address));
+        let request = Request { service, account, keeper, holder, started, halt: Arc::default() };
         if is_light(&query) {
             return Ok(match guarded(|| request.prepare(&query, Thread::Io))? {
                 Step::Answer(answer) => Begun::Answered(answer),
                 step => Begun::Running(Running::spawn(request, |progress| step.finish(progress))),
             });
         }
-        let text = self.memory().buffers.lease(&request.holder, query.bytes().saturating_sub(LIGHT_BYTES));
+        let text = self.memory.buffers.lease(&request.holder, query.bytes().saturating_sub(LIGHT_BYTES));
         let (text, reader) = (text.ok_or_else(no_room_for_request)?, request.clone());
         let prepare = move || {
             let _held = text;
@@ -93,7 +87,7 @@ fn has_few_stones(query: &Query) -> bool {
 /// Who asked and when, and the means to end it early. Clones stand for the same request.
 #[derive(Clone)]
 pub(super) struct Request {
-    pub(super) service: Service,
+    pub(super) service: Arc<Service>,
     account: Option<Arc<Account>>,
     pub(super) keeper: Option<Arc<Keeper>>,
     /// If it loses a lease to another address, it is answered `busy`.
@@ -112,18 +106,15 @@ impl Step {
     async fn finish(self, progress: Progress) -> Result<Answer, Refusal> {
         match self {
             Self::Answer(answer) => Ok(answer),
-            Self::Search(search) => Ok(search.answer(schedule::run(Arc::clone(&search), progress).await?)),
+            Self::Search(search) => Ok(search.answer(schedule::run(&search, progress).await?)),
         }
     }
 }
 
 impl Request {
     pub(super) fn claim(&self) -> Claim<'_> {
-        Claim {
-            token: self.account.as_ref().map(|account| &*account.share),
-            server: &self.service.0.slots,
-            holder: &self.holder,
-        }
+        let token = self.account.as_ref().map(|account| &*account.share);
+        Claim { token, server: &self.service.slots, holder: &self.holder }
     }
 
     /// Runs `work` on a worker thread. A thread cannot be aborted, so it owns its slot until it has ended.
@@ -131,7 +122,7 @@ impl Request {
         &self,
         work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
-        let slot = timeout(self.service.limits().max_time, self.claim().slots(Lane::Worker, 1)).await;
+        let slot = timeout(self.service.limits.max_time, self.claim().slots(Lane::Worker, 1)).await;
         let slot = slot.map_err(|_| busy("too many large positions wait to be read"))?;
         let span = tracing::Span::current();
         let worker = tokio::task::spawn_blocking(move || {
@@ -144,7 +135,7 @@ impl Request {
     /// Builds the game, and answers if that needs no slot.
     fn prepare(&self, query: &Query, thread: Thread) -> Result<Step, Refusal> {
         let answered = |answer| Ok(Step::Answer(answer));
-        let (goal, game, options) = match (query.command()?, &self.service.0.foreign) {
+        let (goal, game, options) = match (query.command()?, &self.service.foreign) {
             (Command::Move(game, options), None) => (Goal::Move, game, options),
             (Command::Move(game, options), Some(engine)) => {
                 (Goal::ForeignMove(engine.clone()), game, options)
@@ -165,7 +156,7 @@ impl Request {
         };
         let mut search = Search::new(self.clone(), goal, game, options)?;
         match schedule::try_tiny(&search, thread)? {
-            Some(finding) => answered(search.answer(finding)),
+            Some(attempt) => answered(search.answer(attempt)),
             None => search.pay_to_wait().map(|()| Step::Search(Arc::new(search))),
         }
     }

@@ -19,7 +19,6 @@ const HEARTBEAT: Duration = Duration::from_millis(500);
 /// Room for a whole ranking on the largest board. A search uses only as much as it has paid for.
 const MOST_PROGRESS: usize = 8192;
 
-/// Where a search reports.
 #[derive(Clone)]
 pub(super) struct Progress(mpsc::Sender<Analysis>);
 
@@ -95,7 +94,7 @@ async fn within_limits(
     work: impl Future<Output = Result<Answer, Refusal>>,
 ) -> Result<Answer, Refusal> {
     let Request { service, started, halt, holder, .. } = &request;
-    let limit = service.shutdown().run_until_cancelled(sleep_until(*started + service.limits().max_time));
+    let limit = service.shutdown.run_until_cancelled(sleep_until(*started + service.limits.max_time));
     let mut work = pin!(work);
     tokio::select! {
         biased;

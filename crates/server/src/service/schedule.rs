@@ -25,7 +25,6 @@ use crate::limits::MIB;
 
 /// The engine sizes a table to the work ahead, so a search that wants more than this is not tiny.
 const TINY_TABLE: usize = 64 * 1024;
-/// The longest run in the short lane.
 const SHORT_RUN: Duration = Duration::from_millis(100);
 /// Solvers recurse deeply. Only the part that is touched costs memory.
 const STACK_BYTES: usize = 8 * MIB;
@@ -48,13 +47,12 @@ impl Thread {
 }
 
 /// Answers `search` on this thread, if it looks tiny and proves to be.
-pub(super) fn try_tiny(search: &Search, thread: Thread) -> Result<Option<Finding>, Refusal> {
+pub(super) fn try_tiny(search: &Search, thread: Thread) -> Result<Option<Attempt>, Refusal> {
     let options = search.options_now();
     if search.is_foreign() || options.threads > 1 || search.table_bytes(&options) > TINY_TABLE {
         return Ok(None);
     }
-    let finished = run_here(search, &options, thread)?.filter(|attempt| !attempt.stopped);
-    Ok(finished.map(|attempt| search.conclude(attempt)))
+    Ok(run_here(search, &options, thread)?.filter(|attempt| !attempt.stopped))
 }
 
 /// Gives nothing for a board that is too dear for this thread, or that no memory is free for.
@@ -70,14 +68,20 @@ fn run_here(search: &Search, options: &SearchOptions, thread: Thread) -> Result<
 
 /// Memory for a run that is over so soon that nobody would gain by taking it away.
 fn short_table(search: &Search, options: &SearchOptions) -> Option<Lease> {
-    let mut lease = search.request.service.memory().short_tables.open(&search.request.holder, Standing::Kept);
+    let mut lease = search.request.service.memory.short_tables.open(&search.request.holder, Standing::Kept);
     lease.resize(search.bytes_to_run(options)).then_some(lease)
 }
 
-/// Takes `search` through the slots.
-pub(super) async fn run(search: Arc<Search>, progress: Progress) -> Result<Finding, Refusal> {
-    let scheduled = Scheduled { search: &search, request: &search.request, progress };
-    Ok(search.conclude(scheduled.run().await?))
+pub(super) async fn run(search: &Arc<Search>, progress: Progress) -> Result<Attempt, Refusal> {
+    let (request, threads) = (&search.request, search.options.threads as u32);
+    let scheduled = Scheduled { search, request, progress };
+    if request.halt.is_raised() && !search.is_foreign() {
+        return scheduled.without_slot().await;
+    }
+    match request.claim().try_slots(Lane::Long, threads) {
+        Some(slots) => scheduled.run_long(slots).await,
+        None => scheduled.wait_in_queue(threads).await,
+    }
 }
 
 struct Scheduled<'a> {
@@ -87,21 +91,10 @@ struct Scheduled<'a> {
 }
 
 impl Scheduled<'_> {
-    async fn run(&self) -> Result<Attempt, Refusal> {
-        if self.request.halt.is_raised() && !self.search.is_foreign() {
-            return self.without_slot().await;
-        }
-        let threads = self.search.options.threads as u32;
-        match self.request.claim().try_slots(Lane::Long, threads) {
-            Some(slots) => self.run_long(slots).await,
-            None => self.wait_in_queue(threads).await,
-        }
-    }
-
     async fn wait_in_queue(&self, threads: u32) -> Result<Attempt, Refusal> {
         let claim = self.request.claim();
         let place = claim.place().ok_or_else(|| busy("the queue is full"))?;
-        let waiting = (place, Counted::new(&self.request.service.metrics().queue));
+        let waiting = (place, Counted::new(&self.request.service.metrics.queue));
         let mut long_slots = Box::pin(claim.slots(Lane::Long, threads));
         let mut short_lane = self.short_lane_opens();
         let mut best = None;
@@ -150,10 +143,10 @@ impl Scheduled<'_> {
             return self.await_backend(&**backend, &options, slots).await;
         }
         let service = &self.request.service;
-        let tables = &service.memory().tables;
+        let tables = &service.memory.tables;
         if !self.search.is_repeatable() {
             // Its table only makes it stronger, so it keeps to its slots' part and leaves room for the rest.
-            let part = tables.capacity() / service.limits().max_searches * options.threads;
+            let part = tables.capacity() / service.limits.max_searches * options.threads;
             let excess = self.search.bytes_to_run(&options).saturating_sub(part);
             options.table_bytes =
                 (excess > 0).then(|| self.search.table_bytes(&options).saturating_sub(excess));
@@ -162,7 +155,7 @@ impl Scheduled<'_> {
         // As a clock runs down, the table in hand is larger than a new one would be.
         let surplus = searcher.memory_held().saturating_sub(self.search.table_bytes(&options));
         let bytes = self.search.bytes_to_run(&options) + surplus;
-        let Some(lease) = service.0.kept.lease(tables, &self.request.holder, bytes) else {
+        let Some(lease) = service.kept.lease(tables, &self.request.holder, bytes) else {
             let (needed, all) = (bytes.div_ceil(MIB), tables.capacity() / MIB);
             return Err(busy(format!(
                 "this search needs {needed} MiB, and less is free of the {all} for tables"
@@ -199,7 +192,7 @@ impl Scheduled<'_> {
     ) -> Result<(Attempt, Searcher, Lease), Refusal> {
         let (search, progress, span) =
             (Arc::clone(self.search), self.progress.clone(), tracing::Span::current());
-        let slots = (slots, Counted::new(&self.request.service.metrics().searches));
+        let slots = (slots, Counted::new(&self.request.service.metrics.searches));
         let (answer, answered) = oneshot::channel();
         let work = move || {
             let mut report = |line| progress.offer(line, search.progress_room());
@@ -223,7 +216,7 @@ impl Scheduled<'_> {
         options: &SearchOptions,
         slots: Permit,
     ) -> Result<Attempt, Refusal> {
-        let _held = (slots, Counted::new(&self.request.service.metrics().searches));
+        let _held = (slots, Counted::new(&self.request.service.metrics.searches));
         let game = &self.search.game;
         self.search.accept_foreign(tokio::select! {
             biased;

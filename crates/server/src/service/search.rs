@@ -19,7 +19,6 @@ const LINE_BYTES: usize = 512;
 /// Lines of progress that may wait for the caller, beside one whole ranking.
 const PROGRESS_LINES: usize = 16;
 
-/// What is asked, and of whom.
 pub(super) enum Goal {
     Move,
     Solve,
@@ -38,7 +37,6 @@ pub(super) struct Search {
     held: Option<Lease>,
 }
 
-/// What a search has decided.
 pub(super) enum Finding {
     Move(Choice),
     Opening(OpeningAnswer),
@@ -68,7 +66,7 @@ impl Search {
     ) -> Result<Self, Refusal> {
         tracing::debug!(game = %game.rules(), moves = game.moves().len(), "searching");
         check(&goal, &game)?;
-        let most_threads = request.service.limits().max_threads.min(request.claim().searches());
+        let most_threads = request.service.limits.max_threads.min(request.claim().searches());
         options.threads = options.threads.clamp(1, most_threads);
         let ranks = if options.lines > 1 { options.lines.min(game.legal_moves().len()) } else { 0 };
         Ok(Self { request, goal, game, options, ranks, held: None })
@@ -77,7 +75,7 @@ impl Search {
     /// Draws what it holds apart from its runs from the budget for games.
     pub(super) fn pay_to_wait(&mut self) -> Result<(), Refusal> {
         let bytes = REQUEST_BYTES + STONE_BYTES * self.game.stones().count() + LINE_BYTES * self.ranks;
-        let lease = self.request.service.memory().games.lease(&self.request.holder, bytes);
+        let lease = self.request.service.memory.games.lease(&self.request.holder, bytes);
         self.held = Some(lease.ok_or_else(|| busy("no memory is free for another game"))?);
         Ok(())
     }
@@ -145,7 +143,7 @@ impl Search {
         progress: &mut dyn FnMut(Analysis),
     ) -> Result<Attempt, Refusal> {
         let attempt = guarded(|| self.call_engine(searcher, options, cutoff, progress))?;
-        self.request.service.metrics().nodes.inc_by(attempt.finding.analysis().nodes.unwrap_or(0));
+        self.request.service.metrics.nodes.inc_by(attempt.finding.analysis().nodes.unwrap_or(0));
         Ok(attempt)
     }
 
@@ -156,7 +154,7 @@ impl Search {
         cutoff: Duration,
         progress: &mut dyn FnMut(Analysis),
     ) -> Result<Attempt, Refusal> {
-        let (game, stop) = (&self.game, self.request.halt.flag());
+        let (game, stop) = (&self.game, &self.request.halt.flag);
         *searcher = std::mem::take(searcher).stop_after(cutoff);
         let mut report = |line: &Line| {
             let mut analysis = Analysis::from(line);
@@ -184,7 +182,6 @@ impl Search {
         Ok(Attempt { finding, stopped })
     }
 
-    /// Checks another engine's move.
     pub(super) fn accept_foreign(&self, choice: Choice) -> Result<Attempt, Refusal> {
         let illegal =
             |why| Refusal::new(ErrorCode::Internal, format!("the engine's move {} {why}", choice.best));
@@ -193,15 +190,11 @@ impl Search {
     }
 
     /// Adds to the last attempt what only the request knows: its whole time, and why it ended early.
-    pub(super) fn conclude(&self, Attempt { mut finding, stopped }: Attempt) -> Finding {
+    pub(super) fn answer(&self, Attempt { mut finding, stopped }: Attempt) -> Answer {
         let (Finding::Move(Choice { analysis, cut, .. })
         | Finding::Opening(OpeningAnswer { analysis, cut, .. })) = &mut finding;
-        *cut = self.request.halt.cut().filter(|_| stopped);
+        *cut = self.request.halt.cut.get().copied().filter(|_| stopped);
         analysis.time = Some(self.request.started.elapsed());
-        finding
-    }
-
-    pub(super) fn answer(&self, finding: Finding) -> Answer {
         let seed = Some(self.options.seed);
         let choice = match finding {
             Finding::Move(choice) => choice,

@@ -24,7 +24,7 @@ pub(crate) enum Lane {
 
 /// Slots, places in the queue and room for tables: all of the server's, or one token's part of them.
 pub(crate) struct Share {
-    searches: usize,
+    pub(crate) searches: usize,
     long: Arc<Semaphore>,
     short: Arc<Semaphore>,
     workers: Arc<Semaphore>,
@@ -33,22 +33,14 @@ pub(crate) struct Share {
 }
 
 impl Share {
-    pub(crate) fn whole(limits: &Limits) -> Self {
-        Self::part(limits.max_searches, limits)
-    }
-
     /// `searches` of the long slots, and the same fraction of everything else.
-    pub(crate) fn part(searches: usize, limits: &Limits) -> Self {
+    pub(crate) fn new(searches: usize, limits: &Limits) -> Self {
         let fraction = |whole: usize| whole.saturating_mul(searches).div_ceil(limits.max_searches);
         let places = fraction(limits.max_queue).max(FEWEST_PLACES).min(limits.max_queue);
         let counts = [searches, fraction(cores()), fraction(workers())];
         let [long, short, workers] = counts.map(|count| Arc::new(Semaphore::new(count)));
         let tables = Budget::new(fraction(Memory::new(limits, Memory::SERVER).tables.capacity()));
         Self { searches, long, short, workers, queue: Budget::new(places), tables }
-    }
-
-    pub(crate) fn searches(&self) -> usize {
-        self.searches
     }
 
     fn lane(&self, lane: Lane) -> &Arc<Semaphore> {
@@ -77,7 +69,6 @@ impl<'a> Claim<'a> {
         self.token.unwrap_or(self.server).searches.min(self.server.searches)
     }
 
-    /// The most places in the queue that it can hold at once.
     pub(crate) fn places(self) -> usize {
         self.token.unwrap_or(self.server).queue.capacity().min(self.server.queue.capacity())
     }

@@ -1,9 +1,8 @@
 //! Who may use the server, and how much of it.
 
 use std::collections::HashMap;
-use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, PoisonError, RwLock};
 
 use hexabang_net::{Digest, Error};
 use hexabang_protocol::Token;
@@ -12,14 +11,11 @@ use hexabang_records::{Encoding, read_text};
 use super::slots::Share;
 use crate::Limits;
 
-/// What one token stands for.
 pub(crate) struct Account {
     /// How the log speaks of it.
     pub(crate) name: String,
     pub(crate) share: Arc<Share>,
 }
-
-type Accounts = HashMap<Digest, Arc<Account>>;
 
 /// The tokens that a server accepts. Clones share one [`reload`](Self::reload).
 ///
@@ -30,7 +26,7 @@ pub struct Tokens {
     path: PathBuf,
     encoding: Option<Encoding>,
     limits: Limits,
-    accounts: Arc<RwLock<Accounts>>,
+    accounts: Arc<RwLock<HashMap<Digest, Arc<Account>>>>,
 }
 
 impl Tokens {
@@ -66,7 +62,7 @@ impl Tokens {
 
     /// The account of an authenticated token, unless it has been withdrawn since.
     pub(crate) fn account(&self, digest: Digest) -> Option<Arc<Account>> {
-        self.accounts().get(&digest).cloned()
+        self.accounts.read().unwrap_or_else(PoisonError::into_inner).get(&digest).cloned()
     }
 
     /// Keeps a share that has not changed, since it counts the searches that are running.
@@ -74,19 +70,9 @@ impl Tokens {
         let most = self.limits.max_searches;
         let searches = line.searches.unwrap_or(most / tokens).clamp(1, most);
         let kept = self.account(digest).map(|old| Arc::clone(&old.share));
-        let share = kept.filter(|share| share.searches() == searches);
-        let share = share.unwrap_or_else(|| Arc::new(Share::part(searches, &self.limits)));
+        let share = kept.filter(|share| share.searches == searches);
+        let share = share.unwrap_or_else(|| Arc::new(Share::new(searches, &self.limits)));
         Arc::new(Account { name: line.name, share })
-    }
-
-    fn accounts(&self) -> RwLockReadGuard<'_, Accounts> {
-        self.accounts.read().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl fmt::Debug for Tokens {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("Tokens").field("path", &self.path).finish_non_exhaustive()
     }
 }
 
@@ -139,7 +125,7 @@ mod tests {
 
     fn find(tokens: &Tokens, token: &str) -> Option<(String, usize)> {
         let account = tokens.account(tokens.authenticate(&Token::new(token).unwrap())?)?;
-        Some((account.name.clone(), account.share.searches()))
+        Some((account.name.clone(), account.share.searches))
     }
 
     #[test]
@@ -165,7 +151,7 @@ mod tests {
             ("s3cret\u{e9}", "line 1: a token is"),
             ("# s3cret", "holds no token"),
         ] {
-            let message = load(text.as_bytes()).unwrap_err().to_string();
+            let message = load(text.as_bytes()).err().unwrap().to_string();
             assert!(message.contains(problem) && !message.contains("s3cret"), "{message}");
         }
     }

@@ -23,7 +23,6 @@ const READ_AHEAD: usize = 17;
 /// ordinary request out.
 const ALLOWANCE: usize = 1024;
 
-/// The most that is read at once.
 const CHUNK: usize = 8 * 1024;
 
 /// What a byte of input may cost, since a buffer grows by doubling.
@@ -32,14 +31,9 @@ const SLACK: usize = 2;
 /// A line that is owed a reply. It is parsed only in its turn, since a game is far larger than its text.
 pub(super) struct RequestLine {
     pub(super) heading: Heading,
-    text: Result<Box<[u8]>, Dropped>,
+    /// Or the refusal of a line that was not kept.
+    text: Result<Box<[u8]>, fn() -> Refusal>,
     is_stop: bool,
-}
-
-/// Why a line was not kept.
-enum Dropped {
-    TooLong,
-    OverBudget,
 }
 
 impl RequestLine {
@@ -49,12 +43,8 @@ impl RequestLine {
         Self { heading, text: Ok(text.into()), is_stop }
     }
 
-    fn dropped(id: Option<u64>, why: Dropped) -> Self {
+    fn dropped(id: Option<u64>, why: fn() -> Refusal) -> Self {
         Self { heading: Heading { id, verb: None }, text: Err(why), is_stop: false }
-    }
-
-    fn bytes(&self) -> usize {
-        self.text.as_ref().map_or(0, |text| text.len())
     }
 
     /// Whether it is the first line of an HTTP request or, since that one may be too long to keep, the
@@ -65,11 +55,7 @@ impl RequestLine {
     }
 
     pub(super) fn into_query(self) -> Result<Query, Refusal> {
-        match self.text {
-            Ok(text) => Query::parse(&text),
-            Err(Dropped::TooLong) => Err(too_long()),
-            Err(Dropped::OverBudget) => Err(no_room_for_request()),
-        }
+        Query::parse(&self.text.map_err(|refusal| refusal())?)
     }
 }
 
@@ -79,8 +65,6 @@ pub(super) struct Inbox {
     decoder: Decoder,
     undecoded: BytesMut,
     queue: VecDeque<RequestLine>,
-    queued_bytes: usize,
-    queued_stops: usize,
     lease: Lease,
     patience: Duration,
     /// When the unfinished line must be complete.
@@ -95,8 +79,6 @@ impl Inbox {
             decoder: Decoder::for_requests(),
             undecoded: BytesMut::new(),
             queue: VecDeque::new(),
-            queued_bytes: 0,
-            queued_stops: 0,
             lease,
             patience,
             line_due: None,
@@ -110,7 +92,7 @@ impl Inbox {
 
     /// Whether a `stop` has arrived behind the request being served.
     pub(super) fn has_stop(&self) -> bool {
-        self.queued_stops > 0
+        self.queue.iter().any(|line| line.is_stop)
     }
 
     /// Whether [`Self::read`] may be called.
@@ -123,11 +105,8 @@ impl Inbox {
         self.ended = true;
     }
 
-    /// The oldest request.
     pub(super) fn take(&mut self) -> Option<RequestLine> {
         let line = self.queue.pop_front()?;
-        self.queued_bytes -= line.bytes();
-        self.queued_stops -= usize::from(line.is_stop);
         // The time spent on earlier requests is not the client's.
         self.line_due = None;
         self.decode();
@@ -187,7 +166,7 @@ impl Inbox {
             return Poll::Pending;
         }
         if let Some(Frame::TooLong { id }) = self.decoder.drop_line(&mut self.undecoded) {
-            self.queue.push_back(RequestLine::dropped(id, Dropped::OverBudget));
+            self.queue.push_back(RequestLine::dropped(id, no_room_for_request));
         }
         self.release_memory();
         Poll::Ready(Ok(()))
@@ -198,24 +177,17 @@ impl Inbox {
         while self.queue.len() < READ_AHEAD
             && let Some(frame) = self.decoder.next_frame(&mut self.undecoded)
         {
-            self.enqueue(frame);
+            self.queue.push_back(match frame {
+                Frame::Line(text) => RequestLine::new(text),
+                Frame::TooLong { id } => RequestLine::dropped(id, too_long),
+            });
+            self.line_due = None;
         }
         if self.undecoded.len() < before {
             self.release_memory();
         } else {
             self.lease.resize(cost(self.held()));
         }
-    }
-
-    fn enqueue(&mut self, frame: Frame) {
-        let line = match frame {
-            Frame::Line(text) => RequestLine::new(text),
-            Frame::TooLong { id } => RequestLine::dropped(id, Dropped::TooLong),
-        };
-        self.queued_bytes += line.bytes();
-        self.queued_stops += usize::from(line.is_stop);
-        self.queue.push_back(line);
-        self.line_due = None;
     }
 
     /// Lets go of the space that decoded lines took up.
@@ -225,7 +197,8 @@ impl Inbox {
     }
 
     fn held(&self) -> usize {
-        self.queued_bytes + self.undecoded.len()
+        self.queue.iter().flat_map(|line| &line.text).map(|text| text.len()).sum::<usize>()
+            + self.undecoded.len()
     }
 }
 

@@ -25,7 +25,7 @@ use outbox::Outbox;
 pub(crate) const CONNECTION_BYTES: usize = 8 * 1024;
 
 /// Fails when the client does: it has gone, or has stopped reading.
-pub(crate) async fn accept(incoming: Incoming, service: Service) -> io::Result<()> {
+pub(crate) async fn accept(incoming: Incoming, service: Arc<Service>) -> io::Result<()> {
     let peer = incoming.peer.clone();
     let mut connection = Connection::new(incoming.open().await?, &peer.holder, &service);
     if let Some(why) = peer.refusal {
@@ -39,11 +39,11 @@ pub(crate) async fn accept(incoming: Incoming, service: Service) -> io::Result<(
 impl Service {
     /// A connection within this process, on which the service speaks SHP to a visitor from `address`. Dropping
     /// it ends its search at once. The caller bounds how many are open.
-    pub fn connect(&self, address: IpAddr) -> impl AsyncRead + AsyncWrite + Send + Unpin + use<> {
+    pub fn connect(self: &Arc<Self>, address: IpAddr) -> impl AsyncRead + AsyncWrite + Send + Unpin + use<> {
         const BUFFER_BYTES: usize = 16 * 1024;
         let ((near, far), service) = (tokio::io::duplex(BUFFER_BYTES), self.clone());
         let task = tokio::spawn(async move {
-            let (stream, holder) = (Stream::new(far, service.limits().io_timeout), Holder::new(address));
+            let (stream, holder) = (Stream::new(far, service.limits.io_timeout), Holder::new(address));
             holder.evicted.run_until_cancelled(Connection::new(stream, &holder, &service).serve()).await
         });
         // The closure ties the task to the stream: an end of input alone would let the search finish.
@@ -55,7 +55,7 @@ impl Service {
 struct Connection<'a> {
     inbox: Inbox,
     outbox: Outbox,
-    service: &'a Service,
+    service: &'a Arc<Service>,
     address: IpAddr,
     /// Absent within this process.
     peer: Option<Arc<Peer>>,
@@ -65,11 +65,11 @@ struct Connection<'a> {
 }
 
 impl<'a> Connection<'a> {
-    fn new(stream: Stream, holder: &Holder, service: &'a Service) -> Self {
+    fn new(stream: Stream, holder: &Holder, service: &'a Arc<Service>) -> Self {
         let (reader, writer) = tokio::io::split(stream);
-        let lease = || service.memory().buffers.open(holder, Standing::InUse);
+        let lease = || service.memory.buffers.open(holder, Standing::InUse);
         let (inbox, mut outbox) =
-            (Inbox::new(reader, lease(), service.limits().io_timeout), Outbox::new(writer, lease()));
+            (Inbox::new(reader, lease(), service.limits.io_timeout), Outbox::new(writer, lease()));
         outbox.push(Greeting::new(&format!("{NAME}/{VERSION}")));
         Self {
             inbox,
@@ -108,7 +108,7 @@ impl<'a> Connection<'a> {
 
     async fn next_line(&mut self) -> io::Result<Option<RequestLine>> {
         while self.inbox.is_empty() && self.inbox.wants_input() {
-            match self.service.shutdown().run_until_cancelled(self.inbox.read()).await {
+            match self.service.shutdown.run_until_cancelled(self.inbox.read()).await {
                 Some(result) => result?,
                 None => self.inbox.end(),
             }
@@ -200,10 +200,6 @@ impl<'a> Connection<'a> {
     fn push_answer(&mut self, id: Option<u64>, answer: Answer, names_seed: bool) -> Result<(), Refusal> {
         let ok = answer.ok.with_some(SearchKey::Seed.name(), answer.seed.filter(|_| names_seed));
         let lines = answer.info.into_iter().map(Body::Info).chain([Body::Ok(ok)]);
-        if self.outbox.try_push(lines.map(|body| Reply { id, body })) {
-            Ok(())
-        } else {
-            Err(no_room_for_reply())
-        }
+        self.outbox.try_push(lines.map(|body| Reply { id, body })).then_some(()).ok_or_else(no_room_for_reply)
     }
 }

@@ -61,7 +61,6 @@ impl Outbox {
         Ok(())
     }
 
-    /// Tells the client that nothing more will come.
     pub(super) async fn close(&mut self) -> io::Result<()> {
         self.writer.shutdown().await
     }

@@ -187,13 +187,8 @@ impl Room {
     pub(super) fn write(&mut self) -> io::Result<()> {
         let (keys, changed) = (self.keys.clone(), self.changed.as_secs());
         let inviter = Some(self.place.holder().address());
-        let line = serde_json::to_string(&Stored {
-            version: VERSION,
-            keys,
-            changed,
-            inviter,
-            game: self.game.machine_mut().store(),
-        })? + "\n";
+        let game = self.game.machine_mut().store();
+        let line = serde_json::to_string(&Stored { version: VERSION, keys, changed, inviter, game })? + "\n";
         self.written = Instant::now();
         self.file_bytes = Some(self.games.folder.write(&self.name, &line, self.file_bytes.take())?);
         Ok(())
@@ -280,13 +275,8 @@ impl Room {
             self.note_change()
         }
         let invitation = (role == Role::Host && !was_accepted).then(|| self.key(&self.keys.invitation));
-        Admission::Joined(Visit {
-            number,
-            screen,
-            note,
-            invitation,
-            watchers_key: self.key(&self.keys.watcher),
-        })
+        let watchers_key = self.key(&self.keys.watcher);
+        Admission::Joined(Visit { number, screen, note, invitation, watchers_key })
     }
 
     fn disconnect(&mut self, number: u64) {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use hexabang_web::{Config, Hosting, Listener};
+use hexabang_web::{Hosting, Listener};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::task::JoinSet;
@@ -13,7 +13,7 @@ pub(crate) struct Board {
     pub(crate) address: String,
     pub(crate) owners_path: String,
     pub(crate) folder: TempDir,
-    task: JoinSet<std::io::Result<()>>,
+    task: JoinSet<()>,
 }
 
 impl Board {
@@ -25,11 +25,11 @@ impl Board {
         let folder = tempfile::tempdir().unwrap();
         let mut hosting = Hosting::new(folder.path().to_owned());
         change(&mut hosting);
-        let listener = Listener::host(0, hosting).await.unwrap();
-        let url = listener.url();
+        let listener = Listener::host(0, hosting).unwrap();
+        let url = listener.url.clone();
         let (address, path) = url.split_once("://").unwrap().1.split_once('/').unwrap();
         let mut task = JoinSet::new();
-        task.spawn(listener.run(Config::default()));
+        task.spawn(listener.run(hexabang_protocol::DEFAULT_PORT));
         Self { address: address.to_owned(), owners_path: format!("/{path}"), folder, task }
     }
 

@@ -205,8 +205,8 @@ async fn only_the_user_can_read_the_files_with_secrets() {
 #[tokio::test]
 async fn two_programs_cannot_share_a_folder() {
     let board = Board::open().await;
-    let second = Listener::host(0, Hosting::new(board.folder.path().to_owned())).await;
-    assert!(second.unwrap_err().to_string().contains("another board"));
+    let second = Listener::host(0, Hosting::new(board.folder.path().to_owned()));
+    assert!(second.err().unwrap().to_string().contains("another board"));
 }
 
 #[tokio::test]

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
-use hexabang_web::{Config, Listener};
+use hexabang_web::Listener;
 use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
@@ -15,9 +15,9 @@ const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Serves the board until the test ends, and returns its `HOST:PORT`.
 pub(crate) async fn serve() -> String {
-    let listener = Listener::bind(0).await.unwrap();
-    let address = listener.url().trim_start_matches("http://").trim_end_matches('/').to_owned();
-    tokio::spawn(listener.run(Config::default()));
+    let listener = Listener::bind(0).unwrap();
+    let address = listener.url.trim_start_matches("http://").trim_end_matches('/').to_owned();
+    tokio::spawn(listener.run(hexabang_protocol::DEFAULT_PORT));
     address
 }
 

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use futures_util::SinkExt;
-use hexabang_web::PublicUrl;
+use hexabang_web::public_url;
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::Message;
 
@@ -167,7 +167,7 @@ async fn behind_a_proxy_visitors_stay_visitors_and_links_have_the_public_address
     assert!(joined["invite"]["url"].as_str().unwrap().starts_with("https://games.example.org/#game="));
     assert!(joined["invite"]["qr"][0].as_str().unwrap().starts_with("11111110"));
     for wrong in ["games.example.org", "https://example.org/games", "ftp://example.org", "*"] {
-        assert!(wrong.parse::<PublicUrl>().is_err(), "{wrong}");
+        assert!(public_url(wrong).is_err(), "{wrong}");
     }
 }
 

@@ -10,56 +10,23 @@ use serde_json::{Value, json};
 
 use crate::Settings;
 use crate::folder::{GAMES, dialogue_path};
+use crate::league::Standings;
 use crate::league::scoreboard::{Listing, LiveGame, Scoreboard, Shared};
-use crate::league::{League, Standings, TokenHolders};
 use crate::played::Played;
 use crate::schedule::Fixture;
 
-/// How many boards the front page gets.
 const BOARDS: usize = 6;
-/// How many finished games a list has at a time.
 const LISTED: usize = 100;
 
 pub(super) struct Documents {
-    settings: Arc<Settings>,
-    folder: PathBuf,
-    scoreboard: Shared<Scoreboard>,
-    pub(super) holders: TokenHolders,
-}
-
-/// A game with its moves, finished or not.
-#[derive(Serialize)]
-struct GameView {
-    id: String,
-    number: Option<usize>,
-    names: [String; 2],
-    replay: Replay,
-    ending: Option<String>,
-    winner: Option<usize>,
-    /// The side that forfeited.
-    forfeiter: Option<usize>,
+    pub(super) settings: Arc<Settings>,
+    pub(super) folder: PathBuf,
+    pub(super) scoreboard: Shared<Scoreboard>,
 }
 
 impl Documents {
-    pub(super) fn new(league: &League) -> Self {
-        Self {
-            settings: league.scheduler.settings.clone(),
-            folder: league.folder.clone(),
-            scoreboard: league.scoreboard.clone(),
-            holders: league.holders.clone(),
-        }
-    }
-
-    fn standings(&self) -> Standings {
+    pub(super) fn standings(&self) -> Standings {
         Standings::of(&self.scoreboard.totals())
-    }
-
-    pub(super) fn standings_json(&self) -> String {
-        to_json(&self.standings())
-    }
-
-    pub(super) fn standings_csv(&self) -> String {
-        self.standings().to_csv(None)
     }
 
     pub(super) fn overview(&self) -> String {
@@ -108,32 +75,29 @@ impl Documents {
             let tallies = ranked.iter().map(|(_, opponent)| totals.between(entrant, opponent.index));
             tallies.map(|tally| [tally.wins, tally.draws, tally.losses]).collect()
         };
-        to_json(&Vec::from_iter(
-            ranked.iter().map(|(_, row)| Row { name: &row.name, results: results(row.index) }),
-        ))
+        let rows = ranked.iter().map(|(_, row)| Row { name: &row.name, results: results(row.index) });
+        to_json(&Vec::from_iter(rows))
     }
 
     /// The games that have been going longest, and the last to have ended where there is room.
     pub(super) fn boards(&self) -> String {
         let scoreboard = self.scoreboard.lock();
-        let live: Vec<_> =
-            scoreboard.live.iter().filter(|(_, game)| game.lock().names.is_some()).cloned().collect();
+        let live: Vec<_> = scoreboard.in_progress().cloned().collect();
         let last: Vec<_> = numbered(&scoreboard.games).take(BOARDS).collect();
         drop(scoreboard);
         let playing = live.iter().filter_map(|(fixture, game)| self.live_view(*fixture, game));
         let ended =
             last.into_iter().filter(|(_, one)| live.iter().all(|(fixture, _)| *fixture != one.fixture));
         let ended = ended.filter_map(|(number, listing)| self.finished_view(number, listing));
-        to_json(
-            &json!({ "playing": live.len(), "games": playing.chain(ended).take(BOARDS).collect::<Vec<_>>() }),
-        )
+        let games: Value = playing.chain(ended).take(BOARDS).collect();
+        to_json(&json!({ "playing": live.len(), "games": games }))
     }
 
     /// The games of `entrant` or of everybody: those in progress, and the latest before game number `before`.
     pub(super) fn games(&self, entrant: Option<&str>, before: Option<usize>) -> Option<String> {
         let scoreboard = self.scoreboard.lock();
         let index = match entrant {
-            Some(name) => Some(scoreboard.index_of(name)?),
+            Some(name) => Some(*scoreboard.indices.get(name)?),
             None => None,
         };
         let is_selected = |fixture: Fixture| index.is_none_or(|index| fixture.players.contains(&index));
@@ -177,34 +141,28 @@ impl Documents {
         std::fs::read_to_string(dialogue_path(&self.folder, number)).ok()
     }
 
-    fn live_view(&self, fixture: Fixture, live: &Shared<LiveGame>) -> Option<GameView> {
+    fn live_view(&self, fixture: Fixture, live: &Shared<LiveGame>) -> Option<Value> {
         let LiveGame { names, moves } = live.lock().clone();
         let mut game = Game::new(self.settings.rules);
         moves.into_iter().try_for_each(|mv| game.play(mv)).ok()?;
-        let (id, replay) = (id(fixture), Replay::of(&game));
-        Some(GameView {
-            id,
-            number: None,
-            names: names?,
-            replay,
-            ending: None,
-            winner: None,
-            forfeiter: None,
-        })
+        Some(json!({
+            "id": id(fixture), "names": names?, "replay": Replay::of(&game),
+            "number": null, "ending": null, "winner": null, "forfeiter": null,
+        }))
     }
 
-    fn finished_view(&self, number: usize, listing: Listing) -> Option<GameView> {
+    fn finished_view(&self, number: usize, listing: Listing) -> Option<Value> {
         let played: Played = listing.span.read(&self.folder.join(GAMES)).ok()?.parse().ok()?;
         let (game, names) = (&played.record.game, Side::BOTH.map(|side| played.record.name(side)));
-        Some(GameView {
-            id: id(listing.fixture),
-            number: Some(number),
-            names: names.map(str::to_owned),
-            replay: Replay::of(game),
-            ending: Some(Ending::named(game, Some(played.outcome), Some(played.reason), names).to_string()),
-            winner: played.outcome.winner().map(Side::index),
-            forfeiter: listing.forfeiter.map(Side::index),
-        })
+        Some(json!({
+            "id": id(listing.fixture),
+            "number": number,
+            "names": names,
+            "replay": Replay::of(game),
+            "ending": Ending::named(game, Some(played.outcome), Some(played.reason), names).to_string(),
+            "winner": played.outcome.winner().map(Side::index),
+            "forfeiter": listing.forfeiter.map(Side::index),
+        }))
     }
 }
 
@@ -218,6 +176,6 @@ fn id(Fixture { round, players: [opener, other] }: Fixture) -> String {
     format!("{round}/{opener}/{other}")
 }
 
-fn to_json(value: &impl Serialize) -> String {
+pub(super) fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("a document has only text for its keys")
 }

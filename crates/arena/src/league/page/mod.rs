@@ -11,10 +11,10 @@ use hexabang_net::{BoxFuture, Peer};
 use include_dir::{Dir, include_dir};
 use tokio::sync::Mutex;
 
-use super::League;
+use super::{League, TokenHolders};
 use crate::schedule::Fixture;
 use cache::Cache;
-use documents::Documents;
+use documents::{Documents, to_json};
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/page");
 
@@ -27,8 +27,8 @@ const CSV: &str = "text/csv; charset=utf-8";
 /// The documents that are the same for everybody: name, media type, milliseconds for which one is kept, builder.
 type Shared = (&'static str, &'static str, u64, fn(&Documents) -> String);
 const SHARED: [Shared; 5] = [
-    ("standings.json", JSON, 0, Documents::standings_json),
-    ("standings.csv", CSV, 0, Documents::standings_csv),
+    ("standings.json", JSON, 0, |documents| to_json(&documents.standings())),
+    ("standings.csv", CSV, 0, |documents| documents.standings().to_csv(None)),
     ("overview.json", JSON, 500, Documents::overview),
     ("boards.json", JSON, 250, Documents::boards),
     ("cross.json", JSON, 2000, Documents::cross_table),
@@ -36,6 +36,7 @@ const SHARED: [Shared; 5] = [
 
 struct Page {
     documents: Arc<Documents>,
+    holders: TokenHolders,
     caches: [Cache; SHARED.len()],
     /// Documents that cannot be shared are built one at a time, so watchers never take more than a core.
     turn: Arc<Mutex<()>>,
@@ -43,7 +44,9 @@ struct Page {
 
 pub(super) fn server(league: &League) -> Arc<Server> {
     let caches = SHARED.map(|(_, _, milliseconds, _)| Cache::new(Duration::from_millis(milliseconds)));
-    let page = Page { documents: Arc::new(Documents::new(league)), caches, turn: Arc::default() };
+    let (settings, folder) = (league.scheduler.settings.clone(), league.folder.clone());
+    let documents = Arc::new(Documents { settings, folder, scoreboard: league.scoreboard.clone() });
+    let page = Page { documents, holders: league.holders.clone(), caches, turn: Arc::default() };
     Server::new(Guard::ReadOnly, Arc::new(page))
 }
 
@@ -79,10 +82,8 @@ impl Page {
                 self.build(JSON, move |documents| documents.games(entrant.as_deref(), before)).await
             }
             ["games", round, opener, other] => {
-                let fixture = Fixture {
-                    round: round.parse().ok()?,
-                    players: [opener.parse().ok()?, other.parse().ok()?],
-                };
+                let players = [opener.parse().ok()?, other.parse().ok()?];
+                let fixture = Fixture { round: round.parse().ok()?, players };
                 self.build(JSON, move |documents| documents.game(fixture)).await
             }
             ["forfeits", number] => self.dialogue(number.parse().ok()?, headers).await,
@@ -95,13 +96,10 @@ impl Page {
     }
 
     async fn dialogue(&self, number: usize, headers: &HeaderMap) -> Option<Response> {
-        let Some(holder) = http::bearer_token(headers).and_then(|token| self.documents.holders.get(token))
-        else {
+        let Some(holder) = http::bearer_token(headers).and_then(|token| self.holders.holder_of(token)) else {
             let why = "A dialogue is shown only for the token of the entrant that forfeited.";
-            return Some(http::with_headers(
-                http::text(StatusCode::UNAUTHORIZED, why),
-                &[(header::WWW_AUTHENTICATE, "Bearer")],
-            ));
+            let refusal = http::text(StatusCode::UNAUTHORIZED, why);
+            return Some(http::with_headers(refusal, &[(header::WWW_AUTHENTICATE, "Bearer")]));
         };
         self.build(http::PLAIN_TEXT, move |documents| documents.dialogue(number, holder.entrant)).await
     }
@@ -121,7 +119,6 @@ impl Page {
     }
 }
 
-/// The value of `name` in a query string.
 fn parameter(query: &str, name: &str) -> Option<String> {
     let value = query.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))?;
     Some(percent_encoding::percent_decode_str(&value.replace('+', " ")).decode_utf8_lossy().into_owned())

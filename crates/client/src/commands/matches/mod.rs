@@ -94,25 +94,24 @@ pub(crate) fn run(args: Args) -> Result<()> {
     if args.games.is_some_and(|games| !games.get().is_multiple_of(2)) {
         errln!("With an odd --games, the last opening is played with one colour only.");
     }
-    if contest.summary().games > 0 {
-        errln!("Games already in the folder: {}", contest.summary().games);
+    if contest.summary.games > 0 {
+        errln!("Games already in the folder: {}", contest.summary.games);
     }
 
-    let mut progress = Progress::new(contest.summary(), args.out.is_none());
+    let mut progress = Progress::new(&contest.summary, args.out.is_none());
+    let playing = contest.play(args.concurrency, |summary, forfeit| progress.show(summary, forfeit));
+    let advice = if args.out.is_some() { "; repeat the command to resume" } else { "" };
     let played = super::block_on(async {
-        tokio::select! {
-            biased;
-            signal = crate::signals::termination() => { signal?; Err(interrupted(&args)) },
-            played = contest.play(args.concurrency, |summary, forfeit| progress.show(summary, forfeit)) => {
-                played.map_err(explain)
-            }
-        }
+        super::until_interrupted(playing)
+            .await?
+            .ok_or_else(|| anyhow!("interrupted{advice}"))?
+            .map_err(explain)
     });
     progress.bar.finish_and_clear();
 
     // What was played is reported even if the rest could not be.
     let report = contest.write_report();
-    let summary = contest.summary();
+    let summary = &contest.summary;
     if summary.games > 0 {
         print_results(summary, args.json.then(|| serde_json::to_string(summary)).transpose()?)?;
     }
@@ -133,16 +132,9 @@ pub(super) fn print_results(table: &impl Display, json: Option<String>) -> std::
     }
 }
 
-fn interrupted(args: &Args) -> anyhow::Error {
-    anyhow!("interrupted{}", if args.out.is_some() { "; repeat the command to resume" } else { "" })
-}
-
-fn explain(error: Error) -> anyhow::Error {
+pub(super) fn explain(error: Error) -> anyhow::Error {
     match &error {
         Error::Settings(_) => wrong_call(error),
-        Error::OtherMatch { .. } => {
-            wrong_call(format!("{error}\nUse another folder, or --extend if only --games is larger."))
-        }
         Error::Unavailable { fault, .. } => fatal(&error, fault),
         _ => error.into(),
     }
@@ -172,7 +164,7 @@ impl Progress {
     }
 
     fn show(&mut self, summary: &Summary, forfeit: Option<&Forfeit>) {
-        if let Some(Forfeit { game, player, fault, .. }) = forfeit {
+        if let Some(Forfeit { game, player, fault }) = forfeit {
             let lines = if self.shows_dialogue { ALL_LINES } else { 0 };
             let text = with_dialogue(format!("Game {game}: {player} forfeits: {fault}"), fault, lines);
             self.bar.suspend(|| errln!("{text}"));

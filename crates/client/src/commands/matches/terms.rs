@@ -99,11 +99,11 @@ impl Terms {
         let plies = self.opening_rule.map_or(self.opening_plies.map(usize::from), |_| Some(0));
         Ok(match (self.opening_style, plies) {
             (None, None) => Openings::usual(folder),
-            (Some(OpeningStyle::Sharp), None) => Openings::sharp(),
+            (Some(OpeningStyle::Sharp), None) => Openings::Sharp,
             (Some(OpeningStyle::Sharp), Some(_)) => {
                 return Err(wrong_call("sharp openings have no fixed length; leave out --opening-plies"));
             }
-            (Some(OpeningStyle::Level) | None, plies) => Openings::generated(plies),
+            (Some(OpeningStyle::Level) | None, plies) => Openings::Generated { plies },
         })
     }
 }

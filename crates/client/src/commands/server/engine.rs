@@ -26,11 +26,8 @@ impl Engines {
             return Err(wrong_call("--engine takes gomocup:COMMAND, gtp:COMMAND or nboard:COMMAND"));
         };
         let (mut variants, mut refusal) = (Vec::new(), None);
-        for rules in Variant::ALL
-            .iter()
-            .map(|&variant| Rules::from(variant))
-            .filter(|&rules| program.protocol.check(rules).is_ok())
-        {
+        let games = Variant::ALL.iter().map(|&variant| Rules::from(variant));
+        for rules in games.filter(|&rules| program.protocol.check(rules).is_ok()) {
             match generator.prepare(rules).await {
                 // An engine that refuses the usual size may play another.
                 Ok(()) => variants.push(rules.variant()),

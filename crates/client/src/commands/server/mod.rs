@@ -73,6 +73,12 @@ struct AccessArgs {
     #[command(flatten)]
     encoding: crate::encoding::Args,
 
+    #[command(flatten)]
+    tls: TlsArgs,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct TlsArgs {
     /// Speak TLS, with the certificate chain in this PEM file
     #[arg(long, env = "HEXABANG_TLS_CERT", value_name = "FILE", requires = "tls_key")]
     tls_cert: Option<PathBuf>,
@@ -80,6 +86,12 @@ struct AccessArgs {
     /// The certificate's private key, in PEM
     #[arg(long, env = "HEXABANG_TLS_KEY", value_name = "FILE", requires = "tls_cert")]
     tls_key: Option<PathBuf>,
+}
+
+impl TlsArgs {
+    pub(super) fn load(&self) -> Result<Option<Tls>, hexabang_server::Error> {
+        self.tls_cert.as_ref().zip(self.tls_key.as_ref()).map(|(cert, key)| Tls::load(cert, key)).transpose()
+    }
 }
 
 #[derive(Debug, clap::Args)]
@@ -116,30 +128,28 @@ struct LimitArgs {
 
 impl LimitArgs {
     fn limits(&self) -> Limits {
-        let mut limits = Limits::default();
-        limits.max_time = self.max_time.unwrap_or(limits.max_time);
-        limits.max_threads = self.max_threads.map_or(limits.max_threads, usize::from);
-        limits.max_searches = self.max_searches.map_or(limits.max_searches, usize::from);
-        limits.max_queue = self.max_queue.unwrap_or(limits.max_queue);
-        limits.memory = self.memory.unwrap_or(limits.memory);
-        limits.io_timeout = self.io_timeout.unwrap_or(limits.io_timeout);
-        limits.max_per_address = self.max_per_address;
-        limits
+        let usual = Limits::default();
+        Limits {
+            max_time: self.max_time.unwrap_or(usual.max_time),
+            max_threads: self.max_threads.map_or(usual.max_threads, usize::from),
+            max_searches: self.max_searches.map_or(usual.max_searches, usize::from),
+            max_queue: self.max_queue.unwrap_or(usual.max_queue),
+            memory: self.memory.unwrap_or(usual.memory),
+            io_timeout: self.io_timeout.unwrap_or(usual.io_timeout),
+            max_per_address: self.max_per_address,
+        }
     }
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let mut config = Config::default();
-    config.limits = args.limits.limits();
+    let mut limits = args.limits.limits();
     if args.engine.is_some() && args.limits.max_searches.is_none() {
         // Each search is a whole process with memory of its own.
-        config.limits.max_searches = std::thread::available_parallelism().map_or(1, usize::from);
+        limits.max_searches = std::thread::available_parallelism().map_or(1, usize::from);
     }
-    let AccessArgs { tokens, encoding, tls_cert, tls_key } = &args.access;
-    config.tokens =
-        tokens.as_ref().map(|path| Tokens::load(path, encoding.given, &config.limits)).transpose()?;
-    config.tls =
-        tls_cert.as_ref().zip(tls_key.as_ref()).map(|(cert, key)| Tls::load(cert, key)).transpose()?;
+    let AccessArgs { tokens, encoding, tls } = &args.access;
+    let tokens = tokens.as_ref().map(|path| Tokens::load(path, encoding.given, &limits)).transpose()?;
+    let mut config = Config { limits, tokens, tls: tls.load()?, ..Config::default() };
 
     let open_files = process::prepare();
     super::block_on(async {
@@ -190,19 +200,11 @@ pub(crate) fn address(text: &str) -> Result<IpAddr, &'static str> {
 }
 
 pub(crate) fn duration(text: &str) -> Result<Duration, &'static str> {
-    let millis = scaled(
-        text,
-        &[
-            ("", 1),
-            ("ms", 1),
-            ("s", 1000),
-            ("m", 60_000),
-            ("min", 60_000),
-            ("h", 3_600_000),
-            ("d", 86_400_000),
-        ],
-    );
-    let millis = millis.filter(|&millis| millis > 0);
+    const MINUTE: u32 = 60_000;
+    const HOUR: u32 = 60 * MINUTE;
+    let units =
+        [("", 1), ("ms", 1), ("s", 1000), ("m", MINUTE), ("min", MINUTE), ("h", HOUR), ("d", 24 * HOUR)];
+    let millis = scaled(text, &units).filter(|&millis| millis > 0);
     millis.map(Duration::from_millis).ok_or("expected milliseconds from 1, or a time such as 30s or 2m")
 }
 
