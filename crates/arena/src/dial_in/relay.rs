@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use std::time::Duration;
 
 use hexabang_engine::{Rules, SearchOptions};
-use hexabang_players::{Ask, Fault, FaultKind, Generator};
+use hexabang_players::{Ask, Fault, FaultKind, Generator, tighter};
 use hexabang_protocol::{
     Body, Choice, Command, ErrorCode, Fields, Greeting, OpeningAnswer, Refusal, Reply, Request,
 };
@@ -131,9 +131,6 @@ async fn answer(generator: &mut Generator, own: &SearchOptions, request: &str) -
 
 /// The player's own options, within the league's limits.
 fn terms(own: &SearchOptions, asked: &SearchOptions) -> Ask {
-    fn tighter<T: Ord>(one: Option<T>, other: Option<T>) -> Option<T> {
-        one.into_iter().chain(other).min()
-    }
     let mut options = own.clone();
     options.time = tighter(own.time, asked.time);
     options.depth = tighter(own.depth, asked.depth);

@@ -243,6 +243,6 @@ pub(super) fn usable(time: Duration) -> Duration {
 }
 
 /// The tighter of the player's own limit and the manager's.
-pub(super) fn tighter<T: Ord>(own: Option<T>, managers: Option<T>) -> Option<T> {
+pub fn tighter<T: Ord>(own: Option<T>, managers: Option<T>) -> Option<T> {
     own.into_iter().chain(managers).min()
 }

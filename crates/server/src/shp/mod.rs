@@ -152,10 +152,8 @@ impl<'a> Connection<'a> {
             _ => {}
         }
         let names_seed = query.draws_seed();
-        Ok((
-            self.service.begin(query, self.address, account, Some(self.keeper.clone()), started)?,
-            names_seed,
-        ))
+        let begun = self.service.begin(query, self.address, account, Some(self.keeper.clone()), started)?;
+        Ok((begun, names_seed))
     }
 
     fn authenticate(&mut self, query: &Query) -> Result<(), Refusal> {

@@ -15,7 +15,7 @@ use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::folder::Folder;
-use self::room::{Door, Room};
+use self::room::{Door, Keys, Room};
 pub(crate) use self::socket::upgrade;
 use crate::VisitorLimits;
 use crate::caller::Caller;
@@ -84,7 +84,7 @@ impl Games {
 
     fn add_now(self: &Arc<Self>, game: SharedGame, place: Lease) -> io::Result<String> {
         let name = Secret::draw()?.reveal()[..16].to_owned();
-        let (mut room, door) = Room::new(self, &name, game, place)?;
+        let (mut room, door) = Room::new(self, &name, place, Keys::draw()?, game, room::now());
         self.doors().insert(name.clone(), door);
         room.write().inspect_err(|_| self.remove(&name))?;
         let key = room.hosts_key();

@@ -68,11 +68,18 @@ struct Stored {
 
 /// The host sees the invitation, so it cannot be what holds the guest's seat.
 #[derive(Clone, Deserialize, Serialize)]
-struct Keys {
+pub(super) struct Keys {
     host: Secret,
     guest: Secret,
     invitation: Secret,
     watcher: Secret,
+}
+
+impl Keys {
+    pub(super) fn draw() -> io::Result<Self> {
+        let draw = Secret::draw;
+        Ok(Self { host: draw()?, guest: draw()?, invitation: draw()?, watcher: draw()? })
+    }
 }
 
 struct Connection {
@@ -104,22 +111,11 @@ enum Work {
     StoreClock,
 }
 
-fn now() -> Duration {
+pub(super) fn now() -> Duration {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }
 
 impl Room {
-    pub(super) fn new(
-        games: &Arc<Games>,
-        name: &str,
-        game: SharedGame,
-        place: Lease,
-    ) -> io::Result<(Self, Door)> {
-        let draw = Secret::draw;
-        let keys = Keys { host: draw()?, guest: draw()?, invitation: draw()?, watcher: draw()? };
-        Ok(Self::of(games, name, place, keys, game, now()))
-    }
-
     pub(super) fn restore(games: &Arc<Games>, name: &str) -> io::Result<(Self, Door)> {
         let line: Value = games.folder.read(name)?;
         if line["version"] != VERSION {
@@ -130,13 +126,13 @@ impl Room {
         let mut place =
             games.places.open(&Holder::new(inviter.unwrap_or(Ipv4Addr::UNSPECIFIED.into())), Standing::InUse);
         place.overdraw(1);
-        let (mut room, door) = Self::of(games, name, place, keys, game, Duration::from_secs(changed));
+        let (mut room, door) = Self::new(games, name, place, keys, game, Duration::from_secs(changed));
         room.update_standing();
         room.game.machine_mut().shelve();
         Ok((room, door))
     }
 
-    fn of(
+    pub(super) fn new(
         games: &Arc<Games>,
         name: &str,
         place: Lease,

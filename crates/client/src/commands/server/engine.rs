@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Context;
 use hexabang_engine::{Game, Rules, SearchOptions, Variant};
-use hexabang_players::{Ask, Fault, FaultKind, Generator, Player, PlayerKind};
+use hexabang_players::{Ask, Fault, FaultKind, Generator, Player, PlayerKind, tighter};
 use hexabang_protocol::{Choice, ErrorCode, Refusal};
 use hexabang_server::{Backend, ChoiceFuture};
 
@@ -50,9 +50,6 @@ impl Engines {
 
     /// A request's limits, within those that the engine was given.
     fn limits(&self, asked: &SearchOptions) -> SearchOptions {
-        fn tighter<T: Ord>(one: Option<T>, other: Option<T>) -> Option<T> {
-            one.into_iter().chain(other).min()
-        }
         let (own, mut options) = (&self.player.options, asked.clone());
         options.time = tighter(own.time, asked.time);
         options.depth = tighter(own.depth, asked.depth);

@@ -78,10 +78,8 @@ fn of_lines(
         };
         Ok(Some(Item { place: format!("line {number}"), problem }))
     };
-    Input {
-        items: Box::new(lines.zip(1..).filter_map(move |(line, number)| item(line, number).transpose())),
-        count,
-    }
+    let items = lines.zip(1..).filter_map(move |(line, number)| item(line, number).transpose());
+    Input { items: Box::new(items), count }
 }
 
 /// A line of our JSON, or an SGF game on one line.
