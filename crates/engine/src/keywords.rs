@@ -1,10 +1,11 @@
 //! Enums whose values are written as fixed words.
 
 /// Declares a public enum from lines of `Value = "word",`. It prints as its words, and is found by them.
+/// With a last line `else Type = error;` it parses from them too.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! keywords {
-    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $value:ident = $word:literal,)* }) => {
+    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $value:ident = $word:literal,)* } $(else $error:ty = $unknown:expr;)?) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum $name {
@@ -32,6 +33,14 @@ macro_rules! keywords {
                 f.pad(self.name())
             }
         }
+
+        $(impl std::str::FromStr for $name {
+            type Err = $error;
+
+            fn from_str(word: &str) -> Result<Self, $error> {
+                Self::from_name(word).ok_or($unknown)
+            }
+        })?
     };
 }
 

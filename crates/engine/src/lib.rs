@@ -20,6 +20,7 @@
 //! ```
 
 mod bench;
+mod bit_set;
 mod blocking;
 mod connect4;
 mod dispatch;

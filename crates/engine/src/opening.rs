@@ -2,7 +2,7 @@
 //!
 //! A rule is a table of prompts, so another one, such as Renju's, is another table.
 
-use std::{ops::Not, str::FromStr};
+use std::ops::Not;
 
 use crate::{Game, IllegalMove, Move, Rules, Side, keywords, variant::Family};
 
@@ -14,6 +14,7 @@ keywords! {
         /// A the choice between first's colour and move 6.
         Swap2 = "swap2",
     }
+    else OpeningError = OpeningError::UnknownRule;
 }
 
 /// A player, as opposed to a colour: until the opening is settled, nobody knows who is [`Side::First`].
@@ -109,14 +110,6 @@ impl OpeningRule {
     }
 }
 
-impl FromStr for OpeningRule {
-    type Err = OpeningError;
-
-    fn from_str(name: &str) -> Result<OpeningRule, OpeningError> {
-        OpeningRule::from_name(name).ok_or(OpeningError::UnknownRule)
-    }
-}
-
 #[doc(hidden)]
 impl Participant {
     /// Both, in the order of [`Participant::index`].
@@ -132,10 +125,7 @@ impl Not for Participant {
     type Output = Participant;
 
     fn not(self) -> Participant {
-        match self {
-            Participant::A => Participant::B,
-            Participant::B => Participant::A,
-        }
+        Participant::BOTH[1 - self.index()]
     }
 }
 

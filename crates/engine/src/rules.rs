@@ -195,7 +195,7 @@ impl Rules {
 
 impl From<Variant> for Rules {
     fn from(variant: Variant) -> Rules {
-        let (width, height) = variant.default_size();
+        let (width, height) = variant.description().default_size;
         Rules { variant, size: Size::Bounded { width, height } }
     }
 }

@@ -13,6 +13,7 @@ keywords! {
         /// The player who replies.
         Second = "second",
     }
+    else UnknownKeyword = UnknownKeyword("a side is first or second");
 }
 
 #[doc(hidden)]
@@ -34,14 +35,6 @@ impl Not for Side {
             Side::First => Side::Second,
             Side::Second => Side::First,
         }
-    }
-}
-
-impl FromStr for Side {
-    type Err = UnknownKeyword;
-
-    fn from_str(text: &str) -> Result<Side, UnknownKeyword> {
-        Side::from_name(text).ok_or(UnknownKeyword("a side is first or second"))
     }
 }
 

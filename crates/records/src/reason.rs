@@ -1,7 +1,5 @@
 //! Why a game ended.
 
-use std::str::FromStr;
-
 use hexabang_engine::keywords;
 
 keywords! {
@@ -26,6 +24,7 @@ keywords! {
         /// The game reached its limit of moves.
         MoveLimit = "move-limit",
     }
+    else ParseReasonError = ParseReasonError;
 }
 
 impl Reason {
@@ -48,11 +47,3 @@ impl Reason {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a reason is one of {}", Reason::ALL.iter().map(|reason| reason.name()).collect::<Vec<_>>().join(", "))]
 pub struct ParseReasonError;
-
-impl FromStr for Reason {
-    type Err = ParseReasonError;
-
-    fn from_str(text: &str) -> Result<Self, ParseReasonError> {
-        Self::from_name(text).ok_or(ParseReasonError)
-    }
-}

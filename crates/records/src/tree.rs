@@ -160,7 +160,6 @@ impl Tree {
         self.get(node).is_some()
     }
 
-    /// The position one move earlier.
     pub fn parent(&self, node: NodeId) -> Option<NodeId> {
         Some(self.get(node)?.origin?.0)
     }
@@ -180,7 +179,6 @@ impl Tree {
         std::iter::successors(Some(node), |&node| self.children(node).next()).last().unwrap_or(node)
     }
 
-    /// The game as it stands at `node`.
     pub fn game_at(&self, node: NodeId) -> Game {
         let mut game = self.start.clone();
         let replayed = self.line(node).into_iter().try_for_each(|mv| game.play(mv));

@@ -67,7 +67,6 @@ impl<W: Write> Writer<W> {
         Ok(())
     }
 
-    /// How many games have been written.
     #[doc(hidden)]
     pub fn count(&self) -> usize {
         self.progress.count

@@ -22,12 +22,9 @@ pub(super) struct Covers {
     pub(super) needing_playable: [u64; PLACES],
 }
 
-static COVERS: LazyLock<Vec<Covers>> = LazyLock::new(|| (0..1 << WINDOWS).map(Covers::new).collect());
-
-/// `None` for the empty set of windows.
-pub(super) fn of(windows: usize) -> Option<&'static Covers> {
-    (windows != 0).then(|| &COVERS[windows])
-}
+/// By the set of live windows.
+pub(super) static COVERS: LazyLock<Vec<Covers>> =
+    LazyLock::new(|| (0..1 << WINDOWS).map(Covers::new).collect());
 
 impl Covers {
     fn new(windows: usize) -> Covers {

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::covers::{self, Covers, PLACES, WINDOWS};
+use super::covers::{COVERS, Covers, PLACES, WINDOWS};
 use crate::{
     Cell, Game, Side,
     rules::Axis,
@@ -48,7 +48,7 @@ impl Strip {
     /// The covers of the strip's live windows, and the set of covers that are still possible. `None` if no window
     /// is live.
     pub(super) fn covers(&self, state: State) -> Option<(&'static Covers, u64)> {
-        let covers = covers::of(self.live_windows(state))?;
+        let covers = &COVERS[Some(self.live_windows(state)).filter(|&windows| windows != 0)?];
         let ruled_out = |(place, cell): (usize, &Option<u8>)| match cell {
             Some(cell) if (state.empty & state.playable) >> cell & 1 == 1 => 0,
             Some(cell) if state.empty >> cell & 1 == 1 => covers.needing_playable[place],

@@ -96,6 +96,9 @@ enum Pause {
     TurnIsOver,
 }
 
+/// `None` if the search ends without a defence.
+type Found<T> = Result<Option<T>, Pause>;
+
 impl From<Interrupted> for Pause {
     fn from(_: Interrupted) -> Pause {
         Pause::Interrupted
@@ -133,7 +136,7 @@ struct Search<'a> {
 impl Search<'_> {
     /// Looks for a defence with the attacker to move. It switches from legal moves to zones once most cells are
     /// playable.
-    fn hold(&mut self, state: State, scope: Scope) -> Result<Option<Hold>, Pause> {
+    fn hold(&mut self, state: State, scope: Scope) -> Found<Hold> {
         let mut twins = Vec::new();
         let rest = self.layout.pair_twins(state, &mut twins);
         if scope == Scope::LegalMoves
@@ -146,7 +149,7 @@ impl Search<'_> {
         hold.map(|hold| self.with_pairs(hold, twins)).transpose()
     }
 
-    fn probe_or_expand(&mut self, state: State, scope: Scope) -> Result<Option<Hold>, Pause> {
+    fn probe_or_expand(&mut self, state: State, scope: Scope) -> Found<Hold> {
         let key = self.memo.key([state.live, state.empty, state.playable]) ^ scope as u64;
         if let Some(known) = self.memo.probe(key) {
             return Ok(known);
@@ -162,7 +165,7 @@ impl Search<'_> {
     }
 
     /// Answers the attacker's heaviest unanswered move, again and again. `None` if some move has no answer.
-    fn answer_all(&mut self, state: State, scope: Scope) -> Result<Option<Vec<Case>>, Pause> {
+    fn answer_all(&mut self, state: State, scope: Scope) -> Found<Vec<Case>> {
         let (weights, _) = self.weigh(state);
         let (mut cases, mut zone, mut answered) = (Vec::new(), 0, 0);
         let mut open = if scope == Scope::Zone { state.empty } else { state.empty & state.playable };
@@ -207,13 +210,7 @@ impl Search<'_> {
     }
 
     /// Finds a reply among `allowed`, and the defence after it. It prefers a zone without the cells to `avoid`.
-    fn reply(
-        &mut self,
-        state: State,
-        allowed: Cells,
-        scope: Scope,
-        avoid: Cells,
-    ) -> Result<Option<(usize, Hold)>, Pause> {
+    fn reply(&mut self, state: State, allowed: Cells, scope: Scope, avoid: Cells) -> Found<(usize, Hold)> {
         let (weights, urgent) = self.weigh(state);
         let mut replies: Vec<usize> = members(allowed & state.empty & urgent).collect();
         replies.sort_by_key(|&cell| Reverse(weights[cell]));
@@ -237,12 +234,7 @@ impl Search<'_> {
 
     /// Searches the replies in rounds until one holds. A poor reply can take a thousand times longer than a good
     /// one, so none may run unchecked.
-    fn race(
-        &mut self,
-        state: State,
-        mut replies: Vec<usize>,
-        scope: Scope,
-    ) -> Result<Option<(usize, Hold)>, Pause> {
+    fn race(&mut self, state: State, mut replies: Vec<usize>, scope: Scope) -> Found<(usize, Hold)> {
         let (own_turn_ends, mut longest_turn, mut place) = (self.turn_ends, FIRST_TURN, 0);
         while !replies.is_empty() {
             if place == replies.len() || longest_turn >> place < FIRST_TURN {

@@ -5,7 +5,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
-use crate::search::table::mix;
+use crate::{bit_set::BitSet, search::table::mix};
 
 /// An unsigned number wide enough for a board. Shifts are by less than 64, except in [`Bits::bit`].
 pub(super) trait Bits:
@@ -99,29 +99,36 @@ pub(super) trait Bits:
     }
 }
 
+/// The part of [`Bits`] that every machine integer does alike.
+macro_rules! integer_bits {
+    () => {
+        const NONE: Self = 0;
+
+        #[inline(always)]
+        fn bit(index: u32) -> Self {
+            1 << index
+        }
+
+        #[inline(always)]
+        fn minus(self, other: Self) -> Self {
+            self.wrapping_sub(other)
+        }
+
+        #[inline(always)]
+        fn count(self) -> i32 {
+            self.count_ones() as i32
+        }
+
+        #[inline(always)]
+        fn first(self) -> u32 {
+            self.trailing_zeros()
+        }
+    };
+}
+
 /// A column is a byte, so that steps are constants and a mirror image is a byte swap.
 impl Bits for u64 {
-    const NONE: u64 = 0;
-
-    #[inline(always)]
-    fn bit(index: u32) -> u64 {
-        1 << index
-    }
-
-    #[inline(always)]
-    fn minus(self, other: u64) -> u64 {
-        self.wrapping_sub(other)
-    }
-
-    #[inline(always)]
-    fn count(self) -> i32 {
-        self.count_ones() as i32
-    }
-
-    #[inline(always)]
-    fn first(self) -> u32 {
-        self.trailing_zeros()
-    }
+    integer_bits!();
 
     #[inline(always)]
     fn hashes(self) -> [u64; 2] {
@@ -140,23 +147,7 @@ impl Bits for u64 {
 }
 
 impl Bits for u128 {
-    const NONE: u128 = 0;
-
-    fn bit(index: u32) -> u128 {
-        1 << index
-    }
-
-    fn minus(self, other: u128) -> u128 {
-        self.wrapping_sub(other)
-    }
-
-    fn count(self) -> i32 {
-        self.count_ones() as i32
-    }
-
-    fn first(self) -> u32 {
-        self.trailing_zeros()
-    }
+    integer_bits!();
 
     fn hashes(self) -> [u64; 2] {
         hash_words(&[self as u64, (self >> 64) as u64])
@@ -169,13 +160,12 @@ fn hash_words(words: &[u64]) -> [u64; 2] {
 
 const WORDS: usize = 5;
 
-/// Enough bits for sixteen columns of seventeen, the lowest word first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Wide([u64; WORDS]);
+/// Enough bits for sixteen columns of seventeen.
+pub(super) type Wide = BitSet<WORDS>;
 
 impl Wide {
     fn from_fn(word: impl FnMut(usize) -> u64) -> Wide {
-        Wide(std::array::from_fn(word))
+        BitSet(std::array::from_fn(word))
     }
 
     /// Zero beyond either end.
@@ -185,10 +175,10 @@ impl Wide {
 }
 
 impl Bits for Wide {
-    const NONE: Wide = Wide([0; WORDS]);
+    const NONE: Wide = Wide::EMPTY;
 
     fn bit(index: u32) -> Wide {
-        Wide::from_fn(|word| u64::from(word == index as usize / 64) << (index % 64))
+        Wide::single(index)
     }
 
     fn minus(self, other: Wide) -> Wide {
@@ -201,7 +191,7 @@ impl Bits for Wide {
     }
 
     fn count(self) -> i32 {
-        self.0.iter().map(|word| word.count()).sum()
+        self.len()
     }
 
     fn first(self) -> u32 {
@@ -214,29 +204,7 @@ impl Bits for Wide {
     }
 
     fn any(self) -> bool {
-        self.0.iter().fold(0, |all, word| all | word) != 0
-    }
-}
-
-macro_rules! word_by_word {
-    ($($name:ident $method:ident),*) => {$(
-        impl $name for Wide {
-            type Output = Wide;
-
-            fn $method(self, other: Wide) -> Wide {
-                Wide::from_fn(|index| self.0[index].$method(other.0[index]))
-            }
-        }
-    )*};
-}
-
-word_by_word!(BitAnd bitand, BitOr bitor, BitXor bitxor);
-
-impl Not for Wide {
-    type Output = Wide;
-
-    fn not(self) -> Wide {
-        Wide::from_fn(|index| !self.0[index])
+        !self.is_empty()
     }
 }
 

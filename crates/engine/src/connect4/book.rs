@@ -15,7 +15,7 @@ const HEADER: &str = "hexabang connect4 book 1";
 const WIDTH: u8 = 7;
 const HEIGHT: u8 = 6;
 
-static BOOK: LazyLock<Book> = LazyLock::new(|| Book::parse(TEXT).unwrap_or_else(Book::empty));
+static BOOK: LazyLock<Book> = LazyLock::new(|| Book::parse(TEXT).expect("a test reads the book"));
 
 /// The best column and the exact score, if the position is in the book.
 pub(super) fn look_up(game: &Game) -> Option<(u8, i32)> {
@@ -28,14 +28,10 @@ struct Book {
 }
 
 impl Book {
-    fn empty() -> Book {
-        Book { shape: Shape::new(WIDTH.into(), HEIGHT.into()), entries: FxHashMap::default() }
-    }
-
     fn parse(text: &str) -> Option<Book> {
         let mut lines = text.lines();
         lines.next().filter(|&header| header == HEADER)?;
-        let mut book = Book::empty();
+        let mut book = Book { shape: Shape::new(WIDTH.into(), HEIGHT.into()), entries: FxHashMap::default() };
         let start = Board::new(&book.shape, &Game::new(Rules::from(Variant::ConnectFour)));
         for line in lines {
             let mut words = line.split(' ');

@@ -6,7 +6,7 @@ use super::memory::{self, MOST_LINES, Purpose};
 use crate::{
     Game, Line, Move, Report, Rules, SearchOptions, Solution, Strategy, Weights,
     judge::{Choice, level, variety},
-    search::{Finding, Job, Limits, Progress, position_rng, table::TableMemory},
+    search::{Job, Limits, Progress, position_rng, table::TableMemory},
 };
 
 /// A finished game has no move to search for.
@@ -38,14 +38,6 @@ pub struct Searcher {
     /// What the entries in the table are about.
     contents: Option<(Rules, Purpose, Option<Weights>)>,
     cutoff: Option<Duration>,
-}
-
-/// What one request found and spent.
-struct Run<T> {
-    found: T,
-    nodes: u64,
-    time: Duration,
-    stopped: bool,
 }
 
 impl Searcher {
@@ -108,12 +100,9 @@ impl Searcher {
     ) -> Result<Report, GameOver> {
         let options = level::limit(game, move_options(options));
         let search = |job: &Job<'_>, progress: Progress<'_>| variety::choose(job, progress, &find_move);
-        let Run { found: Choice { lines, played, proof }, nodes, time, stopped } =
-            self.run(game, &options, stop, Purpose::Move(options.strategy), &mut |job| {
-                level::choose(job, progress, &search)
-            })?;
-        let Line { depth, score, bound, pv, .. } = played;
-        Ok(Report { best: pv[0], score, bound, depth, pv, lines, proof, nodes, time, stopped })
+        self.run(game, &options, stop, Purpose::Move(options.strategy), &mut |job| {
+            level::choose(job, progress, &search)
+        })
     }
 
     /// [`Searcher::solve`], with `progress` hearing of the lines whenever more is known of them.
@@ -124,17 +113,10 @@ impl Searcher {
         stop: &AtomicBool,
         progress: &mut dyn FnMut(&Line),
     ) -> Result<Solution, GameOver> {
-        let solve = &mut |job: &Job<'_>| game.family().solve(job, progress);
-        let Run { found: finding, nodes, time, stopped } =
+        let solve = &mut |job: &Job<'_>| game.family().solve(job, progress).into();
+        let Report { best, proof, lines, nodes, time, stopped, .. } =
             self.run(game, &solve_options(options), stop, Purpose::Solve, solve)?;
-        Ok(Solution {
-            best: finding.best(),
-            proof: finding.proof,
-            lines: finding.lines,
-            nodes,
-            time,
-            stopped,
-        })
+        Ok(Solution { best, proof, lines, nodes, time, stopped })
     }
 
     /// An upper bound on the bytes that [`Searcher::search`] allocates, its table included.
@@ -178,26 +160,28 @@ impl Searcher {
         work(&Job::new(game, options, &Limits::new(options, &never), memory.begin_search()))
     }
 
-    fn run<T: From<Finding>>(
+    fn run(
         &mut self,
         game: &Game,
         options: &SearchOptions,
         stop: &AtomicBool,
         purpose: Purpose,
-        work: &mut dyn FnMut(&Job<'_>) -> T,
-    ) -> Result<Run<T>, GameOver> {
+        work: &mut dyn FnMut(&Job<'_>) -> Choice,
+    ) -> Result<Report, GameOver> {
         if game.outcome().is_some() {
             return Err(GameOver);
         }
         let mut limits = Limits::new(options, stop);
         limits.cutoff = self.cutoff;
-        let found = if limits.heed_stop().is_ok() {
+        let Choice { lines, played, proof } = if limits.heed_stop().is_ok() {
             self.prepare_table(game, options, purpose);
             work(&Job::new(game, options, &limits, self.memory.begin_search()))
         } else {
             Job::new(game, options, &limits, TableMemory::new(0).begin_search()).quick_move().into()
         };
-        Ok(Run { found, nodes: limits.spent(), time: limits.elapsed(), stopped: limits.was_stopped() })
+        let Line { depth, score, bound, pv, .. } = played;
+        let (nodes, time, stopped) = (limits.spent(), limits.elapsed(), limits.was_stopped());
+        Ok(Report { best: pv[0], score, bound, depth, pv, lines, proof, nodes, time, stopped })
     }
 
     fn prepare_table(&mut self, game: &Game, options: &SearchOptions, purpose: Purpose) {

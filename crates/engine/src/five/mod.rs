@@ -14,7 +14,6 @@ pub mod train;
 pub(crate) use bench::BENCH;
 use board::Board;
 use counted::Counted;
-use network::Network;
 pub use network::file::{Weights, WeightsError};
 use search::Breadth;
 
@@ -45,15 +44,15 @@ impl Family for FiveInARow {
     }
 
     fn count(&self, job: &Job<'_>, progress: Progress<'_>) -> Finding {
-        on_board(job, |board, _| count(&Counted::for_search(job.game, board), job, progress))
+        on_board(job, |board| count(&Counted::for_search(job.game, board), job, progress))
     }
 
     fn pattern(&self, job: &Job<'_>, progress: Progress<'_>) -> Finding {
-        on_board(job, |board, network| search::think(job, &board, network, Breadth::Candidates, progress))
+        on_board(job, |board| search::think(job, &board, Breadth::Candidates, progress))
     }
 
     fn solve(&self, job: &Job<'_>, progress: Progress<'_>) -> Finding {
-        on_board(job, |board, network| solver::solve(job, &board, network, progress))
+        on_board(job, |board| solver::solve(job, &board, progress))
     }
 
     fn working_memory(&self, game: &Game) -> usize {
@@ -81,11 +80,9 @@ fn plain_perft(game: &mut Game, depth: u32) -> u64 {
 }
 
 /// Does `work` on the board of the job's game, unless the job ends while a huge one is being laid out.
-fn on_board(job: &Job<'_>, work: impl FnOnce(Board, &Network) -> Finding) -> Finding {
-    let loaded = job.options.weights.as_ref().map(|weights| &*weights.0);
-    let network = loaded.unwrap_or_else(|| Network::embedded(job.game.rules().variant()));
+fn on_board(job: &Job<'_>, work: impl FnOnce(Board) -> Finding) -> Finding {
     match Board::heeding(job.game, &|| job.limits.heed_stop_and_time()) {
-        Ok(board) => work(board, network),
+        Ok(board) => work(board),
         Err(_) => job.quick_move(),
     }
 }

@@ -97,7 +97,7 @@ impl Game {
 
     pub(super) fn has_legal_cell(&self, steps: &mut Steps) -> bool {
         // A free cell is usually beside the last stone, which saves a scan of the board every move.
-        let near = self.stones.last().into_iter().flat_map(|cell| self.rules.neighbours(cell));
+        let near = self.stones.cells().last().into_iter().flat_map(|&cell| self.rules.neighbours(cell));
         near.chain(self.rules.cells()).any(|cell| self.check_cell(cell, steps).is_ok())
     }
 
@@ -117,7 +117,7 @@ impl Game {
 
     fn points_near_stones(&self) -> Vec<Move> {
         let near = self.stones().flat_map(|(cell, _)| self.rules.neighbours(cell));
-        let cells = near.chain(self.stones.is_empty().then(|| self.rules.centre()));
+        let cells = near.chain(self.stones.cells().is_empty().then(|| self.rules.centre()));
         let mut moves: Vec<Move> =
             cells.filter(|&cell| self.stone(cell).is_none()).map(Move::Point).collect();
         moves.sort_unstable();
@@ -130,7 +130,7 @@ impl Game {
         refuse_if(self.stone(cell).is_some(), IllegalMove::Occupied)?;
         match self.rules.description().placement {
             Placement::Anywhere | Placement::Falling => Ok(()),
-            Placement::Touching { opens_on_border } if self.stones.is_empty() => {
+            Placement::Touching { opens_on_border } if self.stones.cells().is_empty() => {
                 refuse_if(!opens_on_border && self.rules.is_on_border(cell), IllegalMove::OpensOnBorder)
             }
             Placement::Touching { .. } => refuse_if(!self.touches_stone(cell), IllegalMove::TouchesNoStone),

@@ -178,6 +178,6 @@ impl Game {
 
     /// The number of empty cells on a bounded board.
     pub(crate) fn empty_count(&self) -> Option<usize> {
-        self.rules.dimensions().map(|(width, height)| (width * height) as usize - self.stones.len())
+        self.rules.dimensions().map(|(width, height)| (width * height) as usize - self.stones.cells().len())
     }
 }

@@ -26,14 +26,6 @@ impl Stones {
         Stones { owners, order: Vec::new() }
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.order.len()
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.order.is_empty()
-    }
-
     /// A cell that is off the board has no stone.
     #[inline]
     pub(super) fn get(&self, cell: Cell) -> Option<Side> {
@@ -47,8 +39,9 @@ impl Stones {
         self.order.iter().filter_map(|&cell| Some((cell, self.get(cell)?)))
     }
 
-    pub(super) fn last(&self) -> Option<Cell> {
-        self.order.last().copied()
+    /// The cells that have stones, oldest first.
+    pub(super) fn cells(&self) -> &[Cell] {
+        &self.order
     }
 
     pub(super) fn push(&mut self, cell: Cell, side: Side) {

@@ -8,15 +8,12 @@ use crate::{Cell, Move, Side, variant::Placement};
 /// Why no game leads to a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "the names and messages say it")]
 pub enum Unreachable {
-    /// The players have not taken turns.
+    /// The players have not taken turns. `stones` are the first player's and the second's.
+
     #[error("with {mover} to move, {} stones against {} cannot come from taking turns", .stones[0], .stones[1])]
-    Turns {
-        /// The colour to move.
-        mover: &'static str,
-        /// The first player's stones, and the second's.
-        stones: [usize; 2],
-    },
+    Turns { mover: &'static str, stones: [usize; 2] },
     /// In a game where each stone is played next to another, one is apart from the rest.
     #[error("the stone on {} is not connected to the others", Move::Place(*.0))]
     Apart(Cell),

@@ -41,18 +41,6 @@ impl Board {
         !(self.own | self.other)
     }
 
-    #[inline(always)]
-    pub(super) fn empties(self) -> i32 {
-        count(self.empty())
-    }
-
-    /// The mover's lead if the game ends here, with the empty squares going to the winner.
-    #[inline(always)]
-    pub(super) fn final_lead(self) -> i32 {
-        let lead = count(self.own) - count(self.other);
-        lead + lead.signum() * self.empties()
-    }
-
     /// The quadrants that hold an odd number of empty squares. Whoever moves first in one is
     /// likely to move last there too, so such moves are tried first.
     #[inline(always)]
@@ -62,17 +50,6 @@ impl Board {
             odd |= quadrant * u64::from((self.empty() & quadrant).count_ones() & 1);
         }
         odd
-    }
-
-    /// A key for the transposition table. Each step is a bijection of either word, so two
-    /// positions collide only by chance.
-    #[inline(always)]
-    pub(super) fn key(self) -> u64 {
-        let mix = |word: u64, odd: u64| (word ^ word >> 32).wrapping_mul(odd);
-        let own = mix(self.own, 0x9e37_79b9_7f4a_7c15);
-        let other = mix(self.other, 0xc2b2_ae3d_27d4_eb4f);
-        let key = mix(mix(own, 0xd6e8_feb8_6659_fd93) ^ other.rotate_left(29), 0xff51_afd7_ed55_8ccd);
-        key ^ key >> 32
     }
 }
 

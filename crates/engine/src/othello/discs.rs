@@ -26,13 +26,13 @@ pub(super) trait Discs: Copy + Send + Sync {
     /// The position after a legal turn.
     fn played(&self, turn: Turn) -> Self;
 
-    fn empty_squares(&self) -> i32;
+    fn empties(&self) -> i32;
 
     /// How many more discs the mover has, and how many more corners.
     fn leads(&self) -> (i32, i32);
 
-    /// A well-mixed hash.
-    fn hash(&self) -> u64;
+    /// A well-mixed hash, for the transposition table.
+    fn key(&self) -> u64;
 
     fn written(turn: Turn) -> Move {
         let cell = |square: u8| Cell::new((square % Self::STRIDE).into(), (square / Self::STRIDE).into());
@@ -48,9 +48,10 @@ pub(super) trait Discs: Copy + Send + Sync {
     }
 
     /// The mover's lead if the game ends here, with the empty squares going to the winner.
-    fn result(&self) -> i32 {
+    #[inline(always)]
+    fn final_lead(&self) -> i32 {
         let (lead, _) = self.leads();
-        lead + lead.signum() * self.empty_squares()
+        lead + lead.signum() * self.empties()
     }
 
     /// Every legal turn, a forced pass included.
@@ -101,17 +102,26 @@ impl Discs for Board {
         turn.map_or(self.passed(), |square| Portable.play(*self, square))
     }
 
-    fn empty_squares(&self) -> i32 {
-        self.empties()
+    #[inline(always)]
+    fn empties(&self) -> i32 {
+        board::count(self.empty())
     }
 
+    #[inline(always)]
     fn leads(&self) -> (i32, i32) {
         let lead_in = |set: u64| board::count(self.own & set) - board::count(self.other & set);
         (lead_in(!0), lead_in(CORNERS))
     }
 
-    fn hash(&self) -> u64 {
-        self.key()
+    /// Each step is a bijection of either word, so two
+    /// positions collide only by chance.
+    #[inline(always)]
+    fn key(&self) -> u64 {
+        let mix = |word: u64, odd: u64| (word ^ word >> 32).wrapping_mul(odd);
+        let own = mix(self.own, 0x9e37_79b9_7f4a_7c15);
+        let other = mix(self.other, 0xc2b2_ae3d_27d4_eb4f);
+        let key = mix(mix(own, 0xd6e8_feb8_6659_fd93) ^ other.rotate_left(29), 0xff51_afd7_ed55_8ccd);
+        key ^ key >> 32
     }
 }
 
@@ -149,7 +159,7 @@ impl<B: Discs> Position for History<B> {
     }
 
     fn result(&mut self) -> Option<i32> {
-        self.now.is_over().then(|| self.now.result().signum())
+        self.now.is_over().then(|| self.now.final_lead().signum())
     }
 
     fn count(&self) -> Value {

@@ -6,6 +6,7 @@
 
 use super::board::{Board, CORNERS, PASS, Square, Squares, X_SQUARES, bit, count, spread};
 use super::children::{Child, Children};
+use super::discs::Discs;
 use super::eval::DISC;
 use super::kernel::{Kernel, accelerated};
 use super::last::NO_LEAD;

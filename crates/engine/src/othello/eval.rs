@@ -9,6 +9,7 @@
 //! [`ROWS`] rows of signed bytes.
 
 use super::board::{Board, C_SQUARES, CORNERS, QUADRANTS, X_SQUARES, count};
+use super::discs::Discs;
 use super::kernel::Kernel;
 use super::patterns::{LAYOUT, PATTERNS, States};
 

@@ -7,6 +7,7 @@ use super::board::{
     Board, C_SQUARES, CORNERS, RAYS, Square, X_SQUARES, bit, column, count, first, index, line_flips, prefer,
     quadrant,
 };
+use super::discs::Discs;
 use super::kernel::{Kernel, accelerated};
 use super::stability::{EDGES, Edges};
 

@@ -5,6 +5,7 @@
 
 use super::board::{Board, C_SQUARES, CORNERS, PASS, Square, Squares, X_SQUARES, bit, count, first, prefer};
 use super::children::{Child, Children};
+use super::discs::Discs;
 use super::eval::{DISC, Weights};
 use super::kernel::{Kernel, Portable, accelerated};
 use super::patterns::States;
@@ -79,15 +80,15 @@ impl Node {
 impl<K: Kernel> Worker<'_, K> {
     /// The value of `node` for its mover, or a bound on it outside the window.
     #[inline(always)]
-    pub(super) fn search(&mut self, node: &Node, depth: i32, alpha: i32, beta: i32) -> Searched {
+    pub(super) fn search(&mut self, node: &Node, depth: i32, window: Window) -> Searched {
         if node.moves == 0 {
-            self.search_pass(node, depth, alpha, beta)
+            self.search_pass(node, depth, window)
         } else if depth <= 0 {
             self.estimate(node)
         } else if depth == 1 {
-            self.search_frontier(node, beta)
+            self.search_frontier(node, window.beta)
         } else {
-            self.search_interior(node, depth, alpha, beta)
+            self.search_interior(node, depth, window)
         }
     }
 
@@ -101,14 +102,14 @@ impl<K: Kernel> Worker<'_, K> {
     }
 
     #[cold]
-    fn search_pass(&mut self, node: &Node, depth: i32, alpha: i32, beta: i32) -> Searched {
+    fn search_pass(&mut self, node: &Node, depth: i32, window: Window) -> Searched {
         accelerated!(self.kernel, {
             self.budget.spend()?;
             let passed = node.passed(self.kernel);
             if passed.moves == 0 {
                 return Ok(node.board.final_lead().signum() * (WIN - node.ply));
             }
-            Ok(-self.search(&passed, depth, -beta, -alpha)?)
+            Ok(-self.search(&passed, depth, -window)?)
         })
     }
 
@@ -122,7 +123,7 @@ impl<K: Kernel> Worker<'_, K> {
                 left ^= bit(square);
                 let next = node.after(&Child::new(self.kernel, node.board, square));
                 let value = if next.moves == 0 {
-                    self.search_pass(&next, 0, -INFINITE, INFINITE)?
+                    self.search_pass(&next, 0, Window::FULL)?
                 } else {
                     self.estimate(&next)?
                 };
@@ -132,28 +133,28 @@ impl<K: Kernel> Worker<'_, K> {
         })
     }
 
-    fn search_interior(&mut self, node: &Node, depth: i32, alpha: i32, beta: i32) -> Searched {
+    fn search_interior(&mut self, node: &Node, depth: i32, window: Window) -> Searched {
         accelerated!(self.kernel, {
             self.budget.spend()?;
             let key = midgame_key(node.board);
             let known =
                 self.table.probe(key).map(|entry| Entry { value: delayed(entry.value, node.ply), ..entry });
-            if beta == alpha + 1 {
+            if window.is_null() {
                 if let Some(entry) = known
                     && i32::from(entry.depth) >= depth
-                    && entry.settles(Window::above(alpha))
+                    && entry.settles(window)
                 {
                     return Ok(entry.value);
                 }
-                if let Some(value) = self.probable_cut(node, depth, alpha)? {
+                if let Some(value) = self.probable_cut(node, depth, window.alpha)? {
                     return Ok(value);
                 }
             }
             let hint = known.map_or(PASS, |entry| entry.mv as Square);
-            let (best, square) = self.search_moves(node, depth, alpha, beta, hint)?;
+            let (best, square) = self.search_moves(node, depth, window, hint)?;
             if known.is_none_or(|entry| i32::from(entry.depth) <= depth) {
-                let mv = if best > alpha || hint == PASS { square } else { hint }.into();
-                let bound = Bound::of(best, Window { alpha, beta });
+                let mv = if best > window.alpha || hint == PASS { square } else { hint }.into();
+                let bound = Bound::of(best, window);
                 self.table
                     .store(key, Entry { mv, value: delayed(best, -node.ply), depth: depth as u8, bound });
             }
@@ -189,7 +190,7 @@ impl<K: Kernel> Worker<'_, K> {
             return Ok(false);
         }
         let bar = alpha + surplus.signum() * test.margin;
-        Ok((self.search(node, test.depth, bar, bar + 1)? > bar) == (surplus > 0))
+        Ok((self.search(node, test.depth, Window::above(bar))? > bar) == (surplus > 0))
     }
 
     /// The best value among the moves of `node`, and its move. `hint` is tried before any ordering.
@@ -198,8 +199,7 @@ impl<K: Kernel> Worker<'_, K> {
         &mut self,
         node: &Node,
         depth: i32,
-        mut alpha: i32,
-        beta: i32,
+        mut window: Window,
         hint: Square,
     ) -> Searched<(i32, Square)> {
         let mut children = Children::new();
@@ -210,13 +210,13 @@ impl<K: Kernel> Worker<'_, K> {
         }
         let team = self.team.filter(|_| depth >= SHARED_DEPTH);
         let (mut best, mut best_square, mut searched) = (-INFINITE, PASS, 0);
-        while best < beta {
+        while best < window.beta {
             if children.0.is_empty() {
-                self.rank_moves(node, std::mem::take(&mut unranked), depth, alpha, &mut children)?;
+                self.rank_moves(node, std::mem::take(&mut unranked), depth, window.alpha, &mut children)?;
             }
             let Some(child) = children.take_best() else { break };
-            if searched > 0 && is_futile(node, &child, depth, alpha) {
-                best = best.max(alpha);
+            if searched > 0 && is_futile(node, &child, depth, window.alpha) {
+                best = best.max(window.alpha);
                 continue;
             }
             let next = node.after(&child);
@@ -225,10 +225,10 @@ impl<K: Kernel> Worker<'_, K> {
                 continue;
             }
             let _claim = team.and_then(|team| team.claim(key));
-            let value = self.search_child(&next, depth - 1, alpha, beta, searched)?;
+            let value = self.search_child(&next, depth - 1, window, searched)?;
             searched += 1;
             if value > best {
-                (best, best_square, alpha) = (value, child.square, alpha.max(value));
+                (best, best_square, window.alpha) = (value, child.square, window.alpha.max(value));
             }
         }
         Ok((best, best_square))
@@ -241,23 +241,22 @@ impl<K: Kernel> Worker<'_, K> {
         &mut self,
         next: &Node,
         depth: i32,
-        alpha: i32,
-        beta: i32,
+        window: Window,
         searched: i32,
     ) -> Searched {
         if searched >= LATE_MOVE && depth >= REDUCED_DEPTH {
-            let bar = alpha - REDUCED_MARGIN;
-            if bar.abs() < 64 * DISC && -self.search(next, depth - 2, -bar - 1, -bar)? <= bar {
-                return Ok(alpha);
+            let bar = window.alpha - REDUCED_MARGIN;
+            if bar.abs() < 64 * DISC && -self.search(next, depth - 2, -Window::above(bar))? <= bar {
+                return Ok(window.alpha);
             }
         }
-        if searched > 0 && beta > alpha + 1 && depth > 0 {
-            let value = -self.search(next, depth, -alpha - 1, -alpha)?;
-            if value <= alpha || value >= beta {
+        if searched > 0 && !window.is_null() && depth > 0 {
+            let value = -self.search(next, depth, -Window::above(window.alpha))?;
+            if value <= window.alpha || value >= window.beta {
                 return Ok(value);
             }
         }
-        Ok(-self.search(next, depth, -beta, -alpha)?)
+        Ok(-self.search(next, depth, -window)?)
     }
 
     /// Ranks `moves` by a much shallower search, and by how few replies they leave.
@@ -289,8 +288,8 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     pub(super) fn shallow_value(&mut self, next: &Node, depth: i32, alpha: i32) -> Searched {
         let alpha = alpha.clamp(-64 * DISC, 64 * DISC);
-        let (floor, ceiling) = (alpha - GLANCE_BELOW, alpha + GLANCE_ABOVE);
-        Ok((-self.search(next, depth, -ceiling, -floor)?).clamp(-64 * DISC, 64 * DISC))
+        let window = Window { alpha: alpha - GLANCE_BELOW, beta: alpha + GLANCE_ABOVE };
+        Ok((-self.search(next, depth, -window)?).clamp(-64 * DISC, 64 * DISC))
     }
 }
 

@@ -62,7 +62,7 @@ impl<'a, B: Discs> RootSolver<'a, B> {
         turns.sort_by_cached_key(|&turn| {
             (line_of(turn).map_or(usize::MAX, |line| line.rank), root.played(turn).squares().count())
         });
-        let squares = job.game.stones().count() as i32 + root.empty_squares();
+        let squares = job.game.stones().count() as i32 + root.empties();
         let guess = |turn| {
             let estimate = line_of(turn).unwrap_or(&from[0]).score.for_side(job.game.turn());
             ((estimate + DISC).div_euclid(2 * DISC) * 2).clamp(-squares, squares)
@@ -130,11 +130,11 @@ impl<'a, B: Discs> RootSolver<'a, B> {
         let mut best = -BEYOND;
         while let Some((place, may_wait)) = queue.pop_front() {
             let next = self.root.played(self.candidates[place].turn);
-            if may_wait && self.team.is_some_and(|team| team.is_busy(next.hash())) {
+            if may_wait && self.team.is_some_and(|team| team.is_busy(next.key())) {
                 queue.push_back((place, false));
                 continue;
             }
-            let _claim = self.team.and_then(|team| team.claim(next.hash()));
+            let _claim = self.team.and_then(|team| team.claim(next.key()));
             best = best.max(-self.solver.solve(&next, !alpha, level)?);
             if best > alpha {
                 self.candidates[place].lead = best;
@@ -151,7 +151,7 @@ impl<'a, B: Discs> RootSolver<'a, B> {
     }
 
     fn line(&self, rank: usize, value: i32, pv: Vec<Move>) -> Line {
-        let depth = self.root.empty_squares() as u32;
+        let depth = self.root.empties() as u32;
         Line { rank: rank + 1, ..self.job.line(depth, value, pv, self.solver.nodes()) }
     }
 
@@ -170,7 +170,7 @@ impl<'a, B: Discs> RootSolver<'a, B> {
         let pv = root.line_from(turn, |board| {
             movers_lead = -movers_lead;
             self.keeping(board, movers_lead).unwrap_or_else(|Interrupted| {
-                plies_unseen = board.empty_squares() as usize;
+                plies_unseen = board.empties() as usize;
                 None
             })
         });

@@ -38,7 +38,7 @@ pub(super) fn search<'a, B: Discs>(
     plant: &(dyn Fn(Budget<'a>) -> Box<dyn Solver<B> + 'a> + Sync),
 ) -> Finding {
     let root = B::of(job.game);
-    let empties = root.empty_squares();
+    let empties = root.empties();
     let (unsearched, first_level) = goal.handover();
     let handover = (empties - unsearched).max(1) as u32;
     let too_shallow = job.options.depth.filter(|&depth| depth < empties as u32);

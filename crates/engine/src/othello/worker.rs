@@ -97,7 +97,7 @@ impl<K: Kernel> Tree for Worker<'_, K> {
     fn search_move(&mut self, number: usize, index: usize, depth: u32, window: Window) -> Searched {
         accelerated!(self.kernel, {
             let next = self.node_after(self.turns[number]);
-            self.search_child(&next, depth as i32 - 1, window.alpha, window.beta, index.min(1) as i32)
+            self.search_child(&next, depth as i32 - 1, window, index.min(1) as i32)
         })
     }
 

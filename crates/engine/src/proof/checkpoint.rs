@@ -29,18 +29,12 @@ pub struct Checkpoint {
 }
 
 /// What [`Checkpoint::read`] finds.
+#[doc(hidden)]
 pub enum Recovery {
     /// The text is sound, though it may break off within a part.
     Intact(Checkpoint),
-    /// The text is damaged.
-    Repaired {
-        /// The first thing that is wrong with it.
-        fault: ProofError,
-        /// How many of its parts hold.
-        parts: usize,
-        /// An unfinished proof that has all those parts, to take its place.
-        text: String,
-    },
+    /// The text is damaged, first by `fault`. `text` is an unfinished proof with the `parts` that hold, to replace it.
+    Repaired { fault: ProofError, parts: usize, text: String },
 }
 
 #[doc(hidden)]

@@ -1,6 +1,6 @@
 //! What a search gives back.
 
-use std::{str::FromStr, time::Duration};
+use std::time::Duration;
 
 use crate::{Move, Outcome, Score, Side, UnknownKeyword, keywords};
 
@@ -34,6 +34,7 @@ keywords! {
         /// The true score is no lower.
         Lower = "lower",
     }
+    else UnknownKeyword = UnknownKeyword("a bound is upper or lower");
 }
 
 impl ScoreBound {
@@ -43,14 +44,6 @@ impl ScoreBound {
             Side::First => ScoreBound::Lower,
             Side::Second => ScoreBound::Upper,
         }
-    }
-}
-
-impl FromStr for ScoreBound {
-    type Err = UnknownKeyword;
-
-    fn from_str(text: &str) -> Result<ScoreBound, UnknownKeyword> {
-        ScoreBound::from_name(text).ok_or(UnknownKeyword("a bound is upper or lower"))
     }
 }
 

@@ -31,10 +31,6 @@ impl Variant {
         self.description().summary
     }
 
-    pub const fn default_size(self) -> (u8, u8) {
-        self.description().default_size
-    }
-
     /// The lengths that a side of the board may have. Othello's must also be even.
     pub const fn side_lengths(self) -> RangeInclusive<u8> {
         self.description().shortest_side..=self.description().longest_side

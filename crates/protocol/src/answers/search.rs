@@ -148,6 +148,7 @@ impl From<Solution> for Choice {
 
 /// The answer to `open`.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct OpeningAnswer {
     /// The stones to place, or the swap. Nobody has checked that the rule allows it.
     pub decision: Decision,
@@ -157,10 +158,10 @@ pub struct OpeningAnswer {
     pub cut: Option<Cut>,
 }
 
+#[doc(hidden)]
 impl OpeningAnswer {
     const SWAP: &str = "swap";
 
-    /// A decision and nothing else.
     pub fn new(decision: Decision) -> Self {
         Self { decision, analysis: Analysis::default(), cut: None }
     }
@@ -176,7 +177,6 @@ impl OpeningAnswer {
         Ok(Self { decision, analysis: Analysis::read(fields), cut: fields.get("cut").and_then(Cut::named) })
     }
 
-    /// The fields of the `ok`.
     pub fn to_fields(&self) -> Fields {
         let decision = match &self.decision {
             Decision::Moves(moves) => Fields::new().with_list("moves", moves),

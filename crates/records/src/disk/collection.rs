@@ -55,6 +55,7 @@ struct Spool {
     end: Progress,
 }
 
+#[doc(hidden)]
 impl Collection {
     /// A collection of one game, which will replace whatever the file holds now.
     pub fn fresh(path: impl AsRef<Path>) -> Self {
@@ -104,7 +105,6 @@ impl Collection {
         Ok(collection)
     }
 
-    /// The file.
     pub fn path(&self) -> &Path {
         &self.path
     }

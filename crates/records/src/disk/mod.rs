@@ -16,7 +16,7 @@ use crate::{Encoding, MAX_FILE_BYTES, decode};
 /// Reads any text file of at most [`MAX_FILE_BYTES`] and [`decode`]s it.
 pub fn read_text(path: impl AsRef<Path>, encoding: Option<Encoding>) -> Result<String> {
     let path = path.as_ref();
-    naming(path, || decode(&Source::open(path)?.next_bytes(MAX_FILE_BYTES)?, encoding))
+    naming(path, || decode(&Source::open(path, MAX_FILE_BYTES as u64)?.next_bytes(MAX_FILE_BYTES)?, encoding))
 }
 
 /// Replaces a file with `bytes`, as a [`Draft`] does.

@@ -31,7 +31,7 @@ impl Games {
     /// The next line that has moves, without its comment, unless `belongs` refuses it.
     fn next_moves(&mut self, belongs: fn(&str) -> bool) -> Result<Option<Line>> {
         loop {
-            self.lines.start_game();
+            self.lines.text.start_game();
             let has_no_moves = |text: &str| ListLine::new(text).is_ok_and(|line| line.content.is_empty());
             let Some(line) = self.lines.next_if(|text| belongs(text) || has_no_moves(text))? else {
                 return Ok(None);

@@ -43,8 +43,8 @@ impl Input {
         let given_encoding =
             encoding_rs::Encoding::for_bom(&header).map(|(marked, _)| Encoding(marked)).or(encoding);
         let text = beginning(source.clone(), given_encoding)?;
-        let mark = (renlib::is_header(&header).then_some(Format::RenLib))
-            .or_else(|| wthor::is_header(&header, source.length()).then_some(Format::Wthor))
+        let mark = (header.starts_with(renlib::MAGIC).then_some(Format::RenLib))
+            .or_else(|| wthor::is_header(&header, source.length).then_some(Format::Wthor))
             .or_else(|| detect::mark_in(&text));
         let format = detect::format(named, mark);
         let label = match format {

@@ -8,7 +8,7 @@ use super::{Found, Parser};
 use crate::board::{as_drawn, parse_size};
 use crate::error::Result;
 use crate::input::{Line, Lines};
-use crate::reader::Context;
+use crate::reader::{Claim, Context};
 use crate::record::key;
 use crate::replay::Replay;
 use crate::rule_names::{self, FIVE_IN_A_ROW};
@@ -49,7 +49,7 @@ struct Entry {
 
 impl Parser for Games {
     fn next_game(&mut self, context: &mut Context) -> Result<Option<Found>> {
-        self.0.start_game();
+        self.0.text.start_game();
         let Some(header) = self.0.next()? else { return Ok(None) };
         let mut entry = Entry::new(&header)?;
         while let Some(line) = self.0.next_if(|line| parse_header(line).is_none())? {
@@ -174,7 +174,7 @@ impl Entry {
         ["0", "1", "2"].contains(&winner.trim()).then(|| (winner.trim(), tournament.trim()))
     }
 
-    fn claimed_result(&self, record: &Record) -> (Option<Outcome>, Option<Reason>) {
+    fn claimed_result(&self, record: &Record) -> Claim {
         let last_mover_wins = Outcome::Win(!record.game.turn());
         let status = self.trailer.get(2).map(|line| &*line.text);
         match (self.verdict(), FORFEITS.iter().find(|(code, _)| status == Some(code))) {

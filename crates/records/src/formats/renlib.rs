@@ -14,7 +14,7 @@ use crate::reader::Context;
 use crate::replay::{TreeBuilder, cut_variation, refusal};
 use crate::{Encoding, Error, MAX_GAME_BYTES, MAX_NESTING, Record, Tree};
 
-const MAGIC: &[u8] = b"\xffRenLib\xff";
+pub(super) const MAGIC: &[u8] = b"\xffRenLib\xff";
 const HEADER_BYTES: usize = 20;
 const LATEST_VERSION: [u8; 2] = [3, 4];
 
@@ -41,10 +41,6 @@ const END_OF_HEADING: char = '\u{8}';
 
 /// A library does not name its rules.
 const VARIANTS: [Variant; 3] = [Variant::Renju, Variant::Gomoku, Variant::GomokuExact];
-
-pub(super) fn is_header(header: &[u8]) -> bool {
-    header.starts_with(MAGIC)
-}
 
 pub(super) struct Library {
     source: Source,
@@ -103,7 +99,9 @@ impl Library {
     fn read_header(&mut self) -> Result<()> {
         match &self.source.next_bytes(HEADER_BYTES)?[..] {
             [CENTRE, ..] => Ok(()),
-            header if !is_header(header) => Err(Error::at(Place::Byte(0), "this is not a RenLib library")),
+            header if !header.starts_with(MAGIC) => {
+                Err(Error::at(Place::Byte(0), "this is not a RenLib library"))
+            }
             header => match header[MAGIC.len()..] {
                 [major, minor, ..] if [major, minor] > LATEST_VERSION => Err(Error::at(
                     Place::Byte(MAGIC.len() as u64),
@@ -119,7 +117,7 @@ impl Library {
         let mut waiting: Vec<Option<usize>> = Vec::new();
         let (mut parent, mut is_first) = (Some(0), true);
         let (mut has_ended_a_line, mut is_unfinished) = (false, false);
-        while self.offset + 1 < self.source.length() {
+        while self.offset + 1 < self.source.length {
             let node = self.node(builder.context)?;
             if node.flags & HAS_SIBLING != 0 {
                 waiting.push(parent);
@@ -146,7 +144,7 @@ impl Library {
             }
         }
         // RenLib opens such files, and other programs write them.
-        if is_unfinished || self.offset < self.source.length() {
+        if is_unfinished || self.offset < self.source.length {
             let place = Place::Byte(self.offset);
             builder.context.omit(Error::at(place, "the library ends early, so lines may be missing"));
         }

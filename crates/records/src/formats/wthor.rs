@@ -15,7 +15,7 @@ use crate::input::Source;
 use crate::reader::Context;
 use crate::record::key;
 use crate::replay::{Replay, refusal};
-use crate::{Encoding, Error, Record};
+use crate::{Encoding, Error, MAX_FILE_BYTES, Record};
 
 pub(super) const HEADER_BYTES: usize = 16;
 const GAME_BYTES: usize = 68;
@@ -69,7 +69,7 @@ impl Games {
     fn read_header(&mut self, context: &mut Context) -> Result<()> {
         let header: [u8; HEADER_BYTES] = self.next_bytes()?;
         let wrong = |offset: usize, cause: &str| Err(Error::at(Place::Byte(offset as u64), cause));
-        let (stated, found) = (stated_bytes(&header), self.input.source.length());
+        let (stated, found) = (stated_bytes(&header), self.input.source.length);
         if ![0, 8].contains(&header[BOARD_SIZE]) {
             return wrong(BOARD_SIZE, "this is not a WTHOR file of games on 8x8");
         } else if header[HOLDS_PUZZLES] != 0 {
@@ -102,8 +102,9 @@ impl Games {
                 .omit(format!("without {file} in the same folder, there are numbers in place of its names"));
             return Ok(Vec::new());
         };
+        let most_bytes = HEADER_BYTES + (width << u16::BITS);
         let bytes =
-            naming(&path, || Ok(Source::open(&path)?.next_bytes(HEADER_BYTES + (width << u16::BITS))?))?;
+            naming(&path, || Ok(Source::open(&path, MAX_FILE_BYTES as u64)?.next_bytes(most_bytes)?))?;
         // The format defines its names as Latin-1, which Windows-1252 extends.
         let encoding = self.input.given_encoding.unwrap_or(Encoding(WINDOWS_1252));
         let name = |(index, field): (usize, &[u8])| {
@@ -148,7 +149,7 @@ impl Parser for Games {
             self.read_header(context)?;
         }
         let start = self.offset;
-        if start == self.input.source.length() {
+        if start == self.input.source.length {
             return Ok(None);
         }
         let bytes = self.next_bytes()?;

@@ -11,18 +11,13 @@ pub(crate) struct Line {
 }
 
 pub(crate) struct Lines {
-    text: Text,
+    pub(crate) text: Text,
     returned: Option<Line>,
 }
 
 impl Lines {
     pub(crate) fn new(text: Text) -> Self {
         Self { text, returned: None }
-    }
-
-    /// See [`Text::start_game`].
-    pub(crate) fn start_game(&mut self) {
-        self.text.start_game();
     }
 
     pub(crate) fn next(&mut self) -> Result<Option<Line>> {

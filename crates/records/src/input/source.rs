@@ -16,17 +16,13 @@ impl<T: Read + Seek + Send> Seekable for T {}
 #[derive(Clone)]
 pub(crate) struct Source {
     bytes: Arc<Mutex<dyn Seekable>>,
-    length: u64,
+    pub(crate) length: u64,
     offset: u64,
 }
 
 impl Source {
-    pub(crate) fn open(path: &Path) -> Result<Self> {
-        Self::open_within(path, MAX_FILE_BYTES as u64)
-    }
-
     /// The `limit` is for a plain file, which is not held.
-    pub(crate) fn open_within(path: &Path, limit: u64) -> Result<Self> {
+    pub(crate) fn open(path: &Path, limit: u64) -> Result<Self> {
         let file = File::open(path)?;
         let metadata = file.metadata()?;
         if metadata.is_file() { Self::new(file, metadata.len(), limit) } else { Self::from_stream(file) }
@@ -50,10 +46,6 @@ impl Source {
             return Err(if limit == MAX_FILE_BYTES as u64 { Error::TooLarge } else { past_its_own() });
         }
         Ok(Self { bytes: Arc::new(Mutex::new(bytes)), length, offset: 0 })
-    }
-
-    pub(crate) fn length(&self) -> u64 {
-        self.length
     }
 
     /// The next `count` bytes, or as many as are left.

@@ -15,6 +15,10 @@ const WORK_PER_BYTE: u64 = 4;
 /// Past this many, omissions are only counted.
 const MAX_OMISSIONS: usize = 20;
 
+/// What a file says of a game's result, and of the reason for it.
+pub(crate) type Claim = (Option<Outcome>, Option<Reason>);
+
+#[derive(Default)]
 pub(crate) struct Context {
     /// Which game is meant where the file does not say.
     pub(crate) given: Option<Rules>,
@@ -31,15 +35,7 @@ pub(crate) struct Context {
 
 impl Context {
     pub(crate) fn new(given: Option<Rules>, file_bytes: u64) -> Self {
-        Self {
-            given,
-            preferred: None,
-            choices: None,
-            is_contradicted: false,
-            work_left: BASE_WORK + WORK_PER_BYTE * file_bytes,
-            omissions: Vec::new(),
-            unlisted_omissions: 0,
-        }
+        Self { given, work_left: BASE_WORK + WORK_PER_BYTE * file_bytes, ..Self::default() }
     }
 
     /// Counts work that is out of proportion to the bytes that ask for it.
@@ -91,7 +87,7 @@ impl Context {
     pub(crate) fn settle(
         &mut self,
         record: Record,
-        (claimed, reason): (Option<Outcome>, Option<Reason>),
+        (claimed, reason): Claim,
         place: impl Into<Place>,
     ) -> Record {
         if contradicts(&record, claimed) {

@@ -6,7 +6,7 @@ use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
-pub(crate) use context::Context;
+pub(crate) use context::{Claim, Context};
 use hexabang_engine::{Rules, Variant};
 
 use crate::error::{Result, naming};
@@ -51,9 +51,8 @@ impl Reader {
     pub fn open(path: impl AsRef<Path>, rules: Option<Rules>) -> Result<Self> {
         let (path, named) = (path.as_ref(), Format::from_path(&path).ok());
         let limit = named.map_or(MAX_FILE_BYTES as u64, Format::max_file_bytes);
-        let input = naming(path, || {
-            Input::examine(Source::open_within(path, limit)?, Some(path.into()), named, None)
-        })?;
+        let input =
+            naming(path, || Input::examine(Source::open(path, limit)?, Some(path.into()), named, None))?;
         Ok(Self::new(input, rules))
     }
 
@@ -67,24 +66,6 @@ impl Reader {
         Ok(Self::new(Input::examine(Source::from_bytes(bytes.into())?, None, format, None)?, rules))
     }
 
-    /// Like [`Reader::from_bytes`], after reading `stream` to its end or past [`MAX_FILE_BYTES`].
-    #[doc(hidden)]
-    pub fn from_stream(stream: impl Read, format: Option<Format>, rules: Option<Rules>) -> Result<Self> {
-        Ok(Self::new(Input::examine(Source::from_stream(stream)?, None, format, None)?, rules))
-    }
-
-    fn new(input: Input, rules: Option<Rules>) -> Self {
-        Self {
-            parser: Some(formats::parser(&input)),
-            context: Context::new(rules, input.source.length()),
-            input,
-            skips_bad_games: false,
-            count: 0,
-            skipped: 0,
-            is_at_bad_game: false,
-        }
-    }
-
     /// Starts again with the text in `encoding`, if one is named. It outranks the file's own label, but not
     /// a byte-order mark. Text with none of the three is UTF-8.
     pub fn with_encoding(mut self, encoding: Option<Encoding>) -> Result<Self> {
@@ -95,42 +76,10 @@ impl Reader {
         Ok(self.restarted())
     }
 
-    /// Passes over each game that breaks the rules, and lists it among the [omissions](Reader::omissions).
-    /// A fault that leaves it unclear where the next game begins is still an error.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn skipping_bad_games(self) -> Self {
-        Self { skips_bad_games: true, ..self }
-    }
-
-    /// Tries `variant` first on each game that does not name its rules, so that a whole file is read alike.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn preferring(mut self, variant: Variant) -> Self {
-        self.context.preferred = Some(variant);
-        self
-    }
-
     /// A reader of the same bytes from their start, with other `rules` for games that do not name theirs.
     #[must_use]
     pub fn again(&self, rules: Option<Rules>) -> Self {
         Self { skips_bad_games: self.skips_bad_games, ..Self::new(self.input.clone(), rules) }
-    }
-
-    pub(crate) fn restarted(&self) -> Self {
-        self.again(self.context.given)
-    }
-
-    /// How many bad games have been skipped so far.
-    #[doc(hidden)]
-    pub fn skipped(&self) -> usize {
-        self.skipped
-    }
-
-    /// Whether the last error was in one game, which [`Reader::skipping_bad_games`] would pass over.
-    #[doc(hidden)]
-    pub fn is_at_bad_game(&self) -> bool {
-        self.is_at_bad_game
     }
 
     /// What has been read so far but is in no record, such as an illegal variation, in a few short lines.
@@ -157,6 +106,54 @@ impl Reader {
             _ => Ok(fitting.into_iter().map(|(rules, _)| rules).collect()),
         }
     }
+}
+
+#[doc(hidden)]
+impl Reader {
+    /// Like [`Reader::from_bytes`], after reading `stream` to its end or past [`MAX_FILE_BYTES`].
+    pub fn from_stream(stream: impl Read, format: Option<Format>, rules: Option<Rules>) -> Result<Self> {
+        Ok(Self::new(Input::examine(Source::from_stream(stream)?, None, format, None)?, rules))
+    }
+
+    fn new(input: Input, rules: Option<Rules>) -> Self {
+        Self {
+            parser: Some(formats::parser(&input)),
+            context: Context::new(rules, input.source.length),
+            input,
+            skips_bad_games: false,
+            count: 0,
+            skipped: 0,
+            is_at_bad_game: false,
+        }
+    }
+
+    /// Passes over each game that breaks the rules, and lists it among the [omissions](Reader::omissions).
+    /// A fault that leaves it unclear where the next game begins is still an error.
+    #[must_use]
+    pub fn skipping_bad_games(self) -> Self {
+        Self { skips_bad_games: true, ..self }
+    }
+
+    /// Tries `variant` first on each game that does not name its rules, so that a whole file is read alike.
+    #[must_use]
+    pub fn preferring(mut self, variant: Variant) -> Self {
+        self.context.preferred = Some(variant);
+        self
+    }
+
+    pub(crate) fn restarted(&self) -> Self {
+        self.again(self.context.given)
+    }
+
+    /// How many bad games have been skipped so far.
+    pub fn skipped(&self) -> usize {
+        self.skipped
+    }
+
+    /// Whether the last error was in one game, which [`Reader::skipping_bad_games`] would pass over.
+    pub fn is_at_bad_game(&self) -> bool {
+        self.is_at_bad_game
+    }
 
     /// If the file is legal as `rules`: those with the file's own size, and whether a result is at odds.
     fn sample(&self, rules: Rules) -> Option<(Rules, bool)> {
@@ -170,7 +167,7 @@ impl Reader {
 
     fn next_game(&mut self) -> Result<Option<Record>> {
         let limit =
-            if self.input.source.length() > MAX_FILE_BYTES as u64 { MAX_ARCHIVE_GAMES } else { MAX_GAMES };
+            if self.input.source.length > MAX_FILE_BYTES as u64 { MAX_ARCHIVE_GAMES } else { MAX_GAMES };
         if self.count == 0 && self.parser.is_some() {
             self.input.check_kind(self.context.given.is_some())?;
         }

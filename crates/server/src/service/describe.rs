@@ -51,7 +51,7 @@ pub(super) fn about(request: &Request) -> Answer {
 }
 
 fn game(variant: Variant) -> Fields {
-    let ((width, height), sides) = (variant.default_size(), variant.side_lengths());
+    let ((width, height), sides) = (variant.description().default_size, variant.side_lengths());
     Fields::new()
         .with("game", variant)
         .with("default", format_args!("{width}x{height}"))

@@ -11,6 +11,9 @@ pub(crate) const NEAR_CELLS: usize = 4;
 /// The number of distinct pairs of halves `NEAR_CELLS` long, a line and its mirror image being one.
 pub(crate) const ROWS: usize = Half::count(NEAR_CELLS) * (Half::count(NEAR_CELLS) + 1) / 2;
 
+/// What a cell may hold, by its code.
+const CONTENTS: [Option<Side>; 3] = [None, Some(Side::First), Some(Side::Second)];
+
 /// The cells on one side of a cell, nearest first, up to the wall.
 #[derive(Clone, Debug)]
 pub(crate) struct Half(ArrayVec<Option<Side>, SIDE_CELLS>);
@@ -26,7 +29,7 @@ impl Half {
         let spell = |mut index: usize| {
             let mut cells = ArrayVec::new();
             while index > 0 {
-                cells.push([None, Some(Side::First), Some(Side::Second)][(index - 1) % 3]);
+                cells.push(CONTENTS[(index - 1) % 3]);
                 index = (index - 1) / 3;
             }
             Half(cells)
@@ -36,11 +39,7 @@ impl Half {
 
     /// From two-bit codes as they are on the tape, nearest first.
     pub(super) fn from_codes(codes: impl Iterator<Item = usize>) -> Half {
-        Half(
-            codes
-                .map_while(|code| [None, Some(Side::First), Some(Side::Second)].get(code).copied())
-                .collect(),
-        )
+        Half(codes.map_while(|code| CONTENTS.get(code).copied()).collect())
     }
 
     /// Its first `reach` cells as a number in bijective base three.

@@ -47,10 +47,6 @@ impl Crossing {
     pub(super) const BITS: usize = 4 * Shape::BITS;
     pub(super) const COUNT: usize = 1 << Crossing::BITS;
 
-    pub(super) fn from_low_bits(bits: u32) -> Crossing {
-        Crossing(bits as usize % Crossing::COUNT)
-    }
-
     pub(super) fn on(self, axis: usize) -> Shape {
         Shape::ALL[self.0 >> (axis * Shape::BITS) & Shape::MASK as usize]
     }

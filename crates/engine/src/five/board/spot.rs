@@ -36,7 +36,7 @@ impl Spot {
 
     #[inline]
     pub(super) fn shapes(&self, side: Side) -> Crossing {
-        Crossing::from_low_bits(self.shapes >> (side.index() * Crossing::BITS))
+        Crossing((self.shapes >> (side.index() * Crossing::BITS)) as usize % Crossing::COUNT)
     }
 
     /// Puts `pattern` on `axis`, and adds `marks`. The threats are out of date until [`Spot::update_threats`].

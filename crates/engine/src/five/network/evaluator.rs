@@ -165,7 +165,7 @@ mod tests {
 
     fn assert_fresh(evaluator: &mut Evaluator<'_>, board: &Board, game: &Game) {
         let fresh = Board::new(game);
-        let mut portable = Evaluator::with_kernels(evaluator.network, &fresh, Kernels::PORTABLE);
+        let mut portable = Evaluator::with_kernels(evaluator.network, &fresh, Kernels::default());
         assert_eq!(
             evaluator.evaluate(board),
             portable.evaluate(&fresh),

@@ -5,10 +5,7 @@
 //! hidden, policy and output layers for when that player is to move. Each layer has its weights, output by output,
 //! and then its biases. Where the rules treat both colours alike, one block serves both.
 
-use std::{
-    fmt,
-    sync::{Arc, LazyLock},
-};
+use std::{fmt, sync::Arc};
 
 use super::{CONTEXTS, FEATURES, HIDDEN, LEARNED_ROWS, Network, OUTPUTS, VIEW};
 use crate::{Side, Variant};
@@ -65,35 +62,15 @@ impl fmt::Debug for Weights {
     }
 }
 
-/// A network built into the program. It is parsed when it is first needed.
-pub(crate) struct Embedded {
-    #[cfg(any(test, feature = "train"))]
-    pub(crate) file: &'static [u8],
-    pub(crate) network: LazyLock<Network>,
-}
-
-macro_rules! embed {
-    ($name:literal) => {{
-        static FILE: &[u8] = include_bytes!(concat!("../../../weights/", $name, ".bin"));
-        static EMBEDDED: Embedded = Embedded {
-            #[cfg(any(test, feature = "train"))]
-            file: FILE,
-            network: LazyLock::new(|| {
-                Network::new(&read_blocks(FILE).expect("a test reads every embedded file"))
-            }),
-        };
-        &EMBEDDED
-    }};
-}
-
-impl Embedded {
-    pub(crate) fn of(variant: Variant) -> &'static Embedded {
-        match variant {
-            Variant::Hexabang | Variant::HexabangInner => embed!("hexabang"),
-            Variant::Renju => embed!("renju"),
-            Variant::GomokuExact => embed!("gomoku-exact"),
-            // The last two are of other families, which never ask for a network.
-            Variant::Gomoku | Variant::ConnectFour | Variant::Othello => embed!("gomoku"),
+/// The file that the program has for `variant`, and its number among those files.
+pub(crate) fn embedded(variant: Variant) -> (&'static [u8], usize) {
+    match variant {
+        Variant::Hexabang | Variant::HexabangInner => (include_bytes!("../../../weights/hexabang.bin"), 0),
+        Variant::Renju => (include_bytes!("../../../weights/renju.bin"), 1),
+        Variant::GomokuExact => (include_bytes!("../../../weights/gomoku-exact.bin"), 2),
+        // The last two are of other families, which never ask for a network.
+        Variant::Gomoku | Variant::ConnectFour | Variant::Othello => {
+            (include_bytes!("../../../weights/gomoku.bin"), 3)
         }
     }
 }
@@ -145,7 +122,7 @@ mod tests {
         let noise = Weights::from_bytes(&write_blocks(&[noise(), noise()])).unwrap();
         for variant in Variant::ALL.iter().filter(|variant| variant.description().family == Family::Five) {
             let rules = Rules::from(*variant);
-            let loaded = Weights::from_bytes(Embedded::of(*variant).file).unwrap();
+            let loaded = Weights::from_bytes(embedded(*variant).0).unwrap();
             assert_eq!(search(rules, Some(loaded)), search(rules, None), "{rules}");
             assert_ne!(search(rules, Some(noise.clone())), search(rules, None), "{rules}");
         }

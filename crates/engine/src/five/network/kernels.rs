@@ -31,8 +31,8 @@ pub(super) struct Update {
     pub(super) removed: u16,
 }
 
-/// The instructions to compute with.
-#[derive(Clone, Copy)]
+/// The instructions to compute with. The default is those of every processor.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Kernels {
     /// True only if the processor has AVX2.
     #[cfg(target_arch = "x86_64")]
@@ -40,12 +40,6 @@ pub(super) struct Kernels {
 }
 
 impl Kernels {
-    #[cfg(test)]
-    pub(super) const PORTABLE: Kernels = Kernels {
-        #[cfg(target_arch = "x86_64")]
-        avx2: false,
-    };
-
     pub(super) fn fastest() -> Kernels {
         Kernels {
             #[cfg(target_arch = "x86_64")]

@@ -18,16 +18,16 @@ mod evaluator;
 pub(super) mod file;
 mod kernels;
 
-use std::{array::from_fn, convert::identity};
+use std::{array::from_fn, convert::identity, sync::OnceLock};
 
 pub(super) use evaluator::{Evaluation, Evaluator};
-use file::{Embedded, HIDDEN_NUMBERS, POLICY_NUMBERS};
+use file::{HIDDEN_NUMBERS, POLICY_NUMBERS};
 
 use super::board::{
     half::{Half, NEAR_CELLS, ROWS},
     vicinity::{HALF_VIEWS, PLACES},
 };
-use crate::{Side, Variant};
+use crate::{Side, Variant, search::Job};
 
 /// How many features a cell has from one side's point of view. Both sides' views are kept.
 pub(super) const VIEW: usize = 32;
@@ -97,8 +97,18 @@ pub(crate) struct Network {
 }
 
 impl Network {
-    pub(super) fn embedded(variant: Variant) -> &'static Network {
-        &Embedded::of(variant).network
+    /// The network that the job's options name, or else the embedded one.
+    pub(super) fn of<'a>(job: &Job<'a>) -> &'a Network {
+        let loaded = job.options.weights.as_ref().map(|weights| &*weights.0);
+        loaded.unwrap_or_else(|| Network::embedded(job.game.rules().variant()))
+    }
+
+    /// It is parsed when it is first needed.
+    fn embedded(variant: Variant) -> &'static Network {
+        static PARSED: [OnceLock<Network>; 4] = [const { OnceLock::new() }; 4];
+        let (bytes, number) = file::embedded(variant);
+        PARSED[number]
+            .get_or_init(|| Network::new(&file::read_blocks(bytes).expect("a test reads every file")))
     }
 
     /// From the blocks of a [`file`](mod@file).

@@ -47,12 +47,8 @@ impl History {
         }
     }
 
-    pub(super) fn debit(&mut self, board: &Board, id: Id, bonus: i32) {
-        self.update(board, id, -bonus);
-    }
-
     /// Moves the counters by `bonus`, with history gravity: the step shrinks as a counter nears the limit.
-    fn update(&mut self, board: &Board, id: Id, bonus: i32) {
+    pub(super) fn update(&mut self, board: &Board, id: Id, bonus: i32) {
         self.continuations.resize(CONTINUATIONS, 0);
         let own = &mut self.counters[id as usize][board.turn().index()];
         for counter in [own, &mut self.continuations[continuation_index(board, id)]] {

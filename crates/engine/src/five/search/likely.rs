@@ -4,8 +4,7 @@
 //! loss is likely but not proven. Such values prefer the shorter win, as proven ones do, but are never reported as
 //! proofs.
 
-pub(crate) use crate::score::value::DECISIVE;
-use crate::score::{Value, value};
+use crate::score::{Value, value, value::DECISIVE};
 
 /// `value`, with a proven result turned into a likely one.
 pub(super) fn unproven(value: Value) -> Value {

@@ -21,8 +21,6 @@ mod quiescence;
 pub use constants::Constants;
 use constants::{ASPIRATION, Depth, MAX_PLY, MOST_CANDIDATES, PLY};
 use history::History;
-#[cfg(feature = "train")]
-pub(super) use likely::DECISIVE;
 use node::{Node, NodeType};
 use ordering::{Rank, Rated};
 
@@ -51,27 +49,20 @@ pub(super) enum Breadth {
 }
 
 /// Searches the job's game, which `board` must hold.
-pub(super) fn think(
-    job: &Job<'_>,
-    board: &Board,
-    network: &Network,
-    breadth: Breadth,
-    progress: Progress<'_>,
-) -> Finding {
-    think_with(Constants::TUNED, job, board, network, breadth, progress)
+pub(super) fn think(job: &Job<'_>, board: &Board, breadth: Breadth, progress: Progress<'_>) -> Finding {
+    think_with(Constants::TUNED, job, board, breadth, progress)
 }
 
 pub(super) fn think_with(
     constants: Constants,
     job: &Job<'_>,
     board: &Board,
-    network: &Network,
     breadth: Breadth,
     progress: Progress<'_>,
 ) -> Finding {
     let breadth = if board.rules().dimensions().is_some() { breadth } else { Breadth::Candidates };
     search::deepen(job, progress, &|thread, budget| {
-        Box::new(Search::new(job, board.clone(), network, constants, breadth, thread, budget))
+        Box::new(Search::new(job, board.clone(), constants, breadth, thread, budget))
     })
 }
 
@@ -97,14 +88,13 @@ impl<'a> Search<'a> {
     fn new(
         job: &Job<'a>,
         board: Board,
-        network: &'a Network,
         constants: Constants,
         breadth: Breadth,
         thread: usize,
         budget: Budget<'a>,
     ) -> Self {
         let mut search = Search {
-            evaluator: Evaluator::new(network, &board),
+            evaluator: Evaluator::new(Network::of(job), &board),
             history: History::new(&board),
             table: job.table,
             stack: Vec::with_capacity(2 * MOST_CANDIDATES),
@@ -242,7 +232,7 @@ impl Tree for Search<'_> {
         }
         let rank = Rank { index, policy_gap: self.root[0].0 - policy };
         // If the moves that are tried all lose, the window falls below `-DECISIVE` and none is skipped.
-        if window.alpha > -likely::DECISIVE && self.constants.prunes_late_root_move(node.depth, rank) {
+        if window.alpha > -value::DECISIVE && self.constants.prunes_late_root_move(node.depth, rank) {
             return Ok(-value::INFINITE);
         }
         let move_value = self.search_child(node, id, rank)?;

@@ -6,7 +6,7 @@
 use super::{
     Search,
     constants::{self, Depth, PLY},
-    likely::{self, DECISIVE},
+    likely,
     ordering::{MovePicker, Rank},
 };
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
         board::{Id, PASS, Situation, Threat},
         network::Evaluation,
     },
-    score::{Value, value},
+    score::{Value, value, value::DECISIVE},
     search::{
         Interrupted, Searched, Window,
         table::{Bound, Entry},

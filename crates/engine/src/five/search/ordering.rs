@@ -90,7 +90,7 @@ impl Search<'_> {
         let bonus = self.constants.history_bonus(depth);
         self.history.credit(&self.board, best, bonus);
         for &(_, id) in self.stack[picker.start..picker.next].iter().filter(|rated| rated.1 != best) {
-            self.history.debit(&self.board, id, bonus);
+            self.history.update(&self.board, id, -bonus);
         }
     }
 

@@ -101,7 +101,6 @@ mod tests {
         Game, SearchOptions, Searcher, Variant,
         five::{
             board::Board,
-            network::Network,
             search::{Breadth, Constants},
         },
     };
@@ -113,9 +112,9 @@ mod tests {
             // White's g7 has to be blocked on h8, which makes two threes.
             game.play_list("f8,i9,g8,j10,h6,k11,h7,a1,l12").unwrap();
             Searcher::run_job(&game, &SearchOptions::default(), |job| {
-                let (board, network) = (Board::new(&game), Network::embedded(variant));
+                let board = Board::new(&game);
                 let mut search =
-                    Search::new(job, board, network, Constants::TUNED, Breadth::Candidates, 0, job.budget());
+                    Search::new(job, board, Constants::TUNED, Breadth::Candidates, 0, job.budget());
                 search.find_vcf(Situation::Quiet).ok()
             })
         };

@@ -2,7 +2,7 @@
 //!
 //! Most moves on an open board can never be settled, so they take turns, with more nodes in each round.
 
-use super::{Board, Breadth, Network, best_line, proven_line, search};
+use super::{Board, Breadth, best_line, proven_line, search};
 use crate::{
     Line, Move, Outcome, Proof, SearchOptions,
     search::{Finding, Job, Progress},
@@ -14,11 +14,11 @@ const ESTIMATE_DEPTH: u32 = 3;
 const FIRST_TURN: u64 = 500;
 const GROWTH: u64 = 4;
 
-pub(super) fn solve(job: &Job<'_>, board: &Board, network: &Network, progress: Progress<'_>) -> Finding {
+pub(super) fn solve(job: &Job<'_>, board: &Board, progress: Progress<'_>) -> Finding {
     let (mover, wanted) = (job.game.turn(), job.options.lines);
     let every_move = SearchOptions { lines: SearchOptions::ALL_LINES, ..job.options.clone() };
     let first_look = Job { options: &every_move, depth: Some(ESTIMATE_DEPTH), ..*job };
-    let mut finding = search::think(&first_look, board, network, Breadth::EveryMove, &mut |_| {});
+    let mut finding = search::think(&first_look, board, Breadth::EveryMove, &mut |_| {});
 
     let one_line = SearchOptions { lines: 1, analysis: false, ..job.options.clone() };
     let job = &Job { options: &one_line, ..*job };
@@ -28,16 +28,12 @@ pub(super) fn solve(job: &Job<'_>, board: &Board, network: &Network, progress: P
         }
         if finding.proof.is_none() {
             let as_many_as_all = nodes.saturating_mul(finding.lines.len() as u64);
-            take_in_best(
-                job,
-                &mut finding,
-                best_line(&job.for_nodes(as_many_as_all), board, network, &mut |_| {}),
-            );
+            take_in_best(job, &mut finding, best_line(&job.for_nodes(as_many_as_all), board, &mut |_| {}));
         }
         for index in 0..finding.lines.len() {
             if finding.lines[index].proof.is_none() && !is_settled(&finding, wanted) && !job.is_over() {
                 let line = &mut finding.lines[index];
-                *line = solve_move(&job.for_nodes(nodes), line, network).unwrap_or_else(|| line.clone());
+                *line = solve_move(&job.for_nodes(nodes), line).unwrap_or_else(|| line.clone());
             }
         }
         finding.sort(mover);
@@ -66,14 +62,14 @@ fn take_in_best(job: &Job<'_>, finding: &mut Finding, best: Line) {
 }
 
 /// The line of a move with its result, if the job's limits are enough to prove it.
-fn solve_move(job: &Job<'_>, line: &Line, network: &Network) -> Option<Line> {
+fn solve_move(job: &Job<'_>, line: &Line) -> Option<Line> {
     let mut after = job.game.clone();
     after.play(line.first_move()).ok()?;
     let (outcome, reply) = match after.outcome() {
         Some(outcome) => (outcome, None),
         None => {
             let board = Board::heeding(&after, &|| job.limits.heed_stop_and_time()).ok()?;
-            let reply = best_line(&Job { game: &after, ..*job }, &board, network, &mut |_| {});
+            let reply = best_line(&Job { game: &after, ..*job }, &board, &mut |_| {});
             (reply.proof?.outcome, Some(reply))
         }
     };

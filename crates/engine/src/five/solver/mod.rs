@@ -8,7 +8,6 @@ use proof_numbers::{Attempt, Prover, Scope};
 
 use super::{
     board::Board,
-    network::Network,
     search::{self, Breadth},
 };
 use crate::{
@@ -24,41 +23,38 @@ const FIRST_LOOK_NODES: u64 = 20_000;
 /// Each search of forcing moves ends at this percentage of the limits, or after this many nodes.
 const FORCING: [(Scope, u32, u64); 2] = [(Scope::Fours, 40, 20_000_000), (Scope::Threats, 55, 2_000_000)];
 
-pub(super) fn solve(job: &Job<'_>, board: &Board, network: &Network, progress: Progress<'_>) -> Finding {
+pub(super) fn solve(job: &Job<'_>, board: &Board, progress: Progress<'_>) -> Finding {
     if job.options.lines > 1 {
-        return lines::solve(job, board, network, progress);
+        return lines::solve(job, board, progress);
     }
-    let line = best_line(job, board, network, progress);
+    let line = best_line(job, board, progress);
     progress(&line);
     Finding::of_line(line)
 }
 
 /// The best move, with the position's result if that can be proven. The job wants one line.
-fn best_line(job: &Job<'_>, board: &Board, network: &Network, progress: Progress<'_>) -> Line {
+fn best_line(job: &Job<'_>, board: &Board, progress: Progress<'_>) -> Line {
     let is_small = board.empty_cells() <= blocking::MOST_CELLS;
     let first_look = if is_small { job.for_nodes(FIRST_LOOK_NODES) } else { *job };
-    let searched = alpha_beta(&first_look, board, network, Some(FIRST_DEPTH));
+    let searched = alpha_beta(&first_look, board, Some(FIRST_DEPTH));
     if searched.proof.is_some() {
         return searched;
     }
     let by_force = |(scope, percent, nodes)| {
-        let prover =
-            (!job.is_over()).then(|| Prover::new(board.clone(), network, job.table, board.turn(), scope))?;
+        let prover = (!job.is_over()).then(|| Prover::new(job, board.clone(), board.turn(), scope))?;
         let Attempt { plies, best } = prover.prove(job.budget().up_to_percent(percent), nodes)?;
         Some(proven_line(job, best, Some((board.turn(), plies?))))
     };
     match FORCING.into_iter().find_map(by_force) {
         Some(proven) => proven,
         None if job.is_over() => searched,
-        None if is_small => small::settle(job, board, network, searched, progress),
-        None => alpha_beta(job, board, network, None),
+        None if is_small => small::settle(job, board, searched, progress),
+        None => alpha_beta(job, board, None),
     }
 }
 
-fn alpha_beta(job: &Job<'_>, board: &Board, network: &Network, depth: Option<u32>) -> Line {
-    search::think(&Job { depth, ..*job }, board, network, Breadth::EveryMove, &mut |_| {})
-        .lines
-        .swap_remove(0)
+fn alpha_beta(job: &Job<'_>, board: &Board, depth: Option<u32>) -> Line {
+    search::think(&Job { depth, ..*job }, board, Breadth::EveryMove, &mut |_| {}).lines.swap_remove(0)
 }
 
 /// The line of a move after which a side wins within a known number of plies, or else the game is drawn.
@@ -79,12 +75,12 @@ pub(super) mod tests {
 
     /// What the whole solver says and, where it has a move to choose, what proof numbers alone say.
     pub(crate) fn by_each_method(game: &Game) -> Vec<Line> {
-        let (board, network) = (Board::new(game), Network::embedded(game.rules().variant()));
+        let board = Board::new(game);
         let options = SearchOptions { table_bytes: Some(1 << 14), ..SearchOptions::default() };
         let alone = |job: &Job<'_>| {
             let attempt = |attacker| {
                 let layout = blocking::Layout::new(game, attacker);
-                let prover = Prover::new(board.clone(), network, job.table, attacker, Scope::Everything);
+                let prover = Prover::new(job, board.clone(), attacker, Scope::Everything);
                 (attacker, prover.with_pairings(layout.as_ref()).prove(job.budget(), u64::MAX).unwrap())
             };
             let attack = Some(attempt(game.turn())).filter(|(_, attack)| attack.plies.is_some());

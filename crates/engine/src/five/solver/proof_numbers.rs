@@ -13,7 +13,7 @@ use crate::{
         stacks_are_full,
     },
     search::{
-        Budget, Interrupted, Searched,
+        Budget, Interrupted, Job, Searched,
         table::{Bound, Entry, Table, mix},
     },
 };
@@ -81,15 +81,9 @@ pub(super) struct Prover<'a> {
 }
 
 impl<'a> Prover<'a> {
-    pub(super) fn new(
-        board: Board,
-        network: &'a Network,
-        table: Table<'a>,
-        attacker: Side,
-        scope: Scope,
-    ) -> Self {
+    pub(super) fn new(job: &Job<'a>, board: Board, attacker: Side, scope: Scope) -> Self {
         Prover {
-            evaluator: Evaluator::new(network, &board),
+            evaluator: Evaluator::new(Network::of(job), &board),
             layout: None,
             // The keys of stones come from small numbers, and a salt must not pass for one.
             salt: mix(!(scope as u64 * 2 + attacker as u64)),
@@ -97,7 +91,7 @@ impl<'a> Prover<'a> {
             rated: Vec::new(),
             nodes_left: 0,
             board,
-            table,
+            table: job.table,
             attacker,
             scope,
         }

@@ -2,7 +2,7 @@
 //!
 //! Which method suits a position is not known ahead, so they take turns, with more nodes in each round.
 
-use super::{Attempt, Board, Network, Prover, Scope, alpha_beta, proven_line};
+use super::{Attempt, Board, Prover, Scope, alpha_beta, proven_line};
 use crate::{
     Line, Move, Side,
     blocking::{Blockade, Layout},
@@ -26,13 +26,7 @@ struct Attack {
 }
 
 /// The proven line or, if the job ends first, the deepest that was `searched`.
-pub(super) fn settle(
-    job: &Job<'_>,
-    board: &Board,
-    network: &Network,
-    mut searched: Line,
-    progress: Progress<'_>,
-) -> Line {
+pub(super) fn settle(job: &Job<'_>, board: &Board, mut searched: Line, progress: Progress<'_>) -> Line {
     let mut attacks = [board.turn(), !board.turn()].map(|attacker| Attack {
         attacker,
         blockade: Blockade::new(job.game, attacker),
@@ -41,15 +35,14 @@ pub(super) fn settle(
         defence: None,
     });
     for nodes in std::iter::successors(Some(FIRST_TURN), |nodes| nodes.checked_mul(2)) {
-        if let Some(win) = attacks.iter_mut().find_map(|attack| attack.take_turn(job, nodes, board, network))
-        {
+        if let Some(win) = attacks.iter_mut().find_map(|attack| attack.take_turn(job, nodes, board)) {
             return win;
         }
         if let [Attack { is_refuted: true, .. }, Attack { defence: Some(defence), .. }] = attacks {
             return proven_line(job, defence, None);
         }
         if searched.depth < ALPHA_BETA_DEPTH && !job.is_over() {
-            let deeper = alpha_beta(&job.for_nodes(nodes), board, network, Some(ALPHA_BETA_DEPTH));
+            let deeper = alpha_beta(&job.for_nodes(nodes), board, Some(ALPHA_BETA_DEPTH));
             searched =
                 if deeper.depth > searched.depth || deeper.proof.is_some() { deeper } else { searched };
         }
@@ -63,7 +56,7 @@ pub(super) fn settle(
 
 impl Attack {
     /// Returns the line of the attacker's win, if it finds one.
-    fn take_turn(&mut self, job: &Job<'_>, nodes: u64, board: &Board, network: &Network) -> Option<Line> {
+    fn take_turn(&mut self, job: &Job<'_>, nodes: u64, board: &Board) -> Option<Line> {
         if self.is_refuted || job.is_over() {
             return None;
         }
@@ -71,7 +64,7 @@ impl Attack {
             (self.is_refuted, self.defence) = (true, self.blockade.first_move);
             return None;
         }
-        let prover = Prover::new(board.clone(), network, job.table, self.attacker, Scope::Everything);
+        let prover = Prover::new(job, board.clone(), self.attacker, Scope::Everything);
         let Attempt { plies, best } =
             prover.with_pairings(self.layout.as_ref()).prove(job.budget(), nodes)?;
         (self.is_refuted, self.defence) = (plies.is_none(), Some(best));

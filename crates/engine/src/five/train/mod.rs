@@ -16,7 +16,7 @@ use samples::Sample;
 pub use selfplay::SelfPlay;
 pub use tuning::Tuner;
 
-use super::network::file::{self, Embedded};
+use super::network::file;
 pub use super::search::Constants;
 use crate::{Variant, WeightsError};
 
@@ -26,7 +26,7 @@ const HELD_OUT_EVERY: usize = 40;
 
 /// The file of weights that the engine has for `variant`.
 pub fn embedded_weights(variant: Variant) -> &'static [u8] {
-    Embedded::of(variant).file
+    file::embedded(variant).0
 }
 
 /// A file of weights that knows nothing.

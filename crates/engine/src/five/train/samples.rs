@@ -8,8 +8,8 @@ use crate::{
             vicinity::{PLACES, Snapshot},
         },
         network::{PLACE_ROWS, SCORE_PER_LOGIT, place_row},
-        search::DECISIVE,
     },
+    score::value::DECISIVE,
 };
 
 /// How many stones give a cell each of the rows from [`PLACE_ROWS`] on.

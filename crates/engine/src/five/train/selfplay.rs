@@ -63,11 +63,9 @@ pub struct SelfPlay {
 }
 
 /// A search that keeps its table through a game.
-struct Player<'a> {
-    weights: &'a Weights,
+struct Player {
+    options: SearchOptions,
     constants: Constants,
-    nodes: u64,
-    time: Option<Duration>,
     table: TableMemory,
 }
 
@@ -103,8 +101,8 @@ impl SelfPlay {
         let opening = self.fair_opening(&mut rng);
         let mut lead = 0;
         let lines = Side::BOTH.map(|first_rivals| {
-            let mut players =
-                rivals.map(|constants| Player { constants, time: Some(time), ..self.player(self.nodes) });
+            let mut players = rivals.map(|constants| Player { constants, ..self.player(self.nodes) });
+            players.iter_mut().for_each(|player| player.options.time = Some(time));
             let played = Played::from(opening.clone(), self.habits(), |game| {
                 let (best, score) = players[usize::from(game.turn() != first_rivals)].search(game, &mut rng);
                 (best, Some(score))
@@ -115,9 +113,11 @@ impl SelfPlay {
         (lead, lines)
     }
 
-    fn player(&self, nodes: u64) -> Player<'_> {
+    fn player(&self, nodes: u64) -> Player {
         let table = TableMemory::new(nodes as usize * TABLE_BYTES_PER_NODE);
-        Player { weights: &self.weights, constants: Constants::TUNED, nodes, time: None, table }
+        let options =
+            SearchOptions { nodes: Some(nodes), weights: Some(self.weights.clone()), ..Default::default() };
+        Player { options, constants: Constants::TUNED, table }
     }
 
     fn habits(&self) -> Habits {
@@ -170,21 +170,15 @@ impl SelfPlay {
     }
 }
 
-impl Player<'_> {
+impl Player {
     /// `game` must not be over.
     fn search(&mut self, game: &Game, rng: &mut Rng) -> (Move, Score) {
-        let options = SearchOptions {
-            nodes: Some(self.nodes),
-            time: self.time,
-            seed: rng.u64(..),
-            ..Default::default()
-        };
+        let options = SearchOptions { seed: rng.u64(..), ..self.options.clone() };
         let stop = AtomicBool::new(false);
         let limits = Limits::new(&options, &stop);
         let job = Job::new(game, &options, &limits, self.table.begin_search());
-        let (board, network) = (Board::new(game), &self.weights.0);
         let found =
-            search::think_with(self.constants, &job, &board, network, Breadth::Candidates, &mut |_| {});
+            search::think_with(self.constants, &job, &Board::new(game), Breadth::Candidates, &mut |_| {});
         (found.best(), found.lines[0].score)
     }
 }

@@ -40,7 +40,7 @@ impl Wide {
     /// The squares one step past an opposing disc in a run that starts beside an own disc.
     #[inline(always)]
     fn run_ends(&self, direction: (i32, i32)) -> Set {
-        let (mut front, mut ends) = (self.own.shifted(direction) & self.other, Set::default());
+        let (mut front, mut ends) = (self.own.shifted(direction) & self.other, Set::EMPTY);
         while !front.is_empty() {
             front = front.shifted(direction);
             ends = ends | front;
@@ -57,7 +57,7 @@ impl Wide {
     }
 
     fn flips(&self, square: u8) -> Set {
-        let mut flips = Set::default();
+        let mut flips = Set::EMPTY;
         for direction in DIRECTIONS {
             let ray = Self::ray(square, direction);
             let end = ray.clone().enumerate().find(|&(_, next)| !self.other.contains(next));
@@ -132,7 +132,7 @@ impl Discs for Wide {
 
     fn played(&self, turn: Turn) -> Self {
         let (placed, flips) =
-            turn.map(|square| (Set::single(square), self.flips(square))).unwrap_or_default();
+            turn.map_or((Set::EMPTY, Set::EMPTY), |square| (Set::single(square.into()), self.flips(square)));
         Self {
             own: self.other ^ flips,
             other: self.own | flips | placed,
@@ -141,7 +141,7 @@ impl Discs for Wide {
         }
     }
 
-    fn empty_squares(&self) -> i32 {
+    fn empties(&self) -> i32 {
         self.empty.len()
     }
 
@@ -149,7 +149,7 @@ impl Discs for Wide {
         (self.own.len() - self.other.len(), self.corners().iter().map(|corner| self.owner(corner.0)).sum())
     }
 
-    fn hash(&self) -> u64 {
+    fn key(&self) -> u64 {
         self.own.0.into_iter().chain(self.other.0).fold(1, |hash, word| mix(hash ^ word))
     }
 }

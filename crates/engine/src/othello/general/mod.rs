@@ -46,15 +46,15 @@ impl<'a> General<'a> {
         if moves.is_empty() {
             return Ok(match board.played(None) {
                 passed if !passed.is_stuck() => -self.search(&passed, depth, ply + 1, -window)?,
-                _ if depth == TO_THE_END => board.result(),
-                _ => board.result().signum() * value::win_in(ply as usize),
+                _ if depth == TO_THE_END => board.final_lead(),
+                _ => board.final_lead().signum() * value::win_in(ply as usize),
             });
         }
         if depth == 0 {
             return Ok(board.estimate(moves));
         }
-        let is_small = depth == 1 || (depth == TO_THE_END && board.empty_squares() < ORDERED_EMPTIES);
-        let key = (!is_small).then(|| key(board, depth));
+        let is_small = depth == 1 || (depth == TO_THE_END && board.empties() < ORDERED_EMPTIES);
+        let key = (!is_small).then(|| table_key(board, depth));
         let known = key.and_then(|key| self.table.probe(key));
         if let Some(entry) = known.map(|entry| Entry { value: value::delayed(entry.value, ply), ..entry })
             && window.is_null()
@@ -98,11 +98,11 @@ impl<'a> General<'a> {
         for place in start.. {
             let Some(&(_, square)) = self.stack.get(place).filter(|_| best.0 < window.beta) else { break };
             let next = board.played(Some(square));
-            if place > start && place < listed && team.is_some_and(|team| team.is_busy(next.hash())) {
+            if place > start && place < listed && team.is_some_and(|team| team.is_busy(next.key())) {
                 self.stack.push((0, square));
                 continue;
             }
-            let _claim = team.and_then(|team| team.claim(next.hash()));
+            let _claim = team.and_then(|team| team.claim(next.key()));
             let value = self.search_child(&next, place == start, below, ply + 1, window)?;
             if value > best.0 {
                 (best, window.alpha) = ((value, square), window.alpha.max(value));
@@ -123,18 +123,18 @@ impl<'a> General<'a> {
     }
 
     fn stored_square(&self, board: &Wide, depth: u8) -> Option<u8> {
-        let square = self.table.probe(key(board, depth))?.mv as u8;
+        let square = self.table.probe(table_key(board, depth))?.mv as u8;
         board.moves().contains(square).then_some(square)
     }
 }
 
 fn plies_below(board: &Wide, depth: u8) -> i32 {
-    board.empty_squares().min(depth.into())
+    board.empties().min(depth.into())
 }
 
 /// Leads in discs and estimates are kept apart.
-fn key(board: &Wide, depth: u8) -> u64 {
-    if depth == TO_THE_END { board.hash() } else { !board.hash() }
+fn table_key(board: &Wide, depth: u8) -> u64 {
+    if depth == TO_THE_END { board.key() } else { !board.key() }
 }
 
 /// Lower is searched sooner.

@@ -1,7 +1,6 @@
 //! A set of squares on a board of up to 16x16. Bit `y * 16 + x` is a square.
 
-use std::array::from_fn;
-use std::ops::{BitAnd, BitOr, BitXor, Not};
+use crate::bit_set::BitSet;
 
 const FIRST_COLUMN: u64 = 0x0001_0001_0001_0001;
 
@@ -10,24 +9,11 @@ pub(super) const DIRECTIONS: [(i32, i32); 8] =
     [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -1), (-1, 1)];
 
 /// Four rows to a word.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Set(pub [u64; 4]);
+pub(super) type Set = BitSet<4>;
 
 impl Set {
-    pub(super) fn single(square: u8) -> Self {
-        Self(from_fn(|word| u64::from(usize::from(square / 64) == word) << (square % 64)))
-    }
-
     pub(super) fn contains(self, square: u8) -> bool {
         self.0[usize::from(square / 64)] >> (square % 64) & 1 == 1
-    }
-
-    pub(super) fn is_empty(self) -> bool {
-        self.0.iter().fold(0, |any, word| any | word) == 0
-    }
-
-    pub(super) fn len(self) -> i32 {
-        self.0.iter().map(|word| word.count_ones() as i32).sum()
     }
 
     /// Every square moved one step. Those that leave the 16x16 frame are lost.
@@ -63,28 +49,6 @@ impl Set {
 
 impl FromIterator<u8> for Set {
     fn from_iter<I: IntoIterator<Item = u8>>(squares: I) -> Self {
-        squares.into_iter().map(Self::single).fold(Self::default(), Self::bitor)
-    }
-}
-
-macro_rules! wordwise {
-    ($($operator:ident $method:ident),*) => {$(
-        impl $operator for Set {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self(from_fn(|word| self.0[word].$method(other.0[word])))
-            }
-        }
-    )*};
-}
-wordwise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
-
-impl Not for Set {
-    type Output = Self;
-
-    fn not(self) -> Self {
-        Self(self.0.map(u64::not))
+        squares.into_iter().fold(Self::EMPTY, |set, square| set | Self::single(square.into()))
     }
 }

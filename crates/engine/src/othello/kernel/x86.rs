@@ -10,6 +10,9 @@ use super::Kernel;
 use crate::othello::board::{Board, INNER_COLUMNS, RAYS, Square, index};
 use crate::othello::eval::{Row, Words};
 
+/// How far the square number moves with one step along each axis.
+const STEPS: [u64; 4] = [1, 8, 9, 7];
+
 /// AVX2, or AVX-512, which adds a leading-zero count, lane masks and three-input logic to the same vectors.
 #[derive(Clone, Copy)]
 pub(in crate::othello) struct X86<const AVX512: bool>(());
@@ -35,12 +38,6 @@ impl<const AVX512: bool> X86<AVX512> {
     fn lanes(self, [a, b, c, d]: [u64; 4]) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe { _mm256_setr_epi64x(a as i64, b as i64, c as i64, d as i64) }
-    }
-
-    /// How far the square number moves with one step along each axis.
-    #[inline(always)]
-    fn steps(self) -> __m256i {
-        self.lanes([1, 8, 9, 7])
     }
 
     #[inline(always)]
@@ -72,7 +69,7 @@ impl<const AVX512: bool> Kernel for X86<AVX512> {
 
     #[inline(always)]
     fn moves(self, board: Board) -> u64 {
-        let (own, step) = (self.lanes([board.own; 4]), self.steps());
+        let (own, step) = (self.lanes([board.own; 4]), self.lanes(STEPS));
         let no_wrap = self.lanes([INNER_COLUMNS, !0, INNER_COLUMNS, INNER_COLUMNS]);
         // SAFETY: `self` proves AVX2.
         let ends = unsafe {
@@ -97,7 +94,8 @@ impl<const AVX512: bool> Kernel for X86<AVX512> {
     fn flips(self, board: Board, square: Square) -> u64 {
         let rays = &RAYS[index(square)];
         let (up, down) = (self.lanes(rays.up), self.lanes(rays.down));
-        let (own, other, step) = (self.lanes([board.own; 4]), self.lanes([board.other; 4]), self.steps());
+        let (own, other, step) =
+            (self.lanes([board.own; 4]), self.lanes([board.other; 4]), self.lanes(STEPS));
         let ones = self.lanes([!0; 4]);
         if AVX512 {
             // SAFETY: `self` proves AVX2 and AVX-512 F, VL and CD.

@@ -27,7 +27,7 @@ fn follows_the_plain_rules<B: Discs + PartialEq + std::fmt::Debug>(games: &[Game
     }
     let end = &games[games.len() - 1];
     assert!(B::of(end).is_over());
-    assert_eq!(Some(crate::Score::of_mover(end.turn(), B::of(end).result()).0), end.final_discs());
+    assert_eq!(Some(crate::Score::of_mover(end.turn(), B::of(end).final_lead()).0), end.final_discs());
 }
 
 #[test]

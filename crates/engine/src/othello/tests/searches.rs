@@ -12,7 +12,7 @@ use crate::{Cell, Game, Move, Outcome, Score, SearchOptions, Searcher, Side, Str
 /// The mover's final lead by alpha-beta with nothing else, on boards that are tested against the rules.
 fn plain_lead(board: impl Discs, mut alpha: i32, beta: i32) -> i32 {
     if board.is_over() {
-        return board.result();
+        return board.final_lead();
     }
     for turn in board.turns() {
         if alpha < beta {

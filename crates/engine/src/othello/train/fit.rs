@@ -6,6 +6,7 @@ use super::network::{Network, UNIT};
 use super::rows::Sharing;
 use super::{FormatError, games};
 use crate::othello::board::Board;
+use crate::othello::discs::Discs;
 use crate::othello::eval::{DISC, EXTRAS, Weights, extras, head};
 use crate::othello::kernel::{Kernel, Portable, accelerated, with_kernel};
 use crate::othello::midgame::Node;

@@ -126,7 +126,7 @@ pub(super) fn for_each_target(
         plies.push(Ply { board, turn, is_random: code & RANDOM != 0, value });
         board = board.played(turn);
         if board.is_over() {
-            let mut target = board.result() as f32;
+            let mut target = board.final_lead() as f32;
             for ply in plies.drain(..).rev() {
                 target = if ply.is_random { ply.value } else { (1.0 - lambda) * ply.value - lambda * target };
                 if ply.turn.is_some() {

@@ -15,12 +15,10 @@ pub use games::{Play, play};
 
 /// The trainer was given bytes that it did not write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
+#[doc(hidden)]
 pub enum FormatError {
-    /// The weights are damaged or of another version.
     #[error("not Othello weights of this version")]
     Weights,
-    /// The games are damaged or of another version.
     #[error("not Othello training games of this version")]
     Games,
 }

@@ -10,7 +10,6 @@ use crate::othello::patterns::{SHAPES, Shape, reflect};
 pub(super) struct Sharing {
     /// For each row, its own vector and its core's.
     pub vectors_of: Vec<(u32, Option<u32>)>,
-    /// How many vectors there are.
     pub vectors: usize,
 }
 

@@ -75,7 +75,6 @@ impl Record {
         serde_json::to_string(self).expect("a record is strings and JSON values")
     }
 
-    /// Reads what [`Record::to_json`] writes.
     pub fn from_json(line: &str) -> Result<Self> {
         let map = serde_json::from_str(line).map_err(|error| syntax(&error, 1))?;
         Keys { map, line: 1 }.into_record(&mut Context::new(None, line.len() as u64))

@@ -59,7 +59,10 @@ impl Games {
         while self.returned.is_none() {
             let (number, rest) = (self.line.number, self.line.text[self.offset..].trim_start());
             if rest.is_empty() {
-                let Some(line) = self.lines.next()? else { return self.check_end().map(|()| None) };
+                let Some(line) = self.lines.next()? else {
+                    let unclosed = Error::at(self.asides.since, "this comment or variation is never closed");
+                    return if self.asides.is_open() { Err(unclosed) } else { Ok(None) };
+                };
                 self.offset = if line.text.starts_with('%') { line.text.len() } else { 0 };
                 (self.line, self.is_past_tags) = (line, false);
             } else if self.is_past_tags {
@@ -79,18 +82,11 @@ impl Games {
         }
         Ok(self.returned.take())
     }
-
-    fn check_end(&self) -> Result<()> {
-        if self.asides.is_open() {
-            return Err(Error::at(self.asides.since, "this comment or variation is never closed"));
-        }
-        Ok(())
-    }
 }
 
 impl Parser for Games {
     fn next_game(&mut self, context: &mut Context) -> Result<Option<Found>> {
-        self.lines.start_game();
+        self.lines.text.start_game();
         let (mut entry, mut start) = (Entry::default(), None);
         while let Some((line, token)) = self.next_token()? {
             if entry.ends_before(&token) {

@@ -8,7 +8,7 @@ use super::{LEVEL_DISCS, NOTES, PRESCRIBED, REASON, colour, point, rules, side_o
 use crate::error::Result;
 use crate::formats::{Found, Input, Parser};
 use crate::input::Text;
-use crate::reader::Context;
+use crate::reader::{Claim, Context};
 use crate::replay::{Replay, TreeBuilder, cut_variation, mover, refusal};
 use crate::{Encoding, Error, Reason, Record, Tree};
 
@@ -154,7 +154,7 @@ impl Property {
     }
 }
 
-fn claimed_result(tree: &GameTree, variant: Variant) -> (Option<Outcome>, Option<Reason>) {
+fn claimed_result(tree: &GameTree, variant: Variant) -> Claim {
     let text = tree.text("RE").unwrap_or_default().trim().to_ascii_lowercase();
     let (winner, margin) = text.split_once('+').unwrap_or_default();
     let drawn = ["0", "draw", "jigo"].contains(&text.as_str()).then_some(Outcome::Draw);
