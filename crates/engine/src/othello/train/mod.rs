@@ -1,6 +1,6 @@
 //! Learns the evaluation of 8x8 Othello from self-play. This is a tool, not a stable interface.
 //!
-//! A round is [`play`] with the current weights, then [`fit`] to the games so far. Weights and
+//! A round is `play` with the current weights, then `fit` to the games so far. Weights and
 //! games are byte strings, so that the caller owns all files.
 
 mod fit;
