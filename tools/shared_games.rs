@@ -96,7 +96,8 @@ async fn main() -> Result<()> {
 }
 
 fn start(args: &Args, folder: &std::path::Path) -> Result<(Board, String)> {
-    let (games, connections) = (args.games.to_string(), (4 * args.games + 16).to_string());
+    // One address may start only half of the games.
+    let (games, connections) = ((2 * args.games).to_string(), (4 * args.games + 16).to_string());
     let mut command = Command::new(&args.program);
     command
         .args(["web", "--listen", "127.0.0.1", "--port", "0", "--serve", "0", "--no-open", "--games"])

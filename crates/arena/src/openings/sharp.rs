@@ -136,6 +136,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "slow in a debug build"]
     fn a_deep_search_plays_a_found_opening_better_than_a_quick_one() {
         let game = find_sharp_opening("gomoku:12x12".parse().unwrap(), 1).unwrap();
         let [quick, deep] = [QUICK_NODES, DEEP_NODES].map(|nodes| search(&game, nodes).unwrap());

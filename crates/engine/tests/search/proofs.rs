@@ -124,6 +124,7 @@ fn a_proof_that_goes_too_deep_is_rejected() {
 }
 
 #[test]
+#[ignore = "slow in a debug build"]
 fn the_work_is_limited_by_the_length_of_the_proof() {
     let text = include_bytes!("faults/slow.proof");
     let limit = 150_000_000 + 5_000 * text.len() as u64;

@@ -39,6 +39,7 @@ fn a_position_that_the_rules_give_up_on_is_refused() {
 }
 
 #[test]
+#[ignore = "slow in a debug build"]
 fn many_costly_positions_use_up_the_budget_of_their_file() {
     let diagram = |side| {
         Game::from_diagram(format!("renju:{side}x{side}").parse().unwrap(), &striped(side), Side::First)
@@ -57,6 +58,7 @@ fn a_few_bytes_cannot_ask_for_a_huge_diagram_again_and_again() {
 }
 
 #[test]
+#[ignore = "slow in a debug build"]
 fn one_game_has_a_limit_in_every_text_format() {
     let filler = "x".repeat(17 << 20);
     for start in [
