@@ -138,6 +138,22 @@ fn one_that_never_answers_holds_up_only_its_own_opponent() {
     assert!(!course.read("out/games.jsonl").contains("stuck"));
 }
 
+#[test]
+fn a_server_that_wants_a_token_waits_unless_it_has_already_moved() {
+    let refusal = || Reply::Now("error unauthorized".into());
+    let locked = Mock::start(move |_| refusal());
+    let sly = Mock::start(move |request| {
+        if request.get("moves").is_some_and(|moves| moves.contains(',')) {
+            refusal()
+        } else {
+            request.legal()
+        }
+    });
+    let course = Course::new(&format!("locked;{}\nsly;{}\na;{RANDOM}", locked.address, sly.address));
+    let standings = course.run(&format!("{QUICK} --wait 1s")).exited(0).json();
+    assert_eq!([results(&standings, "locked"), results(&standings, "a")], [[0, 0, 0, 4], [2, 0, 0, 2]]);
+}
+
 #[cfg(unix)]
 #[test]
 fn the_wait_never_ends_it_on_games_that_a_silent_program_has_held_up() {

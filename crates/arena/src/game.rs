@@ -60,8 +60,14 @@ pub(crate) async fn play(
             Event::ColoursSettled if driver.machine().participant(Side::First) == Participant::B => {
                 notes.swap()
             }
-            Event::Failed(_) if conduct.refusal_loses => driver.machine_mut().claim(),
             Event::Failed(failed) => {
+                // A token that the roster lacks shows at the first request, and is no fault of the player's.
+                let is_locked_out =
+                    failed.fault.wants_token && notes.thinking[failed.side.index()].moves == 0;
+                if conduct.refusal_loses && !is_locked_out {
+                    driver.machine_mut().claim();
+                    continue;
+                }
                 let player = notes.fixture.players[failed.side.index()];
                 return Err(Unavailable { player, fault: failed.fault });
             }

@@ -42,12 +42,19 @@ pub struct Fault {
     pub message: String,
     /// The last lines sent (`>`) and received (`<`), with notes and standard error (`#`).
     pub dialogue: String,
+    /// Whether a server would not let us in.
+    pub wants_token: bool,
 }
 
 impl Fault {
     /// A fault without a dialogue. The message is cleaned, and cut if it is long.
     pub fn new(kind: FaultKind, message: impl std::fmt::Display) -> Self {
-        Self { kind, message: excerpt(&message.to_string(), MAX_MESSAGE_CHARS), dialogue: String::new() }
+        Self {
+            kind,
+            message: excerpt(&message.to_string(), MAX_MESSAGE_CHARS),
+            dialogue: String::new(),
+            wants_token: false,
+        }
     }
 }
 

@@ -188,7 +188,8 @@ fn refused(refusal: &Refusal) -> Setback {
         ErrorCode::Busy => Setback::Busy(fault(FaultKind::Disconnect)),
         ErrorCode::Internal => Setback::Final(fault(FaultKind::Disconnect)),
         ErrorCode::Unauthorized => {
-            Fault::new(FaultKind::Unavailable, format!("answered: error {refusal}; {TOKEN_ADVICE}")).into()
+            let message = format!("answered: error {refusal}; {TOKEN_ADVICE}");
+            Fault { wants_token: true, ..Fault::new(FaultKind::Unavailable, message) }.into()
         }
         ErrorCode::BadGame => Setback::Final(fault(FaultKind::Unavailable)),
         _ => Setback::Final(fault(FaultKind::IllegalMove)),
