@@ -139,7 +139,9 @@ impl League {
         let roster = load_roster(path, self.encoding, settings)?;
         // Editors change a file's encoding unasked, and garbled names would be new entrants.
         let names = |roster: &Roster| roster.entrants.iter().map(|one| one.name.clone()).collect::<Vec<_>>();
-        if load_roster(path, None, settings).is_ok_and(|as_utf8| names(&as_utf8) != names(&roster)) {
+        if self.encoding.is_some()
+            && load_roster(path, None, settings).is_ok_and(|as_utf8| names(&as_utf8) != names(&roster))
+        {
             return Err(Error::invalid(
                 path,
                 "it has become UTF-8; save it as before, or restart without --encoding",

@@ -227,8 +227,10 @@ impl<'a> App<'a> {
     }
 
     pub(super) fn lit_cells(&self) -> Vec<Cell> {
+        if !self.is_lit {
+            return Vec::new();
+        }
         match self.controller.advice().hint {
-            _ if !self.is_lit => Vec::new(),
             Some(hint) => self.cell_of(hint.mv).into_iter().collect(),
             None => self.game().winning_line(),
         }

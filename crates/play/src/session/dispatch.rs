@@ -20,8 +20,8 @@ impl Session {
             if !keeps_attempt {
                 self.analyser.end_attempt();
             }
-            self.catch_up();
             self.collect_events();
+            self.catch_up();
             self.events.push_back(if only_advises { Event::Advice } else { Event::Changed });
         }
         Ok(reply)

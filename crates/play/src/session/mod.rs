@@ -31,7 +31,9 @@ impl Machine for Session {
     fn elapse(&mut self, time: Duration) {
         self.document.referee_mut().into_iter().for_each(|referee| referee.elapse(time));
         self.analyser.elapse(time);
-        self.collect_events();
+        if self.collect_events() {
+            self.catch_up();
+        }
     }
 
     fn alarm(&self) -> Option<Duration> {
@@ -45,7 +47,9 @@ impl Machine for Session {
     fn hear(&mut self, request: Id, news: News) {
         self.document.referee_mut().into_iter().for_each(|referee| referee.hear(request, news.clone()));
         self.analyser.hear(request, news);
-        self.collect_events();
+        if self.collect_events() {
+            self.catch_up();
+        }
     }
 
     fn poll_event(&mut self) -> Option<Event> {
@@ -100,14 +104,13 @@ impl Session {
         saved
     }
 
-    /// Takes over the events of the referee and the analyser. Progress is frequent and changes nothing else.
-    fn collect_events(&mut self) {
-        let of_game = std::iter::from_fn(|| self.document.referee_mut()?.poll_event());
-        let events: Vec<_> = of_game.chain(std::iter::from_fn(|| self.analyser.poll_event())).collect();
-        if events.iter().any(|event| !matches!(event, Event::Progress | Event::Advice)) {
-            self.catch_up();
-        }
-        self.events.extend(events);
+    /// Takes over the events of the referee and the analyser, and returns whether they call for catching up.
+    /// Progress is frequent and changes nothing else.
+    fn collect_events(&mut self) -> bool {
+        let known = self.events.len();
+        self.events.extend(std::iter::from_fn(|| self.document.referee_mut()?.poll_event()));
+        self.events.extend(std::iter::from_fn(|| self.analyser.poll_event()));
+        self.events.range(known..).any(|event| !matches!(event, Event::Progress | Event::Advice))
     }
 
     /// Brings the document up to date with the referee, and the analyser with the document.

@@ -13,7 +13,7 @@ use crate::catalogue;
 use crate::site::Site;
 use crate::wire::{self, Gone, Link, Notice, Terms, Wire};
 
-/// A state is held twice: as the latest, and on its way out.
+/// A state is held twice, as the latest and on its way out. Twice as much again pays for the game behind it.
 const TERMS: Terms = Terms { is_limited: true, message_bytes: 4096, own_bytes: 16 * 1024, weight: 4 };
 
 #[derive(Deserialize)]
