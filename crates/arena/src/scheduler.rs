@@ -112,16 +112,13 @@ impl Scheduler {
 
     /// Saves the game if it was played, and otherwise returns it to the timetable.
     pub(crate) fn settle(&mut self, attempt: Attempt) -> Result<Result<Finished, Unavailable>> {
-        match attempt.result {
-            Ok((played, fault)) => self.save(played, fault).map(Ok),
+        let (played, fault) = match attempt.result {
+            Ok(ended) => ended,
             Err(unavailable) => {
                 self.timetable.give_back(attempt.fixture);
-                Ok(Err(unavailable))
+                return Ok(Err(unavailable));
             }
-        }
-    }
-
-    fn save(&mut self, played: Played, fault: Option<Fault>) -> Result<Finished> {
+        };
         let forfeit = played.forfeiter().zip(fault).map(|(side, fault)| Forfeit {
             game: self.finished + 1,
             player: played.record.name(side).to_owned(),
@@ -130,7 +127,7 @@ impl Scheduler {
         let saved = self.folder.as_mut().map(|folder| folder.add_game(&played, forfeit.as_ref()));
         let span = saved.transpose()?.unwrap_or_default();
         self.finished += 1;
-        Ok(Finished { played, span, forfeit })
+        Ok(Ok(Finished { played, span, forfeit }))
     }
 
     async fn opening(&mut self, fixture: Fixture) -> Result<Game> {

@@ -69,8 +69,6 @@ impl Settings {
 
     /// Checks the settings that a league and a match have in common.
     pub(crate) fn check_games(&self) -> Result<()> {
-        let has_end = self.games.map_or(self.sprt.is_some(), |games| games > 0);
-        require(has_end, "a match needs a number of games")?;
         let has_clock = self.players.iter().any(|player| player.options.clock.is_some());
         let can_add = has_clock || self.limits.clock.is_some() || self.limits.increment.is_none();
         require(can_add, "an increment needs a clock to be added to")?;
@@ -134,6 +132,6 @@ impl Settings {
     }
 }
 
-pub(crate) fn require(holds: bool, rule: &str) -> Result<()> {
+fn require(holds: bool, rule: &str) -> Result<()> {
     holds.then_some(()).ok_or_else(|| Error::Settings(rule.to_owned()))
 }

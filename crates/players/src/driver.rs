@@ -24,7 +24,6 @@ type Letter = (Instant, Id, News);
 
 /// Owns a [`Machine`], and does what it wants for as long as [`Driver::next_event`] is awaited again and again.
 /// Dropping it stops every search.
-#[derive(Debug)]
 pub struct Driver<M> {
     machine: M,
     /// The moment up to which the machine has been told the time.
@@ -37,7 +36,6 @@ pub struct Driver<M> {
 }
 
 /// What is kept for one of the machine's agents.
-#[derive(Debug)]
 struct Worker {
     seat: Seat,
     seed: u64,
@@ -45,7 +43,6 @@ struct Worker {
 }
 
 /// A request that has a task. Dropping this withdraws it.
-#[derive(Debug)]
 struct Job {
     request: Id,
     hurry: CancellationToken,

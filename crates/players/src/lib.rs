@@ -36,7 +36,7 @@ mod setback;
 mod shp;
 
 pub use driver::Driver;
-pub use foreign::{ServeError, serve, tighter, usual_game};
+pub use foreign::{serve, tighter, usual_game};
 pub use generator::Generator;
 // The plain data that this crate's functions take and give.
 pub use hexabang_play::{

@@ -8,7 +8,6 @@ use tokio::io::{AsyncBufReadExt, AsyncRead, BufReader};
 const LONGEST_LINE: usize = 16 * 1024;
 
 /// Lines that end in LF, CRLF or, as Gomocup allows, a lone CR.
-#[derive(Debug)]
 pub(super) struct Lines<R> {
     reader: BufReader<R>,
     line: Vec<u8>,

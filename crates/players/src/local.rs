@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use hexabang_engine::{Decision, Game, Line, Move, OpeningRule, Report, SearchOptions, Searcher};
+use hexabang_engine::{Decision, Game, Move, OpeningRule, Searcher};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
@@ -20,12 +20,6 @@ const UNREAD_LINES: usize = 4096;
 pub(crate) struct LocalAi {
     /// Empty while it searches. An abandoned search takes the searcher with it.
     searcher: Option<Searcher>,
-}
-
-impl fmt::Debug for LocalAi {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("LocalAi").finish_non_exhaustive()
-    }
 }
 
 /// Blocking work cannot be aborted, so dropping this asks it to stop.
@@ -45,36 +39,25 @@ impl Drop for StopFlag {
 
 impl LocalAi {
     /// Chooses a move. Cancelling `move_now` brings the best so far; dropping the future stops the search.
-    async fn search(
-        &mut self,
-        game: &Game,
-        options: &SearchOptions,
-        move_now: &CancellationToken,
-        progress: &mut (dyn FnMut(&Line) + Send),
-    ) -> Result<Report, Fault> {
-        let (sender, mut lines) = mpsc::channel(UNREAD_LINES);
-        let (game, options) = (game.clone(), options.clone());
-        let search = self.run(move_now, move |searcher, stop| {
-            searcher.search(&game, &options, stop, |line| _ = sender.try_send(line.clone()))
-        });
-        let relay = async {
-            while let Some(line) = lines.recv().await {
-                progress(&line);
-            }
-        };
-        tokio::join!(search, relay).0
-    }
-
     pub(super) async fn generate(
         &mut self,
         game: &Game,
         ask: &Ask,
         progress: Progress<'_>,
     ) -> Result<Answer, Fault> {
-        let mut relay = |line: &Line| progress(line.rank, line.into());
-        let report = self.search(game, &ask.options, &ask.move_now, &mut relay).await?;
+        let (sender, mut lines) = mpsc::channel(UNREAD_LINES);
+        let (game, options) = (game.clone(), ask.options.clone());
+        let search = self.run(&ask.move_now, move |searcher, stop| {
+            searcher.search(&game, &options, stop, |line| _ = sender.try_send((line.rank, line.into())))
+        });
+        let relay = async {
+            while let Some((rank, thought)) = lines.recv().await {
+                progress(rank, thought);
+            }
+        };
+        let report = tokio::join!(search, relay).0?;
         if ask.options.analysis || ask.options.lines > 1 {
-            report.lines.iter().for_each(relay);
+            report.lines.iter().for_each(|line| progress(line.rank, line.into()));
         }
         Ok(report.into())
     }

@@ -21,7 +21,6 @@ const READ_AHEAD_BYTES: usize = 64 * 1024;
 const SECRETS: [&str; 4] = ["HEXABANG_TOKEN", "HEXABANG_TOKEN_FILE", "HEXABANG_TOKENS", "HEXABANG_TLS_KEY"];
 
 /// A running program. Dropping it kills it and whatever it has started.
-#[derive(Debug)]
 pub(crate) struct Process {
     child: Child,
     errors: JoinHandle<()>,

@@ -1,7 +1,6 @@
 //! A player together with its live generator.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::Arc;
 
 use hexabang_engine::{Rules, SearchOptions};
@@ -16,7 +15,7 @@ type MakeGenerator = Arc<dyn Fn() -> Generator + Send + Sync>;
 
 /// A player and its generator. Clones share one connection, process or table, so a clone that is kept can play
 /// the next game.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Seat {
     player: Player,
     source: Source,
@@ -37,7 +36,7 @@ enum Source {
 ///
 /// Every search of a session gets its seat here, so this is the last guard between a visitor's command and a
 /// connection or a process.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Generators {
     hosted: Arc<BTreeMap<String, Seat>>,
     /// What stands in for every player that is not hosted.
@@ -153,11 +152,5 @@ impl Seat {
             Source::Kept(generator) => Some(generator.clone().lock_owned().await),
             Source::OnDemand(make) => Some(Arc::new(Mutex::new(make())).lock_owned().await),
         }
-    }
-}
-
-impl fmt::Debug for Source {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("Source").finish_non_exhaustive()
     }
 }

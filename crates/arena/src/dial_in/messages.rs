@@ -145,34 +145,25 @@ impl fmt::Display for GameResult {
     }
 }
 
-/// Why the league closes a connection.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Farewell {
-    /// The league has ended, though it may be run again.
-    Ended,
-    /// A newer connection has shown the same token.
-    Replaced,
-    /// The roster no longer has this token dial in.
-    Withdrawn,
+hexabang_engine::keywords! {
+    /// Why the league closes a connection.
+    Farewell {
+        /// The league has ended, though it may be run again.
+        Ended = "ended",
+        /// A newer connection has shown the same token.
+        Replaced = "replaced",
+        /// The roster no longer has this token dial in.
+        Withdrawn = "withdrawn",
+    }
 }
 
 impl Farewell {
-    const ALL: [Self; 3] = [Self::Ended, Self::Replaced, Self::Withdrawn];
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Ended => "ended",
-            Self::Replaced => "replaced",
-            Self::Withdrawn => "withdrawn",
-        }
-    }
-
     pub(super) fn read(fields: &Fields) -> Self {
-        Self::ALL.into_iter().find(|one| Some(one.name()) == fields.get("reason")).unwrap_or(Self::Ended)
+        fields.get("reason").and_then(Self::from_name).unwrap_or(Self::Ended)
     }
 
     pub(super) fn line(self) -> String {
-        format!("{BYE} reason={}", self.name())
+        format!("{BYE} reason={self}")
     }
 }
 

@@ -7,9 +7,11 @@ mod exam;
 mod row;
 
 use std::collections::BTreeMap;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroUsize, ParseIntError};
+use std::thread::available_parallelism;
 use std::time::Duration;
 
+use clap::builder::RangedI64ValueParser as Range;
 use futures_util::{StreamExt, stream};
 use hexabang_engine::Rules;
 use hexabang_players::PlayerKind;
@@ -19,20 +21,44 @@ use self::exam::Tasks;
 pub use self::row::{Failure, Row, Stage, csv, table};
 use crate::{Entrant, Roster};
 
-/// What every entrant is asked.
+/// What every entrant is asked. The comments are the help of `hexabang grade`.
+#[derive(Debug, clap::Args)]
 pub struct Settings {
+    /// The game, with an optional size
+    #[arg(short = 'g', long = "game", value_name = "GAME", default_value = "hexabang")]
     pub rules: Rules,
+
+    /// Milliseconds for a move, for an entrant with no limit of its own
+    #[arg(long, value_name = "MS", default_value = "100", value_parser = milliseconds)]
+    time: Duration,
+
+    /// Milliseconds by which a move may be late
+    #[arg(long, value_name = "MS", default_value = "2000", value_parser = milliseconds)]
+    margin: Duration,
+
+    /// How many tactics to set
+    #[arg(long, value_name = "N", default_value_t = 30, value_parser = Range::<usize>::from(1..=1000))]
+    tactics: usize,
+
+    /// Games against each level; it takes more than half of the points to beat one
+    #[arg(long, value_name = "N", default_value_t = 6, value_parser = Range::<usize>::from(1..=1000))]
+    games: usize,
+
+    /// The highest level to try; 0 plays no games
+    #[arg(long, value_name = "LEVEL", default_value_t = 10, value_parser = Range::<u8>::from(0..=10))]
+    max_level: u8,
+
+    /// How many entrants to grade at once [default: one a core]
+    #[arg(short = 'j', long, value_name = "N")]
+    concurrency: Option<NonZeroUsize>,
+
     /// Where the tactics, the openings and the levels' moves come from.
+    #[arg(skip)]
     pub seed: u64,
-    pub tactics: usize,
-    /// The games against each level, with each colour in turn. It takes more than half of the points to
-    /// beat a level.
-    pub games: usize,
-    pub max_level: u8,
-    /// The time for a move, for an entrant with no limit of its own.
-    pub time: Duration,
-    pub margin: Duration,
-    pub concurrency: NonZeroUsize,
+}
+
+fn milliseconds(text: &str) -> Result<Duration, ParseIntError> {
+    text.parse::<u32>().map(|count| Duration::from_millis(count.into()))
 }
 
 /// With a seed that everybody knows, a student could look up the tasks beforehand.
@@ -54,7 +80,8 @@ pub async fn grade(roster: &Roster, settings: &Settings, mut on_row: impl FnMut(
         (index, exam::sit(entrant, settings, tasks).await)
     };
     let exams = stream::iter(roster.entrants.iter().enumerate()).map(examine);
-    let mut exams = exams.buffer_unordered(settings.concurrency.get());
+    let at_once = settings.concurrency.or(available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let mut exams = exams.buffer_unordered(at_once);
     while let Some((index, row)) = exams.next().await {
         on_row(index, row);
     }

@@ -24,8 +24,7 @@ use tokio::net::TcpListener;
 use crate::error::Result;
 use crate::folder::{self, Description, Folder, STANDINGS, TOKENS};
 use crate::scheduler::Scheduler;
-use crate::settings::require;
-use crate::{Entrant, Error, Roster, Schedule, Settings};
+use crate::{Entrant, Error, Roster, Settings};
 use roster_file::RosterFile;
 use scoreboard::{Scoreboard, Shared};
 pub use standings::Standings;
@@ -79,8 +78,6 @@ impl League {
         folder: &Path,
         mut settings: Settings,
     ) -> Result<Self> {
-        let is_plain = settings.schedule == Schedule::RoundRobin && settings.sprt.is_none();
-        require(is_plain && settings.players.is_empty(), "a league is a round robin of its roster")?;
         settings.check_games()?;
         if settings.limits.clock.is_none() {
             settings.limits.time.get_or_insert(Self::DEFAULT_TIME);

@@ -17,7 +17,6 @@ const FOUL_STEPS: (u64, u64) = (5_000_000, 16);
 const MAX_LINE_BYTES: usize = 128 << 10;
 
 pub struct List {
-    pub(super) rules: Rules,
     /// As move lists. There is at least one.
     pub(super) openings: Vec<Box<str>>,
     /// The moves of the longest.
@@ -27,7 +26,7 @@ pub struct List {
 impl List {
     /// Reads every opening in `text`, or says what is wrong and on which line.
     pub(super) fn parse(text: &str, rules: Rules) -> Result<Self, String> {
-        let (mut list, mut moves, mut steps) = (Self { rules, openings: Vec::new(), longest: 0 }, 0, 0);
+        let (mut list, mut moves, mut steps) = (Self { openings: Vec::new(), longest: 0 }, 0, 0);
         for (number, line) in (1..).zip(text.lines()) {
             let at_line = |cause| format!("line {number}: {cause}");
             let Some(game) = parse_line(line, rules).map_err(at_line)? else { continue };

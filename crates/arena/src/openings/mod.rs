@@ -51,11 +51,7 @@ impl Openings {
     }
 
     pub(crate) fn suit(&self, rules: Rules) -> bool {
-        match self {
-            Self::Generated { .. } => true,
-            Self::Sharp => sharp::suit(rules),
-            Self::Listed(list) => list.rules == rules,
-        }
+        !matches!(self, Self::Sharp) || sharp::suit(rules)
     }
 
     /// Whether these are generated level openings, and `rules` could have sharp ones instead.

@@ -9,6 +9,8 @@ use hexabang_players::check::{Finding, Grade, Scope, check_player};
 use hexabang_players::{Player, PlayerError, PlayerKind};
 use serde_json::json;
 
+use crate::fault::LAST_LINES;
+
 const EXAMPLES: &str = "\
 Examples:
   hexabang check localhost:4711
@@ -16,9 +18,6 @@ Examples:
   hexabang check 'stdio:java Generator.java' --json
 
 The exit status is 0 if the generator does all that it must.";
-
-/// How much of its dialogue a failed check shows.
-const LAST_LINES: usize = 8;
 
 /// Find out whether a generator speaks SHP correctly, and what is wrong if not
 #[derive(Debug, clap::Args)]
@@ -95,14 +94,9 @@ fn show_totals(findings: &[Finding]) -> io::Result<()> {
 fn show_json(args: &Args, findings: &[Finding], conforms: bool) -> io::Result<()> {
     let check = |finding: &Finding| {
         let Finding { name, required, grade, cause, dialogue, .. } = finding;
-        let result = match grade {
-            Grade::Passed => "passed",
-            Grade::Absent => "absent",
-            Grade::Failed => "failed",
-        };
         let cause = Some(cause).filter(|_| *grade != Grade::Passed);
         let dialogue = Some(dialogue).filter(|_| args.dialogue || *grade == Grade::Failed);
-        json!({ "name": name, "required": required, "result": result, "cause": cause, "dialogue": dialogue })
+        json!({ "name": name, "required": required, "result": grade.name(), "cause": cause, "dialogue": dialogue })
     };
     let checks: Vec<_> = findings.iter().map(check).collect();
     outln!("{}", json!({ "generator": args.generator.label(), "conforms": conforms, "checks": checks }))

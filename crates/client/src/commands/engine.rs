@@ -4,8 +4,9 @@ use std::ffi::OsString;
 use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hexabang_engine::Rules;
-use hexabang_players::{Dialect, Player, ServeError, serve};
+use hexabang_players::{Dialect, Generator, Player, serve};
 use hexabang_view::printable;
 use tokio::sync::mpsc;
 
@@ -27,9 +28,10 @@ const LONGEST_COMMAND: u64 = 64 * 1024;
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// The protocol that the manager speaks
-    #[arg(long, value_enum, ignore_case = true)]
-    protocol: Protocol,
+    /// The manager's protocol: gomocup for Piskvork, c-gomoku-cli and Yixin-Board, gtp for Quarry and GoGui,
+    /// nboard for NBoard
+    #[arg(long, ignore_case = true, value_parser = dialects())]
+    protocol: Dialect,
 
     /// Who chooses the moves: ai, HOST[:PORT] or stdio:COMMAND, then any ,key=value. The manager's limits apply too
     #[arg(long, env = "HEXABANG_PLAYER", default_value = "ai")]
@@ -43,14 +45,11 @@ pub(crate) struct Args {
     access: crate::access::Args,
 }
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Protocol {
-    /// Five in a row: Piskvork, c-gomoku-cli, Yixin-Board
-    Gomocup,
-    /// Othello or five in a row: Quarry, GoGui
-    Gtp,
-    /// Othello: NBoard
-    Nboard,
+fn dialects() -> impl TypedValueParser<Value = Dialect> {
+    let named =
+        |name: String| Dialect::ALL.iter().copied().find(|one| one.name().eq_ignore_ascii_case(&name));
+    let names = PossibleValuesParser::new(Dialect::ALL.iter().map(|one| one.name()));
+    names.try_map(move |name| named(name).ok_or("no such protocol"))
 }
 
 /// Piskvork and Yixin-Board pass no arguments, so under their names for an engine this program is
@@ -67,11 +66,7 @@ pub(crate) fn as_brain(mut arguments: Vec<OsString>) -> Vec<OsString> {
 }
 
 pub(crate) fn run(mut args: Args) -> anyhow::Result<()> {
-    let dialect = match args.protocol {
-        Protocol::Gomocup => Dialect::Gomocup,
-        Protocol::Gtp => Dialect::Gtp,
-        Protocol::Nboard => Dialect::Nboard,
-    };
+    let dialect = args.protocol;
     if dialect == Dialect::Gomocup {
         // Piskvork reads standard error as part of the dialogue, and Yixin-Board never reads it.
         crate::logging::divert(as_messages);
@@ -81,12 +76,9 @@ pub(crate) fn run(mut args: Args) -> anyhow::Result<()> {
     // A read of standard input cannot be cancelled, so it gets a thread that nobody waits for.
     std::thread::spawn(move || while next_line().is_some_and(|line| sender.blocking_send(line).is_ok()) {});
     let rules = args.game.unwrap_or(hexabang_players::usual_game(dialect));
-    super::block_on(async {
-        serve(dialect, rules, &args.player, commands, &mut Stdout).await.map_err(|error| match error {
-            ServeError::Output(error) => error.into(),
-            other => wrong_call(other),
-        })
-    })
+    dialect.check(rules).map_err(wrong_call)?;
+    let generator = Generator::new(&args.player).ok_or_else(|| wrong_call("a human cannot be an engine"))?;
+    super::block_on(async { Ok(serve(dialect, rules, generator, commands, &mut Stdout).await?) })
 }
 
 fn as_messages(entry: &str) {

@@ -2,16 +2,11 @@
 
 use std::collections::HashSet;
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::thread::available_parallelism;
-use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use clap::value_parser;
 use hexabang_arena::Roster;
 use hexabang_arena::grade::{self, Row, Settings};
-use hexabang_engine::Rules;
 use hexabang_records::Draft;
 
 use crate::exit::wrong_call;
@@ -34,37 +29,12 @@ pub(crate) struct Args {
     #[command(flatten)]
     encoding: crate::encoding::Args,
 
-    /// The game, with an optional size
-    #[arg(short, long, default_value = "hexabang")]
-    game: Rules,
-
-    /// Milliseconds for a move, for an entrant with no limit of its own
-    #[arg(long, value_name = "MS", default_value_t = 100)]
-    time: u32,
-
-    /// Milliseconds by which a move may be late
-    #[arg(long, value_name = "MS", default_value_t = 2000)]
-    margin: u32,
-
-    /// How many tactics to set
-    #[arg(long, value_name = "N", default_value_t = 30, value_parser = value_parser!(u16).range(1..=1000))]
-    tactics: u16,
-
-    /// Games against each level; it takes more than half of the points to beat one
-    #[arg(long, value_name = "N", default_value_t = 6, value_parser = value_parser!(u16).range(1..=1000))]
-    games: u16,
-
-    /// The highest level to try; 0 plays no games
-    #[arg(long, value_name = "LEVEL", default_value_t = 10, value_parser = value_parser!(u8).range(0..=10))]
-    max_level: u8,
+    #[command(flatten)]
+    settings: Settings,
 
     /// Decides the tactics and the openings [default: a new one, which is printed]
     #[arg(long)]
     seed: Option<u64>,
-
-    /// How many entrants to grade at once [default: one a core]
-    #[arg(short = 'j', long, value_name = "N")]
-    concurrency: Option<NonZeroUsize>,
 
     /// Also write the marks to this file, with the roster's other columns
     #[arg(long, value_name = "FILE")]
@@ -79,19 +49,6 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    fn settings(&self) -> Settings {
-        Settings {
-            rules: self.game,
-            seed: self.seed.unwrap_or_else(grade::random_seed),
-            tactics: self.tactics.into(),
-            games: self.games.into(),
-            max_level: self.max_level,
-            time: Duration::from_millis(self.time.into()),
-            margin: Duration::from_millis(self.margin.into()),
-            concurrency: self.concurrency.or(available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN),
-        }
-    }
-
     /// Begun before the grading, so that a wrong path costs no work.
     fn spreadsheet(&self) -> anyhow::Result<Option<Draft>> {
         let Some(path) = &self.csv else { return Ok(None) };
@@ -103,19 +60,20 @@ impl Args {
     }
 }
 
-pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let mut roster = Roster::load(&args.roster, args.encoding.given, args.game)?;
+pub(crate) fn run(mut args: Args) -> anyhow::Result<()> {
+    let mut roster = Roster::load(&args.roster, args.encoding.given, args.settings.rules)?;
     let credentials = args.access.credentials([])?;
     for player in roster.entrants.iter_mut().filter_map(|entrant| entrant.player.as_mut()) {
         credentials.grant(player);
     }
-    let (settings, spreadsheet) = (args.settings(), args.spreadsheet()?);
+    args.settings.seed = args.seed.unwrap_or_else(grade::random_seed);
+    let (settings, spreadsheet) = (&args.settings, args.spreadsheet()?);
     if args.seed.is_none() {
         errln!("The tasks are drawn from a new seed; --seed {} sets them again.", settings.seed);
     }
 
     let mut marks = Marks::new(&roster, args.json);
-    let grading = grade::grade(&roster, &settings, |index, row| marks.add(index, row));
+    let grading = grade::grade(&roster, settings, |index, row| marks.add(index, row));
     let graded = super::block_on(async { Ok(super::until_interrupted(grading).await?) });
 
     // The marks go to both places before an error is reported, so that a failure in one loses nothing.

@@ -16,31 +16,26 @@ const LONGEST_SILENCE: Duration = Duration::from_millis(1800);
 pub(super) async fn run(checker: &mut Checker<'_>, rules: Rules) {
     let game = &random_game(rules, 4, 1);
     for verb in ["ping", "about", "help"] {
-        checker.may(&format!("knows `{verb}`"), async |wire| wire.ok(verb).await.map(drop)).await;
+        checker.may(&format!("knows `{verb}`"), verb, async |wire, verb| wire.ok(verb).await.map(drop)).await;
     }
-    checker.may("lists the legal moves", async |wire| lists_moves(wire, rules).await).await;
-    checker.may("repeats a request's ID", async |wire| repeats_id(wire, game).await).await;
-    checker.may("answers pipelined requests in order", async |wire| pipelines(wire, game).await).await;
-    checker.may("takes CRLF, capitals, tabs and comments", async |wire| is_lenient(wire, game).await).await;
-    checker.may("plays from a `board=` diagram", async |wire| takes_diagram(wire, game).await).await;
-    checker.may("refuses an illegal move", async |wire| refuses_illegal(wire, game).await).await;
+    checker.may("lists the legal moves", rules, lists_moves).await;
+    checker.may("repeats a request's ID", game, repeats_id).await;
+    checker.may("answers pipelined requests in order", game, pipelines).await;
+    checker.may("takes CRLF, capitals, tabs and comments", game, is_lenient).await;
+    checker.may("plays from a `board=` diagram", game, takes_diagram).await;
+    checker.may("refuses an illegal move", game, refuses_illegal).await;
     if OpeningRule::Swap2.suits(rules) {
-        checker.may("opens by Swap2", async |wire| opens(wire, rules).await).await;
+        checker.may("opens by Swap2", rules, opens).await;
     }
     if let Some((before, over)) = won_by_second(rules) {
-        checker
-            .may("refuses a finished game", async |wire| {
-                refuses(wire, &move_request(&over, QUICKLY), ErrorCode::GameOver).await
-            })
-            .await;
-        checker
-            .may("scores from the first player's side", async |wire| score_sign(wire, &before).await)
-            .await;
+        let finished = (move_request(&over, QUICKLY), ErrorCode::GameOver);
+        checker.may("refuses a finished game", finished, refuses).await;
+        checker.may("scores from the first player's side", &before, score_sign).await;
     }
-    checker.may("sends `info` every second and obeys `stop`", async |wire| stops(wire, game).await).await;
+    checker.may("sends `info` every second and obeys `stop`", game, stops).await;
     if checker.is_a_server() {
-        checker.may("serves two clients at once", async |wire| serves_two(wire, game).await).await;
-        checker.may("answers after the end of input", async |wire| half_closed(wire, game).await).await;
+        checker.may("serves two clients at once", game, serves_two).await;
+        checker.may("answers after the end of input", game, half_closed).await;
     }
 }
 
@@ -112,12 +107,12 @@ async fn refuses_illegal(wire: &mut Wire, game: &Game) -> Outcome {
     // The same cell twice, or more stones than any column holds.
     let repeats = if matches!(opening, Move::Drop(_)) { 17 } else { 2 };
     let moves = vec![opening.to_string(); repeats].join(",");
-    refuses(wire, &format!("move game={} moves={moves} time={QUICKLY}", game.rules()), ErrorCode::IllegalMove)
-        .await
+    let request = format!("move game={} moves={moves} time={QUICKLY}", game.rules());
+    refuses(wire, (request, ErrorCode::IllegalMove)).await
 }
 
-async fn refuses(wire: &mut Wire, request: &str, code: ErrorCode) -> Outcome {
-    match wire.ask(request).await?.body {
+async fn refuses(wire: &mut Wire, (request, code): (String, ErrorCode)) -> Outcome {
+    match wire.ask(&request).await?.body {
         Body::Error(refusal) => expect(refusal.code() == code, format!("expected `error {code}`")),
         _ => Err(Problem::Declined("it trusts its client".to_owned())),
     }

@@ -37,13 +37,14 @@ pub struct Finding {
     pub dialogue: String,
 }
 
-/// How a check went.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grade {
-    Passed,
-    /// It does not offer this, and need not.
-    Absent,
-    Failed,
+hexabang_engine::keywords! {
+    /// How a check went.
+    Grade {
+        Passed = "passed",
+        /// It does not offer this, and need not.
+        Absent = "absent",
+        Failed = "failed",
+    }
 }
 
 /// Which checks to run.
@@ -67,21 +68,10 @@ pub async fn check_player(
     scope: Scope,
     report: &mut dyn FnMut(Finding),
 ) {
-    if let Some(endpoint) = Endpoint::of(player) {
-        run(&Subject { endpoint, games: games.to_vec(), patience }, scope, report).await;
-    }
-}
-
-#[derive(Clone)]
-struct Subject {
-    endpoint: Endpoint,
-    games: Vec<Rules>,
-    patience: Duration,
-}
-
-async fn run(target: &Subject, scope: Scope, report: &mut dyn FnMut(Finding)) {
+    let Some(endpoint) = Endpoint::of(player) else { return };
+    let target = &Subject { endpoint, games: games.to_vec(), patience };
     let mut checker = Checker { target, report, scope, has_greeted: false, has_failed: false };
-    if !checker.must("greets with `SHP 1 NAME`", async |_| Ok(())).await {
+    if !checker.must("greets with `SHP 1 NAME`", (), async |_, ()| Ok(())).await {
         return;
     }
     checker.has_greeted = true;
@@ -98,6 +88,13 @@ async fn run(target: &Subject, scope: Scope, report: &mut dyn FnMut(Finding)) {
         others.into_iter().for_each(&mut *checker.report);
         may::run(&mut checker, rules).await;
     }
+}
+
+#[derive(Clone)]
+struct Subject {
+    endpoint: Endpoint,
+    games: Vec<Rules>,
+    patience: Duration,
 }
 
 struct Checker<'a> {
@@ -117,31 +114,37 @@ impl Checker<'_> {
         matches!(self.target.endpoint, Endpoint::Server(..))
     }
 
-    async fn must(&mut self, name: &str, check: impl AsyncFnOnce(&mut Wire) -> Outcome) -> bool {
+    async fn must<T>(
+        &mut self,
+        name: &str,
+        input: T,
+        check: impl AsyncFnOnce(&mut Wire, T) -> Outcome,
+    ) -> bool {
         if self.has_failed && self.scope == Scope::UntilFailure {
             return false;
         }
-        let finding = self.try_out(name, true, check).await;
+        let finding = self.try_out(name, true, input, check).await;
         let passed = finding.grade == Grade::Passed;
         self.has_failed |= !passed;
         (self.report)(finding);
         passed
     }
 
-    async fn may(&mut self, name: &str, check: impl AsyncFnOnce(&mut Wire) -> Outcome) {
-        let finding = self.try_out(name, false, check).await;
+    async fn may<T>(&mut self, name: &str, input: T, check: impl AsyncFnOnce(&mut Wire, T) -> Outcome) {
+        let finding = self.try_out(name, false, input, check).await;
         (self.report)(finding);
     }
 
-    async fn try_out(
+    async fn try_out<T>(
         &self,
         name: &str,
         required: bool,
-        check: impl AsyncFnOnce(&mut Wire) -> Outcome,
+        input: T,
+        check: impl AsyncFnOnce(&mut Wire, T) -> Outcome,
     ) -> Finding {
         let dialogue = Dialogue::default();
         let outcome = match Wire::open(self.target, &dialogue).await {
-            Ok(mut wire) => check(&mut wire).await,
+            Ok(mut wire) => check(&mut wire, input).await,
             Err(problem) => Err(problem),
         };
         let outcome = outcome.map_err(|problem| match problem {
@@ -157,8 +160,8 @@ impl Checker<'_> {
         let (mut played, mut others) = (self.target.games.clone(), Vec::new());
         for &variant in if played.is_empty() { Variant::ALL } else { &[] } {
             let game = Game::new(variant.into());
-            let opens = async |wire: &mut Wire| wire.legal_move(&game, must::QUICKLY).await.map(drop);
-            match self.try_out(&format!("plays {variant}"), false, opens).await {
+            let opens = async |wire: &mut Wire, game| wire.legal_move(game, must::QUICKLY).await.map(drop);
+            match self.try_out(&format!("plays {variant}"), false, &game, opens).await {
                 Finding { grade: Grade::Passed, .. } => played.push(game.rules()),
                 mut finding => {
                     if finding.grade == Grade::Failed {

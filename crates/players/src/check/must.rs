@@ -19,31 +19,23 @@ pub(super) async fn run(checker: &mut Checker<'_>, played: &[Rules]) {
     let mut sound = None;
     for &rules in played {
         let name = format!("plays legal moves in {rules}");
-        if checker.must(&name, async |wire| plays(wire, rules).await).await {
+        if checker.must(&name, rules, plays).await {
             sound.get_or_insert(rules);
         }
     }
     // These two can tell nothing new about a game whose rules it gets wrong anyway.
     if let Some(rules) = sound {
-        checker
-            .must("plays another size legally, or refuses it", async |wire| other_size(wire, rules).await)
-            .await;
-        checker
-            .must("takes each position from its request", async |wire| has_no_memory(wire, rules).await)
-            .await;
+        checker.must("plays another size legally, or refuses it", rules, other_size).await;
+        checker.must("takes each position from its request", rules, has_no_memory).await;
     }
     let game = &random_game(played[0], 4, 1);
-    checker.must("answers each request exactly once", async |wire| answers_once(wire, game).await).await;
-    checker
-        .must("answers an unknown verb with an error, and goes on", async |wire| {
-            unknown_verb(wire, game).await
-        })
-        .await;
-    checker.must("ignores keys that it does not know", async |wire| other_keys(wire, game).await).await;
-    checker.must("answers within `time` and the margin", async |wire| is_punctual(wire, game).await).await;
-    checker.must("reads a request that arrives in pieces", async |wire| in_pieces(wire, game).await).await;
+    checker.must("answers each request exactly once", game, answers_once).await;
+    checker.must("answers an unknown verb with an error, and goes on", game, unknown_verb).await;
+    checker.must("ignores keys that it does not know", game, other_keys).await;
+    checker.must("answers within `time` and the margin", game, is_punctual).await;
+    checker.must("reads a request that arrives in pieces", game, in_pieces).await;
     if checker.is_a_server() {
-        checker.must("outlives a client that hangs up", async |wire| outlives_client(wire, game).await).await;
+        checker.must("outlives a client that hangs up", game, outlives_client).await;
     }
 }
 

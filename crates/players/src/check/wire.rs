@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
+use futures_util::StreamExt;
 use hexabang_engine::{Game, SearchOptions};
-use hexabang_protocol::{
-    Body, Choice, Command, ErrorCode, Fields, Greeting, MAX_REPLY_BYTES, Reply, Request,
-};
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use hexabang_protocol::{Body, Choice, Command, Decoder, ErrorCode, Fields, Frame, Greeting, Reply, Request};
+use tokio::io::AsyncWriteExt;
 use tokio::time::{Instant, timeout, timeout_at};
+use tokio_util::codec::FramedRead;
 
 use super::{Outcome, Subject};
 use crate::Access;
@@ -45,9 +45,7 @@ pub(super) fn move_request(game: &Game, milliseconds: u64) -> String {
 }
 
 pub(super) struct Wire {
-    stream: BufReader<Box<dyn Stream>>,
-    /// The start of a line whose end has not come yet.
-    partial: Vec<u8>,
+    lines: FramedRead<Box<dyn Stream>, Decoder>,
     /// The program at the other end, if we run it.
     process: Option<Process>,
     target: Subject,
@@ -64,15 +62,9 @@ impl Wire {
             opened.map_err(|late| Problem::Unreachable(format!("cannot connect to {endpoint}: {late}")))?;
         let (stream, process) =
             opened.map_err(|setback| Problem::Unreachable(setback.fault().to_string()))?;
-        let (stream, dialogue) = (BufReader::new(stream), dialogue.clone());
-        let mut wire = Self {
-            stream,
-            partial: Vec::new(),
-            process,
-            target: target.clone(),
-            dialogue,
-            has_greeted: false,
-        };
+        let (lines, dialogue) = (FramedRead::new(stream, Decoder::for_replies()), dialogue.clone());
+        let mut wire = Self { lines, process, target: target.clone(), dialogue, has_greeted: false };
+
         let greeting = wire.line(Instant::now() + endpoint.greeting_time(*patience)).await?;
         let greeting = greeting.ok_or_else(|| wire.silence("greeting; the generator speaks first"))?;
         Greeting::parse(&greeting).map_err(wrong)?;
@@ -100,7 +92,7 @@ impl Wire {
     /// Hangs up without reading on, and connects again.
     pub(super) async fn reconnect(&mut self) -> Outcome {
         self.dialogue.note("hung up");
-        self.stream = BufReader::new(Box::new(tokio::io::empty()));
+        *self.lines.get_mut() = Box::new(tokio::io::empty());
         *self = self.another().await?;
         Ok(())
     }
@@ -116,7 +108,7 @@ impl Wire {
 
     pub(super) async fn end_input(&mut self) -> Outcome {
         self.dialogue.note("end of input");
-        self.stream.shutdown().await.map_err(wrong)
+        self.lines.get_mut().shutdown().await.map_err(wrong)
     }
 
     /// The next reply of any kind, or `None` if none comes in time.
@@ -159,7 +151,8 @@ impl Wire {
     }
 
     async fn write(&mut self, text: &str) -> Outcome {
-        let write = async { self.stream.write_all(text.as_bytes()).await.and(self.stream.flush().await) };
+        let stream = self.lines.get_mut();
+        let write = async { stream.write_all(text.as_bytes()).await.and(stream.flush().await) };
         let written =
             timeout(self.target.patience, write).await.map_err(|_| wrong("it does not read its input"))?;
         if written.is_ok() { Ok(()) } else { Err(self.hang_up().await) }
@@ -175,25 +168,17 @@ impl Wire {
     }
 
     async fn line(&mut self, deadline: Instant) -> Outcome<Option<Vec<u8>>> {
-        loop {
-            let room = (MAX_REPLY_BYTES + 2).saturating_sub(self.partial.len()) as u64;
-            let mut limited = (&mut self.stream).take(room);
-            if timeout_at(deadline, limited.read_until(b'\n', &mut self.partial)).await.is_err() {
-                return Ok(None);
+        match timeout_at(deadline, self.lines.next()).await {
+            Ok(Some(Ok(Frame::Line(line)))) => {
+                self.dialogue.received(&String::from_utf8_lossy(line.trim_ascii()));
+                expect(line.is_ascii(), "a line has bytes that are not ASCII").map(|()| Some(line))
             }
-            expect(self.partial.len() < MAX_REPLY_BYTES + 2, "a line is longer than 1 MiB")?;
-            if !self.partial.ends_with(b"\n") {
+            Ok(Some(Ok(Frame::TooLong { .. }))) => Err(wrong("a line is longer than 1 MiB")),
+            Ok(Some(Err(_)) | None) => {
                 let hang_up = self.hang_up().await;
-                return Err(self.unfinished_line().unwrap_or(hang_up));
+                Err(self.unfinished_line().unwrap_or(hang_up))
             }
-            let line = std::mem::take(&mut self.partial).trim_ascii().to_vec();
-            if !line.is_empty() && !line.starts_with(b"#") {
-                self.dialogue.received(&String::from_utf8_lossy(&line));
-                return expect(line.is_ascii(), "a line has bytes that are not ASCII").map(|()| Some(line));
-            }
-            if Instant::now() >= deadline {
-                return Ok(None);
-            }
+            Err(_) => Ok(None),
         }
     }
 
@@ -203,8 +188,8 @@ impl Wire {
     }
 
     fn unfinished_line(&self) -> Option<Problem> {
-        (!self.partial.is_empty()).then(|| {
-            self.dialogue.received(&String::from_utf8_lossy(&self.partial));
+        (!self.lines.read_buffer().is_empty()).then(|| {
+            self.dialogue.received(&String::from_utf8_lossy(self.lines.read_buffer()));
             wrong("the last line has no line feed")
         })
     }

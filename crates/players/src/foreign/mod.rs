@@ -14,7 +14,7 @@ mod tests;
 
 use hexabang_engine::{Cell, DiagramError, Game, Move, Rules, Side};
 pub(super) use runner::Engine;
-pub use serve::{ServeError, serve, tighter};
+pub use serve::{serve, tighter};
 
 use crate::{Dialect, Fault, FaultKind};
 use hexabang_play::excerpt;

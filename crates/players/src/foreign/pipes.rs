@@ -15,7 +15,6 @@ use crate::process::Process;
 const MOST_SKIPPED_LINES: usize = 10_000;
 
 /// A running engine. Dropping it kills it.
-#[derive(Debug)]
 pub(super) struct Pipes {
     process: Process,
     input: ChildStdin,

@@ -1,6 +1,5 @@
 //! Somebody else's engine as a player: started, asked, and started again when it has failed.
 
-use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use hexabang_engine::{Decision, Game, Move, OpeningRule, Rules, SearchOptions};
@@ -15,13 +14,10 @@ use crate::{Answer, Dialect, Fault, FaultKind, Player, Program, Thought};
 const RESTART_PATIENCE: Duration = Duration::from_secs(5);
 
 /// Somebody else's engine, started when it is first needed and kept from game to game.
-#[derive(Debug)]
 pub(crate) struct Engine {
     program: Program,
-    folder: Option<PathBuf>,
-    /// Known from the start, so that what is slow to set is set off the clock.
-    options: SearchOptions,
-    timeout: Duration,
+    /// With the options of its last request. They are known ahead, so what is slow to set is set off the clock.
+    player: Player,
     dialogue: Dialogue,
     /// An engine at rest. A request takes it and gives it back only with an answer, so one that failed or
     /// was abandoned dies with the request, and nothing that it says later is ever read.
@@ -31,13 +27,11 @@ pub(crate) struct Engine {
     refuses_swap2: bool,
 }
 
-#[derive(Debug)]
 struct Session {
     pipes: Pipes,
     manager: Manager,
 }
 
-#[derive(Debug)]
 enum Manager {
     Gomocup(gomocup::Manager),
     Gtp(gtp::Manager),
@@ -45,18 +39,9 @@ enum Manager {
 }
 
 impl Engine {
-    pub(crate) fn new(program: &Program, player: &Player) -> Self {
-        let (options, timeout) = (player.options.clone(), player.timeout);
-        Self {
-            program: program.clone(),
-            folder: player.folder().map(Path::to_owned),
-            options,
-            timeout,
-            dialogue: Dialogue::default(),
-            resting: None,
-            stray: None,
-            refuses_swap2: false,
-        }
+    pub(crate) fn new(program: &Program, player: &Player, dialogue: Dialogue) -> Self {
+        let (program, player) = (program.clone(), player.clone());
+        Self { program, player, dialogue, resting: None, stray: None, refuses_swap2: false }
     }
 
     /// Gets ready for a new game.
@@ -107,14 +92,10 @@ impl Engine {
         self.stray.take().filter(|_| fault.kind == FaultKind::Time).map_or(fault, |line| unreadable(&line))
     }
 
-    pub(crate) fn dialogue(&self) -> String {
-        self.dialogue.text()
-    }
-
     /// The engine, ready to be told of `game`.
     async fn session_for(&mut self, game: &Game, options: &SearchOptions) -> Result<Session, Fault> {
         self.stray = None;
-        self.options = options.clone();
+        self.player.options = options.clone();
         let mut session = match self.resting.take_if(|session| session.manager.can_reach(game)) {
             Some(session) => session,
             // It has started before, so failing now loses the game.
@@ -131,7 +112,7 @@ impl Engine {
         // An engine that left after its last game, or cannot start another, is simply run again.
         if let Some(mut session) = self.resting.take()
             && let Ok(Ok(())) =
-                tokio::time::timeout(self.timeout.min(RESTART_PATIENCE), session.new_game(rules)).await
+                tokio::time::timeout(self.player.timeout.min(RESTART_PATIENCE), session.new_game(rules)).await
         {
             return Ok(session);
         }
@@ -139,17 +120,18 @@ impl Engine {
     }
 
     async fn launch(&self, rules: Rules) -> Result<Session, Fault> {
+        let Player { ref options, timeout, .. } = self.player;
         let manager = match self.program.protocol {
             Dialect::Gomocup => {
-                Manager::Gomocup(gomocup::Manager::new(self.program.memory, &self.options, self.timeout))
+                Manager::Gomocup(gomocup::Manager::new(self.program.memory, options.threads, timeout))
             }
             Dialect::Gtp => Manager::Gtp(gtp::Manager::default()),
-            Dialect::Nboard => Manager::Nboard(nboard::Manager::new(&self.options)),
+            Dialect::Nboard => Manager::Nboard(nboard::Manager::new(options)),
         };
-        let pipes = Pipes::start(&self.program.argv, self.folder.as_deref(), &self.dialogue)?;
+        let pipes = Pipes::start(&self.program.argv, self.player.folder(), &self.dialogue)?;
         let mut session = Session { pipes, manager };
-        let late = |_| Fault::new(FaultKind::Unavailable, format!("was not ready after {:?}", self.timeout));
-        tokio::time::timeout(self.timeout, session.new_game(rules)).await.map_err(late)??;
+        let late = |_| Fault::new(FaultKind::Unavailable, format!("was not ready after {timeout:?}"));
+        tokio::time::timeout(timeout, session.new_game(rules)).await.map_err(late)??;
         Ok(session)
     }
 }

@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{gomocup, gtp, nboard};
 use crate::News;
-use crate::{Answer, Ask, Dialect, Fault, Generator, LocalAi, Player, Thought};
+use crate::{Answer, Ask, Dialect, Fault, Generator, LocalAi, Thought};
 
 /// Kept back from a manager's move time for pipes and scheduling: this much, and a twentieth.
 const RESERVE: Duration = Duration::from_millis(15);
@@ -23,20 +23,6 @@ pub(super) const AFTER_FAREWELL: Duration = Duration::from_millis(500);
 const MOST_WAITING_BYTES: usize = 4 << 20;
 /// Lines of a search beyond this many are dropped while the manager is slow to read.
 const UNREAD_LINES: usize = 8192;
-
-/// Why [`serve`] gave up.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ServeError {
-    #[error("a human cannot be an engine")]
-    Human,
-    /// The protocol cannot express the game.
-    #[error(transparent)]
-    Unplayable(Fault),
-    /// The manager has gone.
-    #[error(transparent)]
-    Output(#[from] io::Error),
-}
 
 /// One protocol's side of the talk with a manager. It does no I/O. Text has its line ends, and may be empty.
 pub(super) trait Responder {
@@ -90,19 +76,17 @@ pub(super) enum Urgency {
     InTurn,
 }
 
-/// Lets a manager run `player`: carries out each of `commands` and answers on `output`, until told to
-/// leave or the commands end. `rules` is the game until the manager names another.
+/// Lets a manager run `generator`: carries out each of `commands` and answers on `output`, until told to
+/// leave or the commands end. `rules` is the game until the manager names another, and must suit `dialect`.
 pub async fn serve(
     dialect: Dialect,
     rules: Rules,
-    player: &Player,
+    generator: Generator,
     commands: Receiver<String>,
     output: &mut (dyn Write + Send),
-) -> Result<(), ServeError> {
-    dialect.check(rules).map_err(ServeError::Unplayable)?;
-    let generator = Generator::new(player).ok_or(ServeError::Human)?;
-    let options = player.options.clone();
-    let manager = Manager { commands, waiting: VecDeque::new(), output, own_seed: player.seed() };
+) -> io::Result<()> {
+    let (options, own_seed) = (generator.player.options.clone(), generator.player.seed());
+    let manager = Manager { commands, waiting: VecDeque::new(), output, own_seed };
     match dialect {
         Dialect::Gomocup => manager.serve(generator, gomocup::Engine::new(rules, options)).await,
         Dialect::Gtp => manager.serve(generator, gtp::Engine::new(rules, options)).await,
@@ -120,11 +104,7 @@ struct Manager<'a> {
 }
 
 impl Manager<'_> {
-    async fn serve(
-        mut self,
-        mut generator: Generator,
-        mut responder: impl Responder,
-    ) -> Result<(), ServeError> {
+    async fn serve(mut self, mut generator: Generator, mut responder: impl Responder) -> io::Result<()> {
         while let Some(line) = self.next_command().await {
             let mut next = Some(responder.command(&line));
             while let Some(step) = next.take() {
@@ -144,7 +124,7 @@ impl Manager<'_> {
                         self.say(&text)?;
                         next = if ask.move_now.is_cancelled() { None } else { responder.go_on() };
                     }
-                    Step::Leave(text) => return Ok(self.say(&text)?),
+                    Step::Leave(text) => return self.say(&text),
                 }
             }
         }

@@ -2,12 +2,12 @@
 
 use hexabang_engine::{Decision, Game, OpeningRule, Rules};
 
+use crate::dialogue::Dialogue;
 use crate::request::Progress;
 use crate::setback::Setback;
-use crate::{Answer, Ask, Fault, LocalAi, Player, PlayerKind};
+use crate::{Answer, Ask, LocalAi, Player, PlayerKind};
 use crate::{foreign, shp};
 
-#[derive(Debug)]
 pub(super) enum Backend {
     Local(LocalAi),
     Shp(Box<shp::Client>),
@@ -15,14 +15,16 @@ pub(super) enum Backend {
 }
 
 impl Backend {
-    pub(super) fn of(player: &Player) -> Option<Self> {
+    pub(super) fn of(player: &Player, dialogue: Dialogue) -> Option<Self> {
         Some(match &player.kind {
             PlayerKind::Human | PlayerKind::Hosted(_) => return None,
             PlayerKind::Ai => Self::Local(LocalAi::default()),
             PlayerKind::Remote(_) | PlayerKind::Stdio(_) => {
-                Self::Shp(Box::new(shp::Client::new(shp::Endpoint::of(player)?, player.timeout)))
+                Self::Shp(Box::new(shp::Client::new(shp::Endpoint::of(player)?, player.timeout, dialogue)))
             }
-            PlayerKind::Foreign(program) => Self::Foreign(Box::new(foreign::Engine::new(program, player))),
+            PlayerKind::Foreign(program) => {
+                Self::Foreign(Box::new(foreign::Engine::new(program, player, dialogue)))
+            }
         })
     }
 
@@ -40,20 +42,6 @@ impl Backend {
             (Self::Shp(client), setback) if client.is_a_server() => setback,
             (_, setback @ Setback::Busy(_)) => setback,
             (_, setback) => Setback::Final(setback.fault().clone()),
-        }
-    }
-
-    /// `fault` with its dialogue.
-    pub(super) fn explain(&mut self, fault: Fault) -> Fault {
-        let fault = if let Self::Foreign(engine) = self { engine.reconsider(fault) } else { fault };
-        Fault { dialogue: self.dialogue(), ..fault }
-    }
-
-    pub(super) fn dialogue(&self) -> String {
-        match self {
-            Self::Local(_) => String::new(),
-            Self::Shp(client) => client.dialogue(),
-            Self::Foreign(engine) => engine.dialogue(),
         }
     }
 }

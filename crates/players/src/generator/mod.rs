@@ -10,20 +10,22 @@ use std::time::Duration;
 
 use hexabang_engine::{Game, Rules};
 use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::sync::Notify;
 use tokio::time::{Instant, sleep, timeout};
 
 use self::backend::{Backend, Question, WhichMove};
 use self::backoff::Backoff;
-use self::watchdog::Watchdog;
+use super::dialogue::Dialogue;
 use super::setback::Setback;
 use super::shp;
 use crate::{Answer, Ask, Fault, FaultKind, News, Player, Thought};
 
 /// The local AI, a server or another program, behind one interface. It serves one game at a time.
-#[derive(Debug)]
 pub struct Generator {
-    player: Player,
+    pub(crate) player: Player,
     backend: Backend,
+    /// Shared with the backend, which writes it.
+    dialogue: Dialogue,
     prepared_for: Option<Rules>,
     is_strict: bool,
     /// Why the present request is not with the generator, while it is not.
@@ -36,20 +38,21 @@ pub(crate) type Listener<'a> = &'a mut (dyn FnMut(News) + Send);
 impl Generator {
     /// The generator of `player`, or `None` for a human. Nothing is started or contacted yet.
     pub fn new(player: &Player) -> Option<Self> {
-        Some(Self::with_backend(player, Backend::of(player)?))
+        let dialogue = Dialogue::default();
+        Some(Self::with_backend(player, Backend::of(player, dialogue.clone())?, dialogue))
     }
 
     /// A generator that speaks SHP on a stream that is already open, starting with its greeting. Once
     /// the stream ends or a request fails, so does every later one. Of `player` only the timeout counts.
     pub fn over(player: &Player, stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static) -> Self {
-        Self::with_backend(
-            player,
-            Backend::Shp(Box::new(shp::Client::over(Box::new(stream), player.timeout))),
-        )
+        let dialogue = Dialogue::default();
+        let client = shp::Client::over(Box::new(stream), player.timeout, dialogue.clone());
+        Self::with_backend(player, Backend::Shp(Box::new(client)), dialogue)
     }
 
-    fn with_backend(player: &Player, backend: Backend) -> Self {
-        Self { player: player.clone(), backend, prepared_for: None, is_strict: false, interruption: None }
+    fn with_backend(player: &Player, backend: Backend, dialogue: Dialogue) -> Self {
+        let player = player.clone();
+        Self { player, backend, dialogue, prepared_for: None, is_strict: false, interruption: None }
     }
 
     /// Gives each request one deadline, which hanging up or being busy does not put off: its time and the
@@ -73,7 +76,7 @@ impl Generator {
                 }
                 setback => backoff.pause_after(setback),
             };
-            let unavailable = |fault| self.backend.explain(Fault { kind: FaultKind::Unavailable, ..fault });
+            let unavailable = |fault| self.explain(Fault { kind: FaultKind::Unavailable, ..fault });
             sleep(pause.map_err(unavailable)?).await;
         }
         self.prepared_for = Some(rules);
@@ -98,11 +101,19 @@ impl Generator {
 
     /// The last lines exchanged since [`Generator::prepare`], as a [`Fault`] would carry them.
     pub fn dialogue(&self) -> String {
-        self.backend.dialogue()
+        self.dialogue.text()
+    }
+
+    /// `fault` with its dialogue.
+    fn explain(&mut self, mut fault: Fault) -> Fault {
+        if let Backend::Foreign(engine) = &mut self.backend {
+            fault = engine.reconsider(fault);
+        }
+        Fault { dialogue: self.dialogue(), ..fault }
     }
 
     fn illegal(&mut self, message: String) -> Fault {
-        self.backend.explain(Fault::new(FaultKind::IllegalMove, message))
+        self.explain(Fault::new(FaultKind::IllegalMove, message))
     }
 
     async fn in_time<Q: Question>(
@@ -116,7 +127,7 @@ impl Generator {
         let late =
             || self.interruption.take().unwrap_or_else(|| Fault::new(FaultKind::Time, "ran out of time"));
         let reply = reply.ok().ok_or_else(late).flatten();
-        reply.map_err(|fault| self.backend.explain(fault))
+        reply.map_err(|fault| self.explain(fault))
     }
 
     fn time_allowed(&self, ask: &Ask) -> Duration {
@@ -167,9 +178,10 @@ impl Generator {
             client.ensure_connected().await?;
             self.interruption = None;
         }
-        let watchdog = Watchdog::start(ask, self.patience());
+        let sign_of_life = Notify::new();
+        let watchdog = watchdog::expired(ask, self.patience(), &sign_of_life);
         let mut progress = |rank, thought: Thought| {
-            watchdog.heard();
+            sign_of_life.notify_one();
             if thought != Thought::default() {
                 tell(News::Line(rank, thought));
             }
@@ -178,7 +190,7 @@ impl Generator {
             biased;
             reply = question.put(&mut self.backend, ask, &mut progress) => reply,
             // A flood of lines uses up the task's turn each time, which would keep a timer from firing.
-            fault = tokio::task::unconstrained(watchdog.expired()) => Err(fault.into()),
+            fault = tokio::task::unconstrained(watchdog) => Err(fault.into()),
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::process::Process;
 use crate::setback::Setback;
 use crate::{Access, Address, Fault, FaultKind, Player, PlayerKind};
 
-pub(crate) trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
+pub trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
 
 impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
 
@@ -46,7 +46,7 @@ impl Endpoint {
     ) -> Result<(Box<dyn Stream>, Option<Process>), Setback> {
         match self {
             Self::Server(address, access) => {
-                let stream = open_socket(address, access).await;
+                let stream = connect(address, access).await;
                 Ok((stream.map_err(|error| cannot_connect(address, &error))?, None))
             }
             Self::Program { argv, folder } => {
@@ -92,14 +92,7 @@ impl fmt::Display for Endpoint {
 }
 
 /// Opens a connection to `address`, with TLS if it asks for that, and says nothing on it.
-pub async fn connect(
-    address: &Address,
-    access: &Access,
-) -> io::Result<impl AsyncRead + AsyncWrite + Send + Unpin + use<>> {
-    open_socket(address, access).await
-}
-
-async fn open_socket(address: &Address, access: &Access) -> io::Result<Box<dyn Stream>> {
+pub async fn connect(address: &Address, access: &Access) -> io::Result<Box<dyn Stream>> {
     let stream = TcpStream::connect((address.host(), address.port())).await?;
     stream.set_nodelay(true)?;
     if !address.is_tls() {

@@ -1,7 +1,7 @@
 //! One connection to a generator, a line at a time.
 
+use std::io;
 use std::time::Duration;
-use std::{fmt, io};
 
 use futures_util::{FutureExt, StreamExt};
 use hexabang_protocol::{BadReply, Body, Command, Decoder, Frame, Greeting, Reply, Request};
@@ -96,12 +96,6 @@ impl Link {
             (None, None) => "closed the connection".to_owned(),
         };
         Setback::HungUp(Fault::new(FaultKind::Disconnect, message))
-    }
-}
-
-impl fmt::Debug for Link {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("Link").finish_non_exhaustive()
     }
 }
 

@@ -32,7 +32,6 @@ const LONGEST_PV: usize = 128;
 const HIGHEST_SCORE: i32 = 30_000;
 
 /// A generator that speaks SHP.
-#[derive(Debug)]
 pub(super) struct Client {
     source: Source,
     timeout: Duration,
@@ -43,7 +42,6 @@ pub(super) struct Client {
 }
 
 /// Where the next connection comes from.
-#[derive(Debug)]
 enum Source {
     Endpoint(Endpoint),
     /// The only one that there will be, until its greeting is read.
@@ -62,18 +60,13 @@ impl Drop for Outstanding {
 }
 
 impl Client {
-    pub(super) fn new(endpoint: Endpoint, timeout: Duration) -> Self {
-        Self { source: Source::Endpoint(endpoint), timeout, dialogue: Dialogue::default(), idle: None }
+    pub(super) fn new(endpoint: Endpoint, timeout: Duration, dialogue: Dialogue) -> Self {
+        Self { source: Source::Endpoint(endpoint), timeout, dialogue, idle: None }
     }
 
-    pub(super) fn over(stream: Box<dyn Stream>, timeout: Duration) -> Self {
-        let dialogue = Dialogue::default();
-        Self {
-            source: Source::Given(Some(Box::new(Link::new(stream, None, &dialogue)))),
-            timeout,
-            dialogue,
-            idle: None,
-        }
+    pub(super) fn over(stream: Box<dyn Stream>, timeout: Duration, dialogue: Dialogue) -> Self {
+        let source = Source::Given(Some(Box::new(Link::new(stream, None, &dialogue))));
+        Self { source, timeout, dialogue, idle: None }
     }
 
     /// Whether a failure may be the network's, so that asking again can help.
@@ -121,10 +114,6 @@ impl Client {
             Err(refusal) if refusal.code() == ErrorCode::Busy => Err(refused(&refusal)),
             Err(_) => Ok(None),
         }
-    }
-
-    pub(super) fn dialogue(&self) -> String {
-        self.dialogue.text()
     }
 
     /// Sends a request for a search, and reads up to its `ok` or `error`.

@@ -1,26 +1,29 @@
 //! `server --engine`: somebody else's engine behind the server.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use anyhow::Context;
 use hexabang_engine::{Game, Rules, SearchOptions, Variant};
 use hexabang_players::{Ask, Fault, FaultKind, Generator, Player, PlayerKind, tighter};
 use hexabang_protocol::{Choice, ErrorCode, Refusal};
 use hexabang_server::{Backend, ChoiceFuture};
+use tokio::sync::Mutex;
 
 use crate::exit::wrong_call;
 
-/// A pool of processes of one engine. The server bounds how many search at once.
+/// More than any machine runs, and a bound on the pool whatever `--max-searches` says.
+const MOST_PROCESSES: usize = 4096;
+
+/// A pool of processes of one engine.
 pub(super) struct Engines {
-    player: Player,
+    options: SearchOptions,
     name: String,
     variants: Vec<Variant>,
-    idle: Mutex<Vec<Generator>>,
+    /// One for each search that may run at once. Each starts its process when it is first asked.
+    generators: Vec<Mutex<Generator>>,
 }
 
 impl Engines {
     /// Runs the engine once, so that a wrong command is an error now and not in every request.
-    pub(super) async fn start(player: Player) -> anyhow::Result<Self> {
+    pub(super) async fn start(player: Player, searches: usize) -> anyhow::Result<Self> {
         let (PlayerKind::Foreign(program), Some(mut generator)) = (&player.kind, Generator::new(&player))
         else {
             return Err(wrong_call("--engine takes gomocup:COMMAND, gtp:COMMAND or nboard:COMMAND"));
@@ -41,16 +44,14 @@ impl Engines {
         let file_name =
             || Some(std::path::Path::new(program.argv.first()?).file_name()?.to_string_lossy().into_owned());
         let name = player.name.clone().or_else(file_name).unwrap_or_default();
-        Ok(Self { name, player, variants, idle: Mutex::new(vec![generator]) })
-    }
-
-    fn idle(&self) -> MutexGuard<'_, Vec<Generator>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+        let others = (1..searches.min(MOST_PROCESSES)).filter_map(|_| Generator::new(&player));
+        let generators = [generator].into_iter().chain(others).map(Mutex::new).collect();
+        Ok(Self { name, options: player.options, variants, generators })
     }
 
     /// A request's limits, within those that the engine was given.
     fn limits(&self, asked: &SearchOptions) -> SearchOptions {
-        let (own, mut options) = (&self.player.options, asked.clone());
+        let (own, mut options) = (&self.options, asked.clone());
         options.time = tighter(own.time, asked.time);
         options.depth = tighter(own.depth, asked.depth);
         options.nodes = tighter(own.nodes, asked.nodes);
@@ -77,28 +78,13 @@ impl Backend for Engines {
 
     fn search<'a>(&'a self, game: &'a Game, options: &'a SearchOptions) -> ChoiceFuture<'a> {
         Box::pin(async move {
-            let generator = self.idle().pop().or_else(|| Generator::new(&self.player));
-            let mut loan = Loan { generator, engines: self };
-            let generator = loan.generator.as_mut();
-            let generator =
-                generator.ok_or_else(|| Refusal::new(ErrorCode::Internal, "there is no engine"))?;
+            let free = self.generators.iter().find_map(|generator| generator.try_lock().ok());
+            let mut generator = free.ok_or_else(|| Refusal::new(ErrorCode::Busy, "no process is free"))?;
             let answer = generator.generate(game, &Ask::new(self.limits(options)), &mut drop).await;
             let answer = answer.map_err(|fault| self.refusal(&fault))?;
             let mut choice = Choice::new(answer.mv);
             choice.analysis.score = answer.thought.score;
             Ok(choice)
         })
-    }
-}
-
-/// A process that goes back to the pool even if its search is dropped.
-struct Loan<'a> {
-    generator: Option<Generator>,
-    engines: &'a Engines,
-}
-
-impl Drop for Loan<'_> {
-    fn drop(&mut self) {
-        self.engines.idle().extend(self.generator.take());
     }
 }

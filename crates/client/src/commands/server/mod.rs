@@ -154,7 +154,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let open_files = process::prepare();
     super::block_on(async {
         if let Some(player) = args.engine {
-            config.backend = Some(Arc::new(engine::Engines::start(player).await?));
+            config.backend =
+                Some(Arc::new(engine::Engines::start(player, config.limits.max_searches).await?));
         }
         // Before the first log line, which tells a script that it may go ahead and send signals.
         let stop = crate::signals::catch()?;

@@ -47,7 +47,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     encoding: crate::encoding::Args,
     /// Give the value of each of the N best moves, or of all
-    #[arg(long, value_name = "N|all", default_value = "1", value_parser = line_count)]
+    #[arg(long, value_name = "N|all", default_value = "1", value_parser = crate::terminal::parse_lines)]
     lines: usize,
     /// How many threads work on each position
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -86,13 +86,6 @@ impl Args {
         options.table_bytes = self.table.map(|mebibytes| (mebibytes as usize).saturating_mul(1 << 20));
         options
     }
-}
-
-fn line_count(text: &str) -> Result<usize, &'static str> {
-    if text.eq_ignore_ascii_case("all") {
-        return Ok(SearchOptions::ALL_LINES);
-    }
-    text.parse().ok().filter(|&count| count > 0).ok_or("it is a number from 1, or all")
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {

@@ -21,7 +21,7 @@ const DEAF_SPELL: Duration = Duration::from_millis(250);
 const KNOCK_INTERVAL: Duration = Duration::from_millis(10);
 
 /// What we know of one running engine.
-#[derive(Debug)]
+#[derive(Default)]
 pub(in crate::foreign) struct Manager {
     memory_mib: u32,
     threads: usize,
@@ -38,21 +38,9 @@ pub(in crate::foreign) struct Manager {
 }
 
 impl Manager {
-    pub(in crate::foreign) fn new(
-        memory_mib: Option<u32>,
-        options: &SearchOptions,
-        timeout: Duration,
-    ) -> Self {
-        Self {
-            memory_mib: memory_mib.unwrap_or(DEFAULT_MEMORY_MIB),
-            threads: options.threads,
-            longest_turn: timeout / 2,
-            rules: None,
-            about: None,
-            told: HashMap::new(),
-            board: Vec::new(),
-            moved_at: None,
-        }
+    pub(in crate::foreign) fn new(memory_mib: Option<u32>, threads: usize, timeout: Duration) -> Self {
+        let memory_mib = memory_mib.unwrap_or(DEFAULT_MEMORY_MIB);
+        Self { memory_mib, threads, longest_turn: timeout / 2, ..Self::default() }
     }
 
     /// Whether the position can be sent without starting a new game.

@@ -17,7 +17,6 @@ const DEFAULT_DEPTH: u32 = 12;
 const AMPLE_TIME: Duration = Duration::from_secs(10 * 3600);
 
 /// What we know of one running engine.
-#[derive(Debug)]
 pub(in crate::foreign) struct Manager {
     depth: u32,
     pings: u64,
