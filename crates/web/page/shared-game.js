@@ -2,7 +2,8 @@
 
 import { addressHolds, addressWith } from "./address.js";
 import { LinksDialog } from "./dialogs/links.js";
-import { storedGame, storedSeat, storeGame, storeSeat } from "./storage.js";
+import { keepSeat, noteGame, seatFor } from "./seats.js";
+import { storedGame, storeGame } from "./storage.js";
 import { toast } from "./toast.js";
 
 /** @import { Send, Update } from "./messages.js" */
@@ -20,7 +21,7 @@ export class SharedGame {
   constructor(post, reconnect) {
     const key = addressHolds("game") ?? "";
     this.#post = post;
-    this.#hold(storedSeat(key) ?? key);
+    this.#hold(seatFor(key) ?? key);
     addEventListener("hashchange", () => location.reload());
     // After sleep or a change of network, a dead socket can look open for minutes.
     addEventListener("online", reconnect);
@@ -31,7 +32,7 @@ export class SharedGame {
   hear(update) {
     switch (update.type) {
       case "seat":
-        storeSeat(this.#key, update.key);
+        keepSeat(update.key, { invitation: this.#key });
         this.#hold(update.key);
         return this.#join();
       case "welcome":
@@ -40,6 +41,7 @@ export class SharedGame {
         if (update.note) toast(update.note);
         return this.#links.offer(update);
       case "state":
+        noteGame(this.#key, update);
         return update.shared && this.#links.show(update.shared);
       case "study": {
         const own = storedGame();

@@ -1,4 +1,4 @@
-// What the browser remembers. The game is kept per tab; preferences and seats are shared by all tabs.
+// What the browser remembers. The game is kept per tab; preferences are shared by all tabs.
 
 import { toast } from "./toast.js";
 
@@ -8,9 +8,6 @@ import { toast } from "./toast.js";
 const GAME = "hexabang.game";
 const PREFERENCES = "hexabang.preferences";
 const PREFERENCES_VERSION = 1;
-const SEATS = "hexabang.seats";
-const SEATS_VERSION = 1;
-const MOST_SEATS = 100;
 
 let wasStored = true;
 
@@ -70,27 +67,4 @@ export function storedPreferences() {
 /** @param {Preferences} preferences */
 export function storePreferences(preferences) {
   store("localStorage", PREFERENCES, { version: PREFERENCES_VERSION, ...preferences });
-}
-
-/**
- * Each invitation that this browser has taken, with the key to its seat; the latest last.
- * @returns {[string, string][]}
- */
-function storedSeats() {
-  const found = read("localStorage", SEATS);
-  return found?.version === SEATS_VERSION ? found.seats : [];
-}
-
-/** @param {string} invitation */
-export function storedSeat(invitation) {
-  return new Map(storedSeats()).get(invitation);
-}
-
-/**
- * @param {string} invitation
- * @param {string} key
- */
-export function storeSeat(invitation, key) {
-  const seats = [...storedSeats(), [invitation, key]].slice(-MOST_SEATS);
-  store("localStorage", SEATS, { version: SEATS_VERSION, seats });
 }

@@ -1,6 +1,7 @@
 // Saving, loading and pasting. The browser reads and writes the files; the program sees only bytes.
 
 import { find, html, write } from "../dom.js";
+import { download } from "../download.js";
 import { onSubmit, refuse } from "./dialog.js";
 
 /** @import { Catalogue, Question, Send, State } from "../messages.js" */
@@ -59,9 +60,7 @@ export class FilesDialog {
 
   /** @param {{ name: string, text: string }} file */
   download({ name, text }) {
-    const href = URL.createObjectURL(new Blob([text]));
-    html("a", { href, download: name }).click();
-    URL.revokeObjectURL(href);
+    download(name, text);
   }
 
   /** @param {Question} question which of a file's games is wanted, or which rules or encoding it follows */
