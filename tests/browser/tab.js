@@ -17,7 +17,7 @@ import { setTimeout } from "node:timers/promises";
  */
 
 /** Long, because it is only ever reached by a failure, and the machine may be busy. */
-const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 /** Two clicks that are closer than this, in time and in place, are a double click to the page. */
 const DOUBLE_CLICK = { milliseconds: 400, pixels: 30 };
 
