@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { startWeb } from "./programs.js";
+import { Relay } from "./relay.js";
 import { ENDLESS, freshTab, HUMAN, scenario } from "./scenario.js";
 
 /** @import { SeatChoice, Tab } from "./tab.js" */
@@ -20,15 +21,6 @@ async function startTimed(tab, seats, minutes) {
   await tab.start();
 }
 
-/**
- * What the first player's clock shows, in seconds.
- * @param {Tab} tab
- */
-async function secondsLeft(tab) {
-  const [minutes, seconds] = ((await tab.text(".clock")) ?? "").split(":").map(Number);
-  return 60 * minutes + seconds;
-}
-
 test("a clock neither gains nor loses across a restart, and meanwhile the page says why nothing happens", async (t) => {
   let web = await startWeb();
   t.after(() => web.stop());
@@ -37,7 +29,7 @@ test("a clock neither gains nor loses across a restart, and meanwhile the page s
     await tab.text(".clock", /^9:([0-4]\d|5[0-6])/);
     await web.stop();
     await tab.text("#offline:not([hidden])");
-    const left = await secondsLeft(tab);
+    const left = await tab.secondsLeft();
 
     await tab.click("#new");
     await tab.press("Start game");
@@ -46,7 +38,7 @@ test("a clock neither gains nor loses across a restart, and meanwhile the page s
     await tab.click('[data-format="jsonl"] button');
     await tab.text("#files-dialog .problem", "not answering");
     await tab.page.waitForTimeout(2000);
-    assert.equal(await secondsLeft(tab), left);
+    assert.equal(await tab.secondsLeft(), left);
 
     // The page is left while the program is down, and opened again when it is back.
     await tab.page.goto("about:blank");
@@ -54,27 +46,45 @@ test("a clock neither gains nor loses across a restart, and meanwhile the page s
     const reopened = Date.now();
     await tab.page.goto(web.url);
     await tab.text(".clock", ":");
-    const lost = left - (await secondsLeft(tab));
+    const lost = left - (await tab.secondsLeft());
     assert.ok(lost >= 0 && lost <= Math.ceil((Date.now() - reopened) / 1000), `${lost} s were lost`);
 
     await web.stop();
     await tab.text("#offline:not([hidden])");
-    const leftAgain = await secondsLeft(tab);
+    const leftAgain = await tab.secondsLeft();
     web = await startWeb(["--port", new URL(web.url).port, "--serve", "0"]);
     await tab.gone("#offline");
     await tab.play("h8");
-    assert.ok((await secondsLeft(tab)) <= leftAgain);
+    assert.ok((await tab.secondsLeft()) <= leftAgain);
     tab.errors = tab.errors.filter((error) => !error.startsWith("WebSocket connection"));
   }, web.url);
 });
 
-scenario("a flag that falls while an earlier move is shown is announced", async (tab) => {
+test("one's own game loses no time to a connection that dies silently", async (t) => {
+  const web = await startWeb();
+  const relay = await Relay.to(web.url);
+  t.after(() => web.stop());
+  await freshTab(async (tab) => {
+    await startTimed(tab, [HUMAN, HUMAN], 10);
+    await tab.text(".clock", /^9:/);
+    relay.silence();
+    const left = await tab.secondsLeft();
+    await tab.text("#offline:not([hidden])");
+    assert.ok((await tab.secondsLeft()) >= left);
+    relay.mend();
+    await tab.gone("#offline");
+    await tab.play("h8");
+    tab.errors = tab.errors.filter((error) => !error.startsWith("WebSocket connection"));
+  }, relay.reroute(web.url));
+});
+
+scenario("a flag that falls while an earlier move is shown is announced over the last one", async (tab) => {
   await startTimed(tab, [{ kind: "Human", name: "Ada" }, HUMAN], 0.2);
   await tab.play("h8");
   await tab.type(",");
   await tab.text("#headline", "Ada wins");
   await tab.text("#detail", "time");
-  await tab.atPly(0);
+  await tab.atPly(1);
 });
 
 scenario("without a human, the clock of the side that thinks runs", async (tab) => {

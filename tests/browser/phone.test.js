@@ -1,7 +1,8 @@
 // The page on a phone, upright and on its side, by touch alone.
 
 import assert from "node:assert/strict";
-import { HUMAN, QUICK, scenario, SIDEWAYS, UPRIGHT } from "./scenario.js";
+import { Finger } from "./finger.js";
+import { HUMAN, QUICK, scenario, SHORT, SIDEWAYS, UPRIGHT } from "./scenario.js";
 
 /** @import { Tab } from "./tab.js" */
 
@@ -49,9 +50,14 @@ async function assertFitsFingers(tab) {
     FINGER_PIXELS,
   );
   assert.deepEqual(small, []);
+  // iOS zooms in on a field with smaller text.
+  const sizes = await tab.page.$$eval("input, select, textarea", (fields) =>
+    fields.map((field) => parseFloat(getComputedStyle(field).fontSize)),
+  );
+  assert.ok(Math.min(...sizes) >= 16);
 }
 
-for (const [posture, phone] of Object.entries({ upright: UPRIGHT, sideways: SIDEWAYS })) {
+for (const [posture, phone] of Object.entries({ upright: UPRIGHT, short: SHORT, sideways: SIDEWAYS })) {
   scenario(
     `${posture}: Othello is played out, and the board, the result and the review are all in view`,
     async (tab) => {
@@ -110,4 +116,42 @@ scenario(
     await tab.text('#board[data-ply="2"]:not([data-continued])');
   },
   { phone: UPRIGHT },
+);
+
+scenario(
+  "on a short screen every control of a game is in view, and the clocks are in every pane",
+  async (tab) => {
+    await tab.choose("gomoku", "20 by 20", [HUMAN, HUMAN]);
+    await tab.click('[name="clocks"][value="on"]');
+    await tab.start();
+    await tab.play("a1", "t20");
+    await assertInView(tab, "#board", "#zoom-in", '[data-command="undo"]', "#edit", "#share", "#tabs");
+    for (const pane of ["moves", "analysis", "review", "game"]) {
+      await tab.click(`[data-shows="${pane}"]`);
+      await assertInView(tab, "#board", ".player:first-child .clock", ".player:last-child .clock");
+    }
+    await tab.press("Resign");
+    await tab.text('#banner[data-mood="over"]');
+    await assertInView(tab, "#board", '[data-command="undo"]', "#edit", '[data-command="rematch"]', "#tabs");
+  },
+  { phone: SHORT },
+);
+
+scenario(
+  "in the editor, quick taps count on neighbouring cells and once on one cell, and stones outlast their game",
+  async (tab) => {
+    await tab.newGame("gomoku", "15x15", [HUMAN, HUMAN]);
+    await tab.press("Set up");
+    await tab.text('#board[data-mode="edit"]');
+    const finger = await Finger.on(tab.page);
+    for (const [index, cell] of ["c3", "d3", "e3"].entries()) {
+      await finger.touch(await tab.place(cell));
+      await tab.page.locator("#board .stone").nth(index).waitFor();
+    }
+    await finger.touch(await tab.place("e3"));
+    await tab.page.selectOption("#edited-game", "renju:15x15");
+    await tab.text('#board[data-rules="renju:15x15"]');
+    assert.equal(await tab.count("#board .stone"), 3);
+  },
+  { phone: SHORT },
 );

@@ -18,6 +18,8 @@ export const QUICK = { kind: "Computer", depth: 4, strategy: "count" };
 export const ENDLESS = { kind: "Computer", depth: 60, strategy: "count" };
 
 export const UPRIGHT = { width: 375, height: 667 };
+/** The same phone, less the bars of its browser. */
+export const SHORT = { width: 375, height: 553 };
 export const SIDEWAYS = { width: 667, height: 375 };
 const DESKTOP = { width: 1280, height: 720 };
 

@@ -1,12 +1,7 @@
 // The board on the network: friends by link, watchers, and visitors.
 
 import assert from "node:assert/strict";
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, test } from "node:test";
-import { startWeb } from "./programs.js";
-import { openTab, UPRIGHT } from "./scenario.js";
+import { everyone, friend, gather, host, playOn, restart, together, watcher, web } from "./gathering.js";
 
 /** @import { Tab } from "./tab.js" */
 
@@ -21,90 +16,6 @@ const GAMES = {
   "connect4:7x6": "1 2 1 2 1 2 1",
   "othello:8x8": "e6 f4 e3 f6 g5 d6 e7 f5 c5",
 };
-
-const folder = await mkdtemp(join(tmpdir(), "hexabang-"));
-/** @param {string} port */
-const listen = (port) =>
-  startWeb([
-    "--listen",
-    "127.0.0.1",
-    "--port",
-    port,
-    "--serve",
-    "0",
-    "--games",
-    folder,
-    "--generator",
-    "Club=ai,level=1",
-  ]);
-let web = await listen("0");
-after(() => web.stop().then(() => rm(folder, { recursive: true })));
-
-// Three browsers that share nothing. All are visitors, and the friend has a phone.
-const [host, friend, watcher] = [
-  await openTab(web.url, false),
-  await openTab(web.url, true),
-  await openTab(web.url, false),
-];
-const everyone = [host, friend, watcher];
-await friend.page.setViewportSize(UPRIGHT);
-
-/**
- * @param {string} name
- * @param {() => Promise<unknown>} body
- */
-function together(name, body) {
-  test(name, async () => {
-    await host.visit(web.url);
-    await body();
-    const errors = everyone.flatMap((tab) => tab.errors.splice(0));
-    assert.deepEqual(
-      errors.filter((error) => !error.startsWith("WebSocket connection")),
-      [],
-    );
-  });
-}
-
-/**
- * Ada invites Bo to a timed game, and somebody comes to watch.
- * @param {string} rules
- * @param {string} opening
- */
-async function gather(rules, opening = "") {
-  const [game, size] = rules.split(":");
-  await host.press("Invite a friend");
-  await host.click(`[name="game"][value="${game}"]`);
-  await host.click(`[name="size"][value="${size}"]`);
-  await host.page.fill('[name="own-name"]', "Ada");
-  await host.click('[name="clocks"][value="on"]');
-  await host.page.fill('[name="minutes"]', "30");
-  if (opening) await host.click(`[name="opening"][value="${opening}"]`);
-  await host.press("Get the link");
-  await host.text("#links-dialog[open] #invitation path[d]");
-  const [invitation, watching] = [
-    await host.page.inputValue("#invitation input"),
-    await host.page.inputValue("#watching input"),
-  ];
-  await friend.visit(invitation);
-  await host.gone("#links-dialog");
-  await friend.click(".who:enabled");
-  await friend.page.fill("#name-dialog input", "Bo");
-  await friend.type("Enter");
-  await watcher.visit(watching);
-  await watcher.text(".name", "Bo");
-  await host.text("#audience", "1 watching");
-  return invitation;
-}
-
-/**
- * @param {string[]} moves of the whole game
- * @param {number} from
- * @param {number} to
- */
-async function playOn(moves, from, to) {
-  for (let ply = from; ply < to; ply++) await (ply % 2 ? friend : host).play(moves[ply]);
-  for (const tab of everyone) await tab.atPly(to);
-}
 
 /** @param {Tab} tab */
 const clocks = (tab) => tab.page.locator(".clock").allTextContents();
@@ -125,7 +36,7 @@ for (const [rules, list] of Object.entries(GAMES)) {
     const [waiting] = await clocks(host);
     await web.stop();
     for (const tab of everyone) await tab.text("#offline:not([hidden])");
-    web = await listen(new URL(web.url).port);
+    await restart();
     for (const tab of everyone) await tab.gone("#offline");
     await playOn(moves, 5, 5);
     assert.equal((await clocks(watcher))[0], waiting);
@@ -158,7 +69,7 @@ together("nobody acts for another, and undo, a draw and a rematch need both", as
   await host.press("Accept");
   await watcher.text("#headline", /draw/i);
   await host.press("Rematch");
-  await friend.press("Accept");
+  await friend.press("Rematch");
   await friend.text("#headline", "Your move");
   await watcher.atPly(0);
   assert.deepEqual(await watcher.names(), ["Bo", "Ada"]);
@@ -172,6 +83,7 @@ together("friends open with Swap2, and a finished game is taken to one's own boa
   await friend.press("Take black");
   await host.play("c3");
   await friend.press("Resign");
+  await friend.press("Resign the game");
   await host.press("Study");
   await host.text("#lines li");
   assert.deepEqual(await host.moves(), ["h8", "h9", "j10", "c3"]);
@@ -201,9 +113,10 @@ together("a visitor plays the host's generator, and is offered no address to dia
   assert.equal(await host.count('[name="remote"]:visible'), 0);
 });
 
-together("a link to no game says so", async () => {
+together("a link to no game says so, and shows no button that needs one", async () => {
   await watcher.page.goto("about:blank");
   await watcher.page.goto(`${web.url}#game=nothing`);
   await watcher.text("#offline:not([hidden]) span", /game/);
-  await watcher.text("#reconnect:not([hidden])");
+  const buttons = watcher.page.locator("button:visible:not(#theme)");
+  assert.deepEqual(await buttons.allInnerTexts(), ["Try again"]);
 });

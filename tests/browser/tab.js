@@ -141,6 +141,12 @@ export class Tab {
     return this.page.locator(selector).first().waitFor({ state: "hidden" });
   }
 
+  /** What the first player's clock shows, in seconds. */
+  async secondsLeft() {
+    const [minutes, seconds] = ((await this.text(".clock")) ?? "").split(":").map(Number);
+    return 60 * minutes + seconds;
+  }
+
   names() {
     return this.page.locator(".player .name").allTextContents();
   }

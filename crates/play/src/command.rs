@@ -178,7 +178,7 @@ pub enum Command {
         ply: usize,
     },
 
-    /// Opens the editor on the position on show, or on the start of another `game`.
+    /// Opens the editor on the position on show, or changes its `game` and keeps the stones.
     Edit {
         game: Option<String>,
     },

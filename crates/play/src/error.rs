@@ -95,7 +95,7 @@ pub enum Error {
     NotBegun,
     #[error("you are only watching")]
     OnlyWatching,
-    #[error("analysis is off until the game has ended")]
+    #[error("it cannot be copied or analysed until the game has ended")]
     NoAnalysisYet,
     #[error("that cannot be offered now")]
     NotOnOffer,

@@ -2,9 +2,12 @@
 
 /** @typedef {"game" | "position"} Field a key to a shared game, or a position's text */
 
-/** @param {Field} field */
-export function addressHolds(field) {
-  return new URLSearchParams(location.hash.slice(1)).get(field);
+/**
+ * @param {Field} field
+ * @param {{ hash: string }} address
+ */
+export function addressHolds(field, address = location) {
+  return new URLSearchParams(address.hash.slice(1)).get(field);
 }
 
 /**

@@ -5,7 +5,18 @@
 
 const DOUBLE_TAP_MS = 350;
 const DOUBLE_TAP_PIXELS = 24;
-const REPEATABLE = "[data-repeats], label, input, select, textarea";
+const REPEATABLE = '[data-repeats], label, input, select, textarea, #board[data-mode="edit"]';
+
+/** @type {WeakSet<Event>} */
+const repeats = new WeakSet();
+
+/**
+ * Whether a click that was let through followed another as a double click does.
+ * @param {Event} click
+ */
+export function isRepeat(click) {
+  return repeats.has(click);
+}
 
 /** @param {EventTarget | null} target */
 function repeatableControl(target) {
@@ -41,6 +52,7 @@ export function dropUnmeantInput() {
     const control = repeatableControl(click.target);
     if (!before || !continues(click, before)) repeating = control;
     else if (!control || control !== repeating) drop(click);
+    else repeats.add(click);
     before = click;
   }
 

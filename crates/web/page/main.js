@@ -30,7 +30,7 @@ addIcons(document);
 // What belongs to the other kind of game is put out of sight and out of reach.
 for (const element of document.querySelectorAll(isShared ? "[data-own]" : "[data-shared]"))
   set(element, { inert: true });
-const connection = new Connection(isShared ? SharedGame.path : OwnGame.path, { update: hear, drop: dropped });
+const connection = new Connection(isShared ? SharedGame : OwnGame, { update: hear, drop: dropped });
 const screen = new Screen(send, editPlayer);
 const game = isShared ? new SharedGame(post, () => connection.reopen()) : new OwnGame(post, screen.clocks);
 const files = new FilesDialog(send);
@@ -50,12 +50,17 @@ function send(request) {
 }
 
 function disconnectionText() {
-  const remedy = catalogue?.visitor || isShared ? "The page keeps trying" : "Start “hexabang web” again";
+  if (isShared && typeof screen.state?.running === "number")
+    return "The connection is lost, and the clocks do not wait for you. The page keeps trying.";
+  if (isShared) return "The connection is lost. The page keeps trying.";
+  const remedy = catalogue?.visitor ? "The page keeps trying" : "Start “hexabang web” again";
   return `The program is not answering. ${remedy}, and the game will go on.`;
 }
 
-function dropped() {
-  screen.clocks.stop();
+/** @param {number} since when the program has been out of reach */
+function dropped(since) {
+  // One's own game goes on from what the page has stored. A shared game goes on meanwhile.
+  if (!isShared) screen.clocks.stop(since);
   showDisconnection(disconnectionText());
 }
 
@@ -72,6 +77,7 @@ function hear(update) {
     case "closed":
       connection.end();
       screen.clocks.stop();
+      closeDialog();
       return showDisconnection(capitalised(update.text), true);
     case "state":
       return positionDialog.show(update);

@@ -81,7 +81,13 @@ export type Player = { name: string; about: string; seat: Seat; canWeaken: boole
 /** Everything needed to carry a game over a reload. The page sets only `clocks` and `previous`. */
 export type Saved = { version: number; clocks: Pair<number> | null; previous?: object | null };
 /** Who is at a shared game. A null side is a watcher's. */
-export type Shared = { side: Side | null; present: Pair<boolean>; watchers: number; awaiting: boolean };
+export type Shared = {
+  side: Side | null;
+  host: Side;
+  present: Pair<boolean>;
+  watchers: number;
+  awaiting: boolean;
+};
 /** An address, and the rows of its QR code in ones and zeros. */
 export type Link = { url: string; qr: string[] };
 
@@ -159,7 +165,8 @@ export type Update =
   | { type: "accepted"; note: string | null }
   | { type: "refused" | "closed"; text: string }
   | { type: "invited" | "seat"; key: string }
-  | { type: "joined"; note: string | null; invite: Link | null; watch: Link }
+  | { type: "joined"; invited: boolean; invite: Link | null; watch: Link }
+  | { type: "pong" }
   | { type: "study"; saved: Saved };
 
 export type Request =
@@ -191,7 +198,8 @@ export type Request =
       encoding?: string;
     }
   | { type: "invite"; setup: Setup; side: Side }
-  | { type: "join"; key: string }
+  | { type: "join" | "accept"; key: string }
+  | { type: "ping" }
   | { type: "rename"; name: string }
   | { type: BareCommand };
 

@@ -9,6 +9,8 @@ import { storedGame, storeGame } from "./storage.js";
 
 export class OwnGame {
   static path = "/socket";
+  /** Long, since the program answers nothing else while it reads a file. */
+  static patience = 20_000;
   /** The program's latest. @type {Saved | null} */
   #saved = null;
   /** What to do if the stored game is refused; null once the program has a game. @type {(() => void) | null} */

@@ -14,6 +14,7 @@ import { addressWith } from "./address.js";
  * @property {Pair<string>} names
  * @property {Side} side of the seat
  * @property {Diagram} position
+ * @property {string} text the moves, as a position's text; empty until the game is over
  * @property {number} ply
  * @property {string} status such as "Your move" or "Ada wins"
  * @property {boolean} isOver
@@ -81,7 +82,7 @@ export function keepSeat(key, news) {
  * @param {State} state
  * @returns {boolean} false if the storage is full or forbidden
  */
-export function noteGame(key, { game, players, position, status, ending, shared, can }) {
+export function noteGame(key, { game, players, position, positionText, status, ending, shared, can }) {
   if (!shared || shared.side === null || can.includes("forward")) return true;
   const { axes, stones, last, line, ply } = position;
   /** @type {Sighting} */
@@ -90,6 +91,7 @@ export function noteGame(key, { game, players, position, status, ending, shared,
     names: [players[0].name, players[1].name],
     side: shared.side,
     position: { axes, stones, last, line },
+    text: positionText,
     ply,
     status: status.headline,
     isOver: ending !== null,
@@ -102,7 +104,7 @@ export function noteGame(key, { game, players, position, status, ending, shared,
  * @param {string} key
  * @returns {StoredSeat | null}
  */
-function storedSeat(key) {
+export function storedSeat(key) {
   const found = read(PREFIX + key);
   return found?.version === VERSION ? found : null;
 }

@@ -1,17 +1,29 @@
-// A game with a friend. The program keeps it; the page holds only a key, in its address.
+// A game with a friend. The program keeps it; the page holds only a key, in its address and among its seats.
 
 import { addressHolds, addressWith } from "./address.js";
+import { InvitationDialog } from "./dialogs/invitation.js";
 import { LinksDialog } from "./dialogs/links.js";
-import { keepSeat, noteGame, seatFor } from "./seats.js";
+import { find, onPress, set } from "./dom.js";
+import { keepSeat, noteGame, seatFor, storedSeat } from "./seats.js";
 import { storedGame, storeGame } from "./storage.js";
 import { toast } from "./toast.js";
 
-/** @import { Send, Update } from "./messages.js" */
+/** @import { Link, Send, State, Update } from "./messages.js" */
+
+const resignation = find("#resign-dialog", HTMLDialogElement);
 
 export class SharedGame {
   static path = "/shared";
+  /** Short, since a clock may be running. */
+  static patience = 5000;
   #key = "";
+  /** Whether the page was opened by an invitation for which this browser has a seat already. */
+  #isReturning;
+  /** The name under which an invitation is being accepted. @type {string | null} */
+  #guestsName = null;
+  #hasWarned = false;
   #links = new LinksDialog();
+  #invitation;
   #post;
 
   /**
@@ -22,8 +34,14 @@ export class SharedGame {
     const key = addressHolds("game") ?? "";
     this.#post = post;
     this.#hold(seatFor(key) ?? key);
+    this.#isReturning = this.#key !== key;
+    this.#invitation = new InvitationDialog((name) => {
+      this.#guestsName = name;
+      reconnect();
+    });
+    onPress("#resign", () => resignation.showModal());
     addEventListener("hashchange", () => location.reload());
-    // After sleep or a change of network, a dead socket can look open for minutes.
+    // After sleep or a change of network the socket is probably dead, and waiting to be sure costs time.
     addEventListener("online", reconnect);
     document.addEventListener("visibilitychange", () => document.hidden || reconnect());
   }
@@ -31,18 +49,19 @@ export class SharedGame {
   /** @param {Update} update */
   hear(update) {
     switch (update.type) {
+      case "welcome":
+        this.#invitation.offer(update);
+        return this.#post({ type: this.#guestsName === null ? "join" : "accept", key: this.#key });
       case "seat":
         keepSeat(update.key, { invitation: this.#key });
         this.#hold(update.key);
-        return this.#join();
-      case "welcome":
-        return this.#join();
+        return this.#post({ type: "join", key: this.#key });
       case "joined":
-        if (update.note) toast(update.note);
-        return this.#links.offer(update);
+        return this.#joined(update);
       case "state":
-        noteGame(this.#key, update);
-        return update.shared && this.#links.show(update.shared);
+        return this.#show(update);
+      case "closed":
+        return this.#offerKeptMoves();
       case "study": {
         const own = storedGame();
         storeGame({ ...update.saved, previous: own && { ...own, previous: null } });
@@ -51,13 +70,35 @@ export class SharedGame {
     }
   }
 
+  /** @param {{ invited: boolean, invite: Link | null, watch: Link }} welcome */
+  #joined({ invited, invite, watch }) {
+    if (invite) keepSeat(this.#key, { invitation: addressHolds("game", new URL(invite.url)) });
+    if (this.#guestsName && !invited) this.#post({ type: "rename", name: this.#guestsName });
+    this.#guestsName = null;
+    this.#invitation.isHeld = invited;
+    this.#links.offer(invite, watch, this.#isReturning);
+  }
+
+  /** @param {State} state */
+  #show(state) {
+    if (!state.shared) return;
+    this.#links.show(state.shared);
+    this.#invitation.show(state, state.shared);
+    if (!state.can.includes("resign")) resignation.close();
+    if (noteGame(this.#key, state) || this.#hasWarned) return;
+    this.#hasWarned = true;
+    toast("The browser cannot keep your seat. Bookmark this page: its address is your only way back.");
+  }
+
+  /** The program deletes a finished game in the end, but its players' browsers still have the moves. */
+  #offerKeptMoves() {
+    const text = storedSeat(this.#key)?.seen?.text;
+    if (text) set(find("#kept-moves", HTMLElement), { href: addressWith("position", text), hidden: false });
+  }
+
   /** @param {string} key */
   #hold(key) {
     this.#key = key;
     history.replaceState(null, "", addressWith("game", key));
-  }
-
-  #join() {
-    this.#post({ type: "join", key: this.#key });
   }
 }

@@ -21,6 +21,8 @@ const BYTES_A_MESSAGE: usize = 16 * 1024;
 /// visitor's longer silence ends it.
 const PING_AFTER: Duration = Duration::from_secs(15);
 const LONGEST_SILENCE: Duration = Duration::from_secs(45);
+/// A page cannot see or send the WebSocket's own pings, so it asks for a sign of life with this message.
+const PAGES_PING: &str = r#"{"type":"ping"}"#;
 /// An error may quote what it was sent.
 const LONGEST_REFUSAL: usize = 400;
 /// What parsing a message may take without asking the budget, so that a move always gets through.
@@ -41,6 +43,8 @@ pub(crate) enum Notice {
     Closed {
         text: String,
     },
+    /// The answer to [`PAGES_PING`].
+    Pong,
     Tested {
         id: u32,
         ok: bool,
@@ -54,7 +58,8 @@ pub(crate) enum Notice {
         key: String,
     },
     Joined {
-        note: Option<&'static str>,
+        /// Whether the key was an invitation, which only lets its bearer watch until it is accepted.
+        invited: bool,
         invite: Option<Link>,
         watch: Link,
     },
@@ -143,6 +148,7 @@ impl Wire {
                     drop(unread);
                     self.refuse(why).await?;
                 }
+                (Ok(()), Some(message)) if message.text == PAGES_PING => self.send(Notice::Pong).await?,
                 (Ok(()), Some(message)) => return Ok(message),
                 (Ok(()), None) => {}
             }

@@ -14,6 +14,7 @@ const REACH: u32 = 100;
 #[derive(Debug)]
 pub(crate) struct Editor {
     pub(crate) rules: Rules,
+    /// Some may be off the board since the rules were changed. They are back if the rules are.
     pub(crate) stones: Vec<(Cell, Side)>,
     pub(crate) turn: Side,
 }
@@ -32,15 +33,35 @@ impl Editor {
         StoredEditor { game: Text(self.rules), stones, turn: SideIndex(self.turn) }
     }
 
-    /// Leaves out what is off the board, since a page may send anything.
     pub(super) fn restore(StoredEditor { game: Text(rules), stones, turn }: StoredEditor) -> Self {
         let stones = stones.into_iter().map(|(x, y, side)| (Cell::new(x, y), side.0));
-        let stones = stones.filter(|&(cell, _)| rules.contains(cell)).take(Game::MAX_MOVES).collect();
-        Self { rules, stones, turn: turn.0 }
+        Self { rules, stones: stones.take(Game::MAX_MOVES).collect(), turn: turn.0 }
     }
 
     pub(crate) fn of(game: &Game) -> Self {
         Self { rules: game.rules(), stones: game.stones().collect(), turn: game.turn() }
+    }
+
+    /// The stones stay on their cells. A start position is nobody's work, and gives way to that of `rules`.
+    pub(super) fn change_rules(&mut self, rules: Rules) {
+        let start = Game::new(self.rules);
+        if self.stones.len() == start.stones().count() && start.stones().all(|it| self.stones.contains(&it)) {
+            self.stones = Game::new(rules).stones().collect();
+        }
+        self.rules = rules;
+    }
+
+    /// What to say of the stones that are off the board, if any are.
+    pub(crate) fn left_out(&self) -> Option<String> {
+        match self.stones.len() - self.on_board().len() {
+            0 => None,
+            1 => Some("1 stone is off this board, and will be left out".to_owned()),
+            count => Some(format!("{count} stones are off this board, and will be left out")),
+        }
+    }
+
+    fn on_board(&self) -> Vec<(Cell, Side)> {
+        self.stones.iter().copied().filter(|&(cell, _)| self.rules.contains(cell)).collect()
     }
 
     pub(crate) fn put(&mut self, cell: Cell, side: Option<Side>) -> Result<(), Error> {
@@ -59,7 +80,7 @@ impl Editor {
 
     pub(crate) fn game(&self) -> Result<Game, DiagramError> {
         // In a diagram's order, so that the position is the same after it has been stored.
-        let mut stones = self.stones.clone();
+        let mut stones = self.on_board();
         stones.sort_by_key(|(cell, _)| (cell.y, cell.x));
         match stones.iter().find(|&&(cell, _)| !is_within_reach(cell)) {
             Some(&(far, _)) => Err(DiagramError::NoRoom(far)),
@@ -68,7 +89,7 @@ impl Editor {
     }
 
     pub(crate) fn position(&self) -> Position {
-        Position::of_stones(self.rules, &self.stones, self.turn)
+        Position::of_stones(self.rules, &self.on_board(), self.turn)
     }
 }
 

@@ -28,6 +28,21 @@ impl Document {
         self.follow_referee();
     }
 
+    /// The referee, unless time stands still for it: a human cannot move while the editor hides the board.
+    pub(crate) fn timed_referee(&self) -> Option<&Referee> {
+        self.referee().filter(|referee| self.editor().is_none() || referee.placing().is_none())
+    }
+
+    /// Lets the game go on by itself. If it ends while an earlier move is on show, its last position is shown,
+    /// so that the result stands over the board that it belongs to. Whoever is trying a variation stays there.
+    pub(crate) fn let_happen(&mut self, happen: impl FnOnce(&mut Referee)) {
+        let was_running = self.is_running();
+        self.referee_mut().map(happen);
+        if was_running && !self.is_running() && self.moves().starts_with(self.study.shown().moves()) {
+            self.show_game();
+        }
+    }
+
     pub(crate) fn play(&mut self, ply: usize, mv: Move) -> Result<(), Error> {
         self.change_game(|referee| referee.play(ply, mv))
     }

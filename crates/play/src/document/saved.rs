@@ -140,9 +140,9 @@ impl Saved {
 
     /// The same game for somebody else's board, where it is only looked at. Its names stay out of the games
     /// that follow there.
-    pub(crate) fn for_study(self, is_running: bool) -> Self {
+    pub(crate) fn for_study(self) -> Self {
         let setup = form::Setup::of(self.record.game.rules(), &form::default_players(), None);
-        Self { setup, as_loaded: true, analysing: true, is_study: is_running, ..self }
+        Self { setup, as_loaded: true, analysing: true, ..self }
     }
 }
 

@@ -76,10 +76,13 @@ impl Document {
         Ok(())
     }
 
-    /// Opens the editor on the position on show, or on the start of the game that `rules` names.
+    /// Opens the editor on the position on show, or on the start of the game that `rules` names. An editor
+    /// that is open takes its stones to that game.
     pub(crate) fn edit(&mut self, rules: Option<&str>) -> Result<(), Error> {
-        let other = rules.map(|rules| rules.parse().map(Game::new)).transpose()?;
-        self.set_editor(Some(Editor::of(&other.unwrap_or_else(|| self.shown()))));
+        match (rules.map(str::parse).transpose()?, self.editor_mut()) {
+            (Some(rules), Ok(editor)) => editor.change_rules(rules),
+            (rules, _) => self.set_editor(Some(Editor::of(&rules.map_or_else(|| self.shown(), Game::new)))),
+        }
         Ok(())
     }
 

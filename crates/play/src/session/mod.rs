@@ -29,7 +29,9 @@ pub struct Session {
 
 impl Machine for Session {
     fn elapse(&mut self, time: Duration) {
-        self.document.referee_mut().into_iter().for_each(|referee| referee.elapse(time));
+        if self.document.timed_referee().is_some() {
+            self.document.let_happen(|referee| referee.elapse(time));
+        }
         self.analyser.elapse(time);
         if self.collect_events() {
             self.catch_up();
@@ -37,7 +39,7 @@ impl Machine for Session {
     }
 
     fn alarm(&self) -> Option<Duration> {
-        self.document.referee().and_then(Referee::alarm).into_iter().chain(self.analyser.alarm()).min()
+        self.document.timed_referee().and_then(Referee::alarm).into_iter().chain(self.analyser.alarm()).min()
     }
 
     fn agents(&self) -> Vec<&Agent> {
@@ -45,7 +47,7 @@ impl Machine for Session {
     }
 
     fn hear(&mut self, request: Id, news: News) {
-        self.document.referee_mut().into_iter().for_each(|referee| referee.hear(request, news.clone()));
+        self.document.let_happen(|referee| referee.hear(request, news.clone()));
         self.analyser.hear(request, news);
         if self.collect_events() {
             self.catch_up();

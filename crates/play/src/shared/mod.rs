@@ -72,7 +72,11 @@ pub struct StoredGame {
 
 impl Machine for SharedGame {
     fn elapse(&mut self, mut time: Duration) {
-        self.shelved.iter_mut().for_each(|shelved| shelved.time += time);
+        if let Some(shelved) = &mut self.shelved {
+            shelved.time += time;
+            self.has_changed |= shelved.alarm() == Some(Duration::ZERO);
+            return;
+        }
         if let Some(patience) = self.patience {
             self.patience = Some(patience.saturating_sub(time));
             let Some(rest) = time.checked_sub(patience) else { return };
@@ -85,7 +89,10 @@ impl Machine for SharedGame {
     }
 
     fn alarm(&self) -> Option<Duration> {
-        self.patience.or(self.document.referee().and_then(Referee::alarm))
+        match self.shelved {
+            Some(shelved) => shelved.alarm(),
+            None => self.patience.or(self.document.referee().and_then(Referee::alarm)),
+        }
     }
 
     fn agents(&self) -> Vec<&Agent> {
@@ -180,8 +187,11 @@ impl SharedGame {
         }
         let (role, before) = (viewer.role, self.progress());
         match command {
+            Command::Save { .. } | Command::Study if !self.is_over() => return Err(Error::NoAnalysisYet),
             Command::Save { extension } => return self.document.save(&extension),
-            Command::Study => return self.copy_for(role),
+            Command::Study => {
+                return Ok(Reply::Study { saved: serde_json::json!(self.document.saved_game().for_study()) });
+            }
             Command::Rename { name } => self.rename(self.seat(role)?, &name),
             Command::OfferUndo => self.offer(role, OfferKind::Undo)?,
             Command::OfferDraw => self.offer(role, OfferKind::Draw)?,
@@ -279,18 +289,6 @@ impl SharedGame {
     fn can_lift_stone(&self, role: Role) -> bool {
         self.is_to_act(role)
             && self.document.referee().and_then(Referee::placing).is_some_and(Placing::has_begun)
-    }
-
-    fn can_study(&self, role: Role) -> bool {
-        role == Role::Watcher || !self.document.is_running()
-    }
-
-    fn copy_for(&self, role: Role) -> Result<Reply, Error> {
-        if !self.can_study(role) {
-            return Err(Error::NoAnalysisYet);
-        }
-        let copy = self.document.saved_game().for_study(self.document.is_running());
-        Ok(Reply::Study { saved: serde_json::json!(copy) })
     }
 
     fn rename(&mut self, seat: Participant, name: &str) {

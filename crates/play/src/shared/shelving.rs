@@ -14,14 +14,23 @@ pub(super) struct Shelved {
     is_paused: bool,
     /// The time that has passed since, which a running clock will be charged.
     pub(super) time: Duration,
+    /// The game's alarm when it was shelved.
+    due: Option<Duration>,
+}
+
+impl Shelved {
+    /// The time until something happens, such as a loss on time, for which the game must be unshelved.
+    pub(super) fn alarm(self) -> Option<Duration> {
+        self.due.map(|due| due.saturating_sub(self.time))
+    }
 }
 
 impl SharedGame {
     /// Forgets the moves and the clocks, which the caller has stored. Until [`SharedGame::unshelve`], the game
     /// must not be shown, stored or given a command.
     pub fn shelve(&mut self) {
-        let (is_clock_running, is_paused) = (self.is_clock_running(), self.is_paused());
-        self.shelved.get_or_insert(Shelved { is_clock_running, is_paused, time: Duration::ZERO });
+        let (is_clock_running, is_paused, due) = (self.is_clock_running(), self.is_paused(), self.alarm());
+        self.shelved.get_or_insert(Shelved { is_clock_running, is_paused, time: Duration::ZERO, due });
         let Document { players, terms, .. } = &self.document;
         self.document = Document::of_position(Game::new(self.document.rules()), players.clone(), *terms);
     }

@@ -14,6 +14,8 @@ pub struct Viewer {
     pub role: Role,
     /// The earlier ply on show.
     looking_at: Option<usize>,
+    /// Whether the game was running when that ply was chosen.
+    was_running: bool,
 }
 
 /// Who is at a shared game.
@@ -21,6 +23,8 @@ pub struct Viewer {
 pub struct Sharing {
     /// The viewer's colour; a watcher has none.
     pub side: Option<SideIndex>,
+    /// The colour of whoever invited.
+    pub host: SideIndex,
     /// Whether each colour's player is connected.
     pub present: [bool; 2],
     /// How many others are.
@@ -42,7 +46,7 @@ pub struct Offer {
 impl Viewer {
     /// Looks at the present position.
     pub fn new(role: Role) -> Self {
-        Self { role, looking_at: None }
+        Self { role, looking_at: None, was_running: false }
     }
 
     /// Carries out `command` and returns true, if it only chooses the position on show.
@@ -59,7 +63,16 @@ impl Viewer {
             _ => return false,
         };
         self.looking_at = (ply < length).then_some(ply);
+        self.was_running = self.looking_at.is_some() && document.is_running();
         true
+    }
+
+    /// Returns to the present if the ply on show has been taken back, or if there is a new result to be seen.
+    fn catch_up(&mut self, document: &Document) {
+        let has_ended = self.was_running && !document.is_running();
+        if has_ended || self.looking_at.is_some_and(|ply| ply >= document.moves().len()) {
+            *self = Self::new(self.role);
+        }
     }
 }
 
@@ -67,15 +80,17 @@ impl SharedGame {
     /// The game in the words and with the commands that are right for `viewer`.
     pub fn snapshot(&mut self, viewer: &mut Viewer) -> Snapshot {
         let role = viewer.role;
-        viewer.looking_at.take_if(|&mut ply| ply >= self.document.moves().len());
+        viewer.catch_up(&self.document);
         let mut snapshot = self.board_for(*viewer);
         let sharing = self.sharing(role, &snapshot);
         if !self.is_to_act(role) || viewer.looking_at.is_some() {
             snapshot.mode = Mode::Watch;
             snapshot.choices.clear();
         }
-        if !self.document.is_running() {
-            snapshot.formats = self.document.formats();
+        // A game under way is not handed to an analysis board, not even by a watcher, who may be a player.
+        match self.is_over() {
+            true => snapshot.formats = self.document.formats(),
+            false => snapshot.position_text.clear(),
         }
         snapshot.choices.extend(self.answers(role));
         snapshot.can = self.enabled_commands(*viewer, snapshot.position.ply);
@@ -112,6 +127,7 @@ impl SharedGame {
         });
         Sharing {
             side: side_of(role).map(SideIndex),
+            host: SideIndex(side_of(Role::Host).unwrap_or(Side::First)),
             present: Side::BOTH.map(is_present),
             watchers: self.present[Role::Watcher as usize],
             awaiting: !self.pact.is_accepted,
@@ -123,6 +139,8 @@ impl SharedGame {
         let choice = |label: &str, command| Choice { label: label.to_owned(), command };
         match self.pact.offer.filter(|_| role != Role::Watcher) {
             Some((offerer, _)) if offerer == role => vec![choice("Withdraw", Command::Decline)],
+            // The Rematch button accepts, so that two people who press it at once both get their wish.
+            Some((_, OfferKind::Rematch)) => vec![choice("Decline", Command::Decline)],
             Some((_, kind)) => vec![choice("Accept", kind.command()), choice("Decline", Command::Decline)],
             None => Vec::new(),
         }
@@ -136,10 +154,10 @@ impl SharedGame {
             ("resign", plays && self.has_begun() && self.document.is_running()),
             ("offer-undo", can_offer(OfferKind::Undo)),
             ("offer-draw", can_offer(OfferKind::Draw)),
-            ("offer-rematch", can_offer(OfferKind::Rematch)),
+            ("offer-rematch", self.can_offer(role, OfferKind::Rematch)),
             ("decline", plays && self.pact.offer.is_some()),
             ("rename", plays),
-            ("study", self.can_study(role)),
+            ("study", self.is_over()),
             ("back", ply > 0 && !self.document.moves().is_empty()),
             ("forward", viewer.looking_at.is_some()),
         ];
@@ -150,11 +168,13 @@ impl SharedGame {
         let status = &mut snapshot.status;
         if let Some(ending) = snapshot.ending.as_mut().filter(|ending| ending.reason.is_none()) {
             ending.detail = "By agreement.".to_owned();
-            status.detail.clone_from(&ending.detail);
+            if snapshot.facts.shows_present() {
+                status.detail.clone_from(&ending.detail);
+            }
         }
         if status.mood == Mood::Paused {
             let (headline, detail) = match (sharing.awaiting, self.has_begun()) {
-                (true, _) => ("Waiting for a friend", "The game begins when the invitation is opened."),
+                (true, _) => ("Waiting for a friend", "The game begins when the invitation is accepted."),
                 (false, false) => ("Waiting for both players", "The clocks start when both are here."),
                 (false, true) => ("Waiting for both players", "The clocks stand still for up to a minute."),
             };
@@ -163,8 +183,13 @@ impl SharedGame {
         if status.mood == Mood::Turn && snapshot.facts.are_colours_open && snapshot.turn != sharing.side {
             status.detail = COLOURS_OPEN.to_owned();
         }
-        if let Some(offer) = &sharing.offer {
-            status.detail.clone_from(&offer.text);
+        match &sharing.offer {
+            // Under a result, only the detail says that the board is not the last one.
+            Some(offer) if status.mood == Mood::Over && !snapshot.facts.shows_present() => {
+                status.detail = format!("{} {}", offer.text, status.detail);
+            }
+            Some(offer) => status.detail.clone_from(&offer.text),
+            None => {}
         }
     }
 }

@@ -18,7 +18,8 @@ impl Document {
         let edited = self.editor().map(|editor| editor.game());
         let editor = edited.as_ref().map(|edited| EditorNotes {
             problem: edited.as_ref().err().map(sentence),
-            warning: edited.as_ref().ok().and_then(|game| game.unreachable()).map(sentence),
+            warning: (self.editor().and_then(|editor| editor.left_out()).map(sentence))
+                .or_else(|| edited.as_ref().ok()?.unreachable().map(sentence)),
         });
         let mut setup = self.setup();
         setup.seats.iter_mut().for_each(form::Seat::forget_default_name);
@@ -45,7 +46,7 @@ impl Document {
             paused: self.referee().is_some_and(Referee::is_paused),
             pace: milliseconds(self.terms.pace),
             clocks: self.clocks().filter(|_| !self.is_study()),
-            running: self.referee().and_then(Referee::running_clock).map(SideIndex),
+            running: self.timed_referee().and_then(Referee::running_clock).map(SideIndex),
             can: Vec::new(),
             choices: self.choices(),
             tree: self.variations(),

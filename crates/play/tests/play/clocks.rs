@@ -40,12 +40,12 @@ fn play_from_here_goes_back_to_the_clocks_of_that_move_also_after_a_reload() {
 }
 
 #[test]
-fn a_flag_is_announced_while_an_earlier_move_is_on_show_and_can_be_undone_after_a_reload() {
+fn a_flag_is_announced_over_the_last_position_and_can_be_undone_after_a_reload() {
     let mut board = three_moves();
     board.look(1);
     board.wait(54);
     let state = board.state();
-    assert_eq!((&state["status"]["headline"], &state["position"]["ply"]), (&json!("Ada wins"), &json!(1)));
+    assert_eq!((&state["status"]["headline"], &state["position"]["ply"]), (&json!("Ada wins"), &json!(3)));
     assert!(state["status"]["detail"].as_str().unwrap().starts_with("Kim ran out of time."));
     let undone = board.reloaded().press("undo");
     assert_eq!((&undone["clocks"], &undone["position"]["ply"]), (&json!([45_000, 53_000]), &json!(3)));
@@ -59,4 +59,24 @@ fn without_a_human_the_thinking_sides_clock_runs() {
     assert_eq!(board.state()["running"], 1);
     board.until(|board| board.state()["running"].is_null());
     assert_eq!(board.state()["moves"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn a_flag_is_announced_without_leaving_a_variation() {
+    let mut board = three_moves();
+    board.look(1);
+    board.branch("1");
+    board.wait(54);
+    assert_eq!(board.state()["status"]["detail"], "Kim ran out of time. On show: a variation, after move 2.");
+}
+
+#[test]
+fn a_humans_clock_stands_still_behind_the_editor() {
+    let mut board = three_moves();
+    assert_eq!(board.press("edit")["running"], json!(null));
+    board.wait(100);
+    let mut board = board.reloaded();
+    board.wait(100);
+    let state = board.press("edit-cancel");
+    assert_eq!((&state["clocks"], &state["running"]), (&json!([45_000, 53_000]), &json!(1)));
 }

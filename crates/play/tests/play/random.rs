@@ -81,7 +81,7 @@ impl Run {
         "restart".into()
     }
 
-    /// Within a turn, time only comes off a clock, and a human pays exactly what has passed.
+    /// Within a turn, time only comes off a clock, and a human pays exactly what has passed outside the editor.
     fn delay(&mut self) -> String {
         let (before, time) = (self.board.0.snapshot(), Duration::from_millis(self.random.u64(..12_000)));
         wait(&mut self.board.0, time);
@@ -92,7 +92,8 @@ impl Run {
         {
             assert!(Side::BOTH.into_iter().all(|side| after.clock(side) <= before.clock(side)));
             if let Stage::Human(side) = before.facts.stage {
-                assert_eq!(after.clock(side), before.clock(side).map(|left| left - time));
+                let paid = if before.editor.is_some() { Duration::ZERO } else { time };
+                assert_eq!(after.clock(side), before.clock(side).map(|left| left - paid));
                 assert_eq!(after.clock(!side), before.clock(!side));
             }
         }

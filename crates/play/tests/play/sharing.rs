@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use hexabang_engine::Side;
 use hexabang_play::Role::{self, Guest, Host, Watcher};
-use hexabang_play::{SharedGame, Viewer};
+use hexabang_play::{Command, Event, Machine, SharedGame, Viewer};
 use serde_json::{Value, json};
 
 use crate::board::{Board, can, human, setup};
@@ -73,7 +73,7 @@ fn each_viewer_is_told_the_game_from_their_own_side() {
 #[test]
 fn looking_back_changes_nobody_elses_board() {
     let (mut friends, mut watcher) = (Friends::after(3), Viewer::new(Watcher));
-    friends.0.obey(&mut watcher, hexabang_play::Command::Back).unwrap();
+    friends.0.obey(&mut watcher, Command::Back).unwrap();
     assert_eq!(friends.0.snapshot(&mut watcher).position.ply, 2);
     friends.play(Guest, 5).unwrap();
     assert_eq!(
@@ -104,14 +104,45 @@ fn nobody_moves_resigns_or_undoes_for_another() {
 }
 
 #[test]
-fn players_get_analysis_only_once_the_game_has_ended() {
+fn nobody_gets_a_copy_to_analyse_until_the_game_has_ended() {
     let mut friends = Friends::after(6);
-    friends.send(Host, json!({"type": "analyse", "on": true})).unwrap_err();
-    assert!(friends.press(Guest, "study").unwrap_err().contains("until the game has ended"));
-    assert_eq!(Board::restored(&friends.press(Watcher, "study").unwrap()["saved"]).state()["mode"], "study");
+    for role in [Host, Guest, Watcher] {
+        friends.send(role, json!({"type": "analyse", "on": true})).unwrap_err();
+        for copy in [json!({"type": "study"}), json!({"type": "save", "extension": "jsonl"})] {
+            assert!(friends.send(role, copy).unwrap_err().contains("until the game has ended"));
+        }
+        let state = friends.seen_by(role);
+        assert_eq!((&state["positionText"], &state["saved"]), (&json!(""), &json!(null)));
+        assert!(!can(&state, "study"));
+    }
     friends.play(Host, 0).unwrap();
-    let copy = friends.press(Guest, "study").unwrap();
-    assert_eq!(copy["saved"]["record"]["first"], "Ada");
+    let copy = friends.press(Watcher, "study").unwrap();
+    assert_eq!(Board::restored(&copy["saved"]).state()["status"]["headline"], "Ada wins");
+    assert_ne!(friends.seen_by(Guest)["positionText"], "");
+}
+
+#[test]
+fn any_ending_brings_whoever_looks_back_to_the_last_position() {
+    let endings: [fn(&mut Friends); 4] = [
+        |friends| _ = friends.play(Host, 0).unwrap(),
+        |friends| _ = friends.press(Host, "resign").unwrap(),
+        |friends| _ = [Host, Guest].map(|role| friends.press(role, "offer-draw").unwrap()),
+        |friends| friends.wait(600),
+    ];
+    for end in endings {
+        let (mut friends, mut guest) = (Friends::after(6), Viewer::new(Guest));
+        friends.0.obey(&mut guest, Command::First).unwrap();
+        end(&mut friends);
+        assert!(friends.0.snapshot(&mut guest).facts.shows_present());
+
+        friends.0.obey(&mut guest, Command::First).unwrap();
+        friends.press(Host, "offer-rematch").unwrap();
+        let detail = friends.0.snapshot(&mut guest).status.detail;
+        assert!(
+            detail.starts_with("Ada offers a rematch.") && detail.ends_with("before the first move."),
+            "{detail}"
+        );
+    }
 }
 
 #[test]
@@ -145,6 +176,7 @@ fn a_draw_and_a_rematch_take_both_and_the_rematch_exchanges_the_colours() {
     );
     for role in [Guest, Host] {
         friends.0.arrive(role);
+        assert!(can(&friends.seen_by(role), "offer-rematch"));
         friends.press(role, "offer-rematch").unwrap();
     }
     friends.play(Host, 3).unwrap_err();
@@ -202,6 +234,19 @@ fn a_clock_runs_on_while_its_game_is_shelved() {
     friends.0.unshelve(stored).unwrap();
     let after = friends.seen_by(Guest);
     assert_eq!((&after["clocks"], &after["moves"]), (&json!([500_000, 600_000]), &before["moves"]));
+}
+
+#[test]
+fn a_shelved_game_asks_for_attention_only_when_its_flag_falls() {
+    let mut friends = Friends::after(2);
+    let stored = friends.0.store();
+    friends.0.shelve();
+    assert_eq!(wait(&mut friends.0, Duration::from_secs(599)), []);
+    assert_eq!(friends.0.alarm(), Some(Duration::from_secs(1)));
+    friends.0.elapse(Duration::from_secs(1));
+    assert_eq!(friends.0.poll_event(), Some(Event::Changed));
+    friends.0.unshelve(stored).unwrap();
+    assert_eq!(friends.seen_by(Guest)["status"]["detail"], "Ada ran out of time.");
 }
 
 #[test]

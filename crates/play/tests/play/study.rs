@@ -93,6 +93,24 @@ fn a_study_stops_growing_while_a_browser_can_still_store_it() {
 }
 
 #[test]
+fn the_editor_keeps_its_stones_through_a_change_of_game_even_those_that_do_not_fit() {
+    let change = |board: &mut Board, game: &str| {
+        board.send(json!({"type": "edit", "game": game}));
+        board.state()
+    };
+    let mut board = Board::after("gomoku", "b2 m13");
+    let before = board.press("edit");
+    let small = change(&mut board, "hexabang:9x9");
+    assert_eq!(small["position"]["stones"].as_array().unwrap().len(), 1);
+    assert_eq!(small["editor"]["warning"], "1 stone is off this board, and will be left out.");
+    assert_eq!(change(&mut board.reloaded(), "gomoku")["position"], before["position"]);
+
+    board.press("edit-clear");
+    let stones = ["othello", "connect4"].map(|game| change(&mut board, game)["position"]["stones"].take());
+    assert_eq!(stones.map(|stones| stones.as_array().unwrap().len()), [4, 0]);
+}
+
+#[test]
 fn the_editor_says_why_a_position_is_impossible_and_a_link_holds_a_possible_one() {
     let mut board = Board::after("gomoku", "h8");
     board.send(json!({"type": "edit", "game": "connect4"}));

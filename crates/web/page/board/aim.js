@@ -25,6 +25,8 @@ export class Aim {
   /** @type {Cell | null} */
   #cell = null;
   #byKeyboard = false;
+  /** The cell of the last tap, as a key. */
+  #tapped = "";
   #camera;
   #on;
 
@@ -42,7 +44,7 @@ export class Aim {
         if (point || !this.#byKeyboard) this.#point(cell, false);
         on.hover(cell);
       },
-      tap: (point) => this.#pick(this.#cellAt(point)),
+      tap: (point, isRepeat) => this.#tap(this.#cellAt(point), isRepeat),
     });
     element.addEventListener("keydown", (event) => this.#press(event));
     element.addEventListener("focus", () => element.matches(":focus-visible") && this.#step({ x: 0, y: 0 }));
@@ -76,6 +78,17 @@ export class Aim {
     const inColumn = position.legal?.find(({ x }) => x === cell.x) ?? { x: cell.x, y: 0 };
     const meant = layout.dropFrom === undefined || mode === "edit" ? cell : inColumn;
     return meant.x in position.axes.columns && meant.y in position.axes.rows ? meant : null;
+  }
+
+  /**
+   * Quick taps count on different cells, however close. On one cell, the second would undo the first.
+   * @param {Cell | null} cell
+   * @param {boolean} isRepeat
+   */
+  #tap(cell, isRepeat) {
+    const key = cell ? keyOf(cell) : "";
+    if (!isRepeat || key !== this.#tapped) this.#pick(cell);
+    this.#tapped = key;
   }
 
   /** @param {Cell | null} cell */

@@ -1,5 +1,7 @@
 // Mouse and touch: tells a click from a drag, a pinch and the wheel.
 
+import { isRepeat } from "../intent.js";
+
 /** @import { Camera } from "./camera.js" */
 /** @import { Point } from "../../../view/board/layout.js" */
 
@@ -19,7 +21,7 @@ const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 /**
  * @param {SVGSVGElement} element
  * @param {Camera} camera
- * @param {{ hover: (point: Point | null) => void, tap: (point: Point) => void }} on
+ * @param {{ hover: (point: Point | null) => void, tap: (point: Point, isRepeat: boolean) => void }} on
  */
 export function watchGestures(element, camera, on) {
   /** Where each pressed pointer was last heeded. @type {Map<number, Point>} */
@@ -53,7 +55,10 @@ export function watchGestures(element, camera, on) {
     on.hover(hovers ? camera.pointAt(placeOf(event)) : null);
   });
   element.addEventListener("pointerup", (event) => pressed.delete(event.pointerId));
-  element.addEventListener("click", (event) => dragging || on.tap(camera.pointAt(placeOf(event))));
+  element.addEventListener(
+    "click",
+    (event) => dragging || on.tap(camera.pointAt(placeOf(event)), isRepeat(event)),
+  );
   element.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
   element.addEventListener("pointerleave", () => on.hover(null));
   element.addEventListener(

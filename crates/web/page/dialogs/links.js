@@ -33,8 +33,13 @@ export class LinksDialog {
     onPress("#links", () => dialog.showModal());
   }
 
-  /** @param {{ invite: Link | null, watch: Link }} links */
-  offer({ invite, watch }) {
+  /**
+   * @param {Link | null} invite
+   * @param {Link} watch
+   * @param {boolean} isTried whether the page was opened by that very invitation
+   */
+  offer(invite, watch, isTried) {
+    find("#own-invitation", HTMLElement).hidden = !(invite && isTried);
     find("#invitation", HTMLElement).replaceChildren(
       ...(invite ? [linkSection("For your friend", invite)] : []),
     );
@@ -48,9 +53,10 @@ export class LinksDialog {
   show({ awaiting, side }) {
     if (!awaiting && this.#wasAwaiting) dialog.close();
     find("#invitation", HTMLElement).hidden = !awaiting;
+    find("#own-invitation", HTMLElement).hidden ||= !awaiting;
     find("#seat-warning", HTMLElement).hidden = side === null;
     // Two codes in view would leave a camera to choose.
-    if (!dialog.open) find("details", HTMLDetailsElement, dialog).open = !awaiting;
+    if (!dialog.open) find("details", HTMLDetailsElement, dialog).open = !awaiting || side === null;
     if (awaiting && !this.#wasAwaiting && side !== null) dialog.showModal();
     this.#wasAwaiting = awaiting;
   }

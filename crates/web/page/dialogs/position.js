@@ -26,6 +26,7 @@ export class PositionDialog {
     onSubmit(find("form", HTMLFormElement, dialog), () => send({ type: "position", text: text.value }));
     document.addEventListener("copy", (event) => {
       if (isTyping(event) || getSelection()?.toString()) return;
+      if (!this.#position) return toast("This position cannot be copied yet.");
       event.preventDefault();
       event.clipboardData?.setData("text/plain", this.#position);
       toast("The position is copied.");

@@ -5,6 +5,9 @@ import { sizeName } from "../words.js";
 
 /** @import { Advice, GameInfo, Send, State } from "../messages.js" */
 
+/** All that is of no use without a game. */
+const FOR_A_GAME = "#stage, aside, #offers, #tabs, #numbers, #sound, #help, #files, #invite, #new";
+
 const banner = find("#banner", HTMLElement);
 const thought = find("#thought", HTMLElement);
 
@@ -28,9 +31,9 @@ export function showBanner(state, game, send) {
   showEach(
     find("#choices", HTMLElement),
     choices,
-    () => html("button", { class: "primary" }),
+    () => html("button"),
     (button, { label, command }) => {
-      write(button, label);
+      write(set(button, { class: command.type === "decline" ? null : "primary" }), label);
       button.onclick = () => send(command);
     },
   );
@@ -62,6 +65,8 @@ export function showDisconnection(text, isFinal = false) {
   find("#offline", HTMLElement).hidden = text === null;
   write(find("#offline span", HTMLElement), text ?? "");
   find("#reconnect", HTMLElement).hidden = !isFinal;
+  set(document.body, { "data-closed": isFinal });
+  if (isFinal) for (const part of document.querySelectorAll(FOR_A_GAME)) set(part, { inert: true });
   // What was typed now could not be kept.
   find("#comment", HTMLTextAreaElement).readOnly = text !== null;
 }

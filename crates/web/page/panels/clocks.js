@@ -40,15 +40,15 @@ export class Clocks {
     this.#tick();
   }
 
-  /** Nobody's time runs while the program is away. */
-  stop() {
-    this.show({ clocks: this.remaining(), running: null });
+  /** Stops both clocks as they stood at a moment of `performance.now`. */
+  stop(moment = performance.now()) {
+    this.show({ clocks: this.remaining(moment), running: null });
   }
 
   /** @returns {Pair<number> | null} */
-  remaining() {
+  remaining(moment = performance.now()) {
     if (!this.#reported) return null;
-    const spent = Math.round(performance.now() - this.#reportedAt);
+    const spent = Math.max(Math.round(moment - this.#reportedAt), 0);
     const [first, second] = this.#reported.map((left, side) =>
       Math.max(left - (side === this.#running ? spent : 0), 0),
     );

@@ -33,7 +33,7 @@ export function showControls({ can, players, paused, mode, pace, turn, shared })
   const watching = players.every(({ seat }) => seat.kind !== "human");
   const shown = {
     hint: !watching,
-    resign: !watching && shared?.side !== null,
+    resign: !watching,
     pause: watching && !paused,
     resume: paused,
     step: watching,
@@ -42,6 +42,7 @@ export function showControls({ can, players, paused, mode, pace, turn, shared })
     "offer-draw": shared?.side !== null,
   };
   for (const [command, isShown] of Object.entries(shown)) button(command).hidden = !isShown;
+  find("#resign", HTMLElement).hidden = shared?.side === null;
   // Pause and Resume take each other's place, and so each other's focus.
   if (focused === button("pause") || focused === button("resume"))
     button(paused ? "resume" : "pause").focus();

@@ -1,5 +1,6 @@
 //! Games between two people: each has a task, a file, and a key for each way in.
 
+mod door;
 mod folder;
 mod room;
 mod socket;
@@ -14,8 +15,9 @@ use hexabang_play::SharedGame;
 use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 
+use self::door::Door;
 pub(crate) use self::folder::Folder;
-use self::room::{Door, Keys, Room};
+use self::room::{Keys, Room};
 pub(crate) use self::socket::upgrade;
 use crate::VisitorLimits;
 use crate::caller::Caller;

@@ -10,49 +10,20 @@ use hexabang_play::{Command, Error, Reply, Role, SharedGame, StoredGame, Update,
 use hexabang_players::{Driver, Generators};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tokio::sync::{mpsc, oneshot, watch};
+use tokio::sync::{mpsc, watch};
 use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::Games;
+use super::door::{Admission, Door, Message, NO_SUCH_GAME, Screen, Visit, Wish};
 
 const VERSION: u64 = 1;
-/// How often a running clock is stored: the most that killing the program gives back.
+/// How often a running clock is stored, unless its game is deserted: the most that killing the program gives back.
 const CLOCK_INTERVAL: Duration = Duration::from_secs(5);
 const INVITATION_EXPIRY: Duration = Duration::from_secs(24 * 3600);
 const MOST_WATCHERS: usize = 100;
 /// The oldest makes way, since it may be one that a sleeping phone has left behind.
 const MOST_TABS_A_SEAT: usize = 4;
-
-pub(super) const NO_SUCH_GAME: &str =
-    "There is no such game. The link may be incomplete, or the game may have expired.";
-
-/// Unbounded, so that leaving cannot fail. A connection waits for each answer before it asks again.
-pub(super) type Door = mpsc::UnboundedSender<Message>;
-
-pub(super) enum Message {
-    Knock(String, oneshot::Sender<Admission>),
-    Command(u64, Box<Command>, oneshot::Sender<Result<Reply, Error>>),
-    Leave(u64),
-}
-
-pub(super) enum Admission {
-    Refused(&'static str),
-    /// The key to the guest's seat, in exchange for the invitation.
-    Seat(String),
-    Joined(Visit),
-}
-
-pub(super) struct Visit {
-    pub(super) number: u64,
-    pub(super) screen: watch::Receiver<Screen>,
-    pub(super) note: Option<&'static str>,
-    pub(super) invitation: Option<String>,
-    pub(super) watchers_key: String,
-}
-
-/// The latest state as JSON, or why the connection is to end. One who reads slowly skips states.
-pub(super) type Screen = Result<Arc<str>, &'static str>;
 
 /// One line of a game's file.
 #[derive(Deserialize, Serialize)]
@@ -165,13 +136,14 @@ impl Room {
 
     pub(super) async fn run(mut self) -> Option<()> {
         loop {
-            let (time_left, is_clock_running) = (self.time_left(), self.game.machine().is_clock_running());
+            let (time_left, game) = (self.time_left(), self.game.machine());
+            let stores_clock = game.is_clock_running() && !game.is_shelved();
             let evicted = self.place.holder().evicted.clone();
             let work = tokio::select! {
                 () = evicted.cancelled() => return self.expire(),
                 message = self.inbox.recv(), if !time_left.is_zero() && !evicted.is_cancelled() => Work::Message(message?),
                 _ = self.game.next_event() => Work::Changed,
-                () = sleep_until(self.written + CLOCK_INTERVAL), if is_clock_running => Work::StoreClock,
+                () = sleep_until(self.written + CLOCK_INTERVAL), if stores_clock => Work::StoreClock,
                 () = sleep(time_left) => return self.expire(),
                 () = self.games.shutdown.cancelled() => return None,
             };
@@ -194,8 +166,8 @@ impl Room {
         let began = Instant::now();
         self.unshelve()?;
         match work {
-            Work::Message(Message::Knock(secret, answer)) => {
-                if let Err(Admission::Joined(visit)) = answer.send(self.admit(&secret)) {
+            Work::Message(Message::Knock(secret, wish, answer)) => {
+                if let Err(Admission::Joined(visit)) = answer.send(self.admit(&secret, wish)) {
                     self.disconnect(visit.number);
                 }
             }
@@ -234,22 +206,22 @@ impl Room {
             .ok()
     }
 
-    fn admit(&mut self, secret: &str) -> Admission {
+    fn admit(&mut self, secret: &str, wish: Wish) -> Admission {
         let Keys { host, guest, invitation, watcher } = &self.keys;
-        if invitation.is(secret) && !self.game.machine().is_accepted() {
+        let is_invited = invitation.is(secret);
+        if is_invited && wish == Wish::Accept && !self.game.machine().is_accepted() {
             // Drawn afresh each time, so that whoever looked earlier has nothing.
             let Ok(guest) = Secret::draw() else { return Admission::Refused("The host cannot make a key.") };
             self.keys.guest = guest;
             return Admission::Seat(self.key(&self.keys.guest));
         }
-        let note = invitation.is(secret).then_some("This invitation has been taken, so you are watching.");
         let roles =
             [(host, Role::Host), (guest, Role::Guest), (invitation, Role::Watcher), (watcher, Role::Watcher)];
         let role = roles.into_iter().find_map(|(key, role)| key.is(secret).then_some(role));
-        role.map_or(Admission::Refused(NO_SUCH_GAME), |role| self.connect(role, note))
+        role.map_or(Admission::Refused(NO_SUCH_GAME), |role| self.connect(role, is_invited))
     }
 
-    fn connect(&mut self, role: Role, note: Option<&'static str>) -> Admission {
+    fn connect(&mut self, role: Role, is_invited: bool) -> Admission {
         let alike: Vec<&Connection> = self.connections.iter().filter(|it| it.viewer.role == role).collect();
         if role == Role::Watcher && alike.len() >= MOST_WATCHERS {
             return Admission::Refused("This game has as many watchers as it can take.");
@@ -272,7 +244,7 @@ impl Room {
         }
         let invitation = (role == Role::Host && !was_accepted).then(|| self.key(&self.keys.invitation));
         let watchers_key = self.key(&self.keys.watcher);
-        Admission::Joined(Visit { number, screen, note, invitation, watchers_key })
+        Admission::Joined(Visit { number, screen, is_invited, invitation, watchers_key })
     }
 
     fn disconnect(&mut self, number: u64) {

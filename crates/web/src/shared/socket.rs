@@ -7,7 +7,7 @@ use hexabang_play::Reply;
 use serde::Deserialize;
 use tokio::sync::oneshot;
 
-use super::room::{Admission, Door, Message, NO_SUCH_GAME, Visit};
+use super::door::{Admission, Door, Message, NO_SUCH_GAME, Visit, Wish};
 use crate::caller::Caller;
 use crate::catalogue;
 use crate::site::Site;
@@ -17,9 +17,9 @@ use crate::wire::{self, Gone, Link, Notice, Terms, Wire};
 const TERMS: Terms = Terms { is_limited: true, message_bytes: 4096, own_bytes: 16 * 1024, weight: 4 };
 
 #[derive(Deserialize)]
-#[serde(tag = "type", rename_all = "kebab-case")]
-enum Greeting {
-    Join { key: String },
+struct Greeting {
+    r#type: Wish,
+    key: String,
 }
 
 pub(crate) fn upgrade(request: &Request, site: Arc<Site>, caller: Caller) -> Response {
@@ -45,7 +45,7 @@ async fn converse(mut wire: Wire, site: &Site, caller: Caller) -> Result<(), Gon
     let Presence { door, visit } = &mut join(&mut wire, site).await?;
     let link = |key: &String| Link::new(&caller.public_url, key);
     let (invite, watch) = (visit.invitation.as_ref().map(link), link(&visit.watchers_key));
-    wire.send(Notice::Joined { note: visit.note, invite, watch }).await?;
+    wire.send(Notice::Joined { invited: visit.is_invited, invite, watch }).await?;
     loop {
         tokio::select! {
             text = wire.receive() => obey(&mut wire, door, visit.number, &text?.text).await?,
@@ -63,7 +63,7 @@ async fn converse(mut wire: Wire, site: &Site, caller: Caller) -> Result<(), Gon
 /// A wrong key ends the connection.
 async fn join(wire: &mut Wire, site: &Site) -> Result<Presence, Gone> {
     loop {
-        let Greeting::Join { key } = match serde_json::from_str(&wire.receive().await?.text) {
+        let Greeting { r#type: wish, key } = match serde_json::from_str(&wire.receive().await?.text) {
             Ok(greeting) => greeting,
             Err(_) => {
                 wire.refuse("join the game first").await?;
@@ -74,7 +74,7 @@ async fn join(wire: &mut Wire, site: &Site) -> Result<Presence, Gone> {
             return Err(close(wire, site, NO_SUCH_GAME).await);
         };
         let (answer, answered) = oneshot::channel();
-        _ = door.send(Message::Knock(secret.to_owned(), answer));
+        _ = door.send(Message::Knock(secret.to_owned(), wish, answer));
         match answered.await.unwrap_or(Admission::Refused(NO_SUCH_GAME)) {
             Admission::Refused(why) => return Err(close(wire, site, why).await),
             Admission::Seat(key) => wire.send(Notice::Seat { key }).await?,

@@ -82,6 +82,12 @@ impl Board {
         self.visitor().await.ask(invitation(game), "invited").await["key"].take()
     }
 
+    /// The key to the seat that `invitation` offers.
+    pub(crate) async fn accept(&self, invitation: &Value) -> Value {
+        let mut tab = self.connect("shared", "").await;
+        tab.ask(json!({"type": "accept", "key": invitation}), "seat").await["key"].take()
+    }
+
     /// A connection that has shown `key`, and the answer of type `answer`.
     pub(crate) async fn knock(&self, key: &Value, answer: &str) -> (Tab, Value) {
         let mut tab = self.connect("shared", "").await;
@@ -98,7 +104,7 @@ impl Board {
         let host = self.invite(game).await;
         let (_, joined) = self.knock(&host, "joined").await;
         let [invitation, watcher] = ["invite", "watch"].map(|link| key_in(&joined[link]));
-        let guest = self.knock(&invitation, "seat").await.1["key"].take();
+        let guest = self.accept(&invitation).await;
         self.join(&guest).await;
         [host, guest, watcher, invitation]
     }

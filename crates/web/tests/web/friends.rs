@@ -69,16 +69,19 @@ async fn the_host_cannot_use_the_invitation_to_take_the_friends_seat() {
     let board = Board::open().await;
     let (_, joined) = board.knock(&board.invite("gomoku").await, "joined").await;
     let invitation = key_in(&joined["invite"]);
-    let peeked = board.knock(&invitation, "seat").await.1["key"].take();
-    let (mut friend, seat) = board.knock(&invitation, "seat").await;
+    let (mut trial, joined) = board.knock(&invitation, "joined").await;
+    let shared = trial.until("state", |_| true).await["shared"].take();
     assert_eq!(
-        friend.ask(json!({"type": "join", "key": seat["key"]}), "joined").await["invite"],
-        json!(null)
+        [&joined["invited"], &shared["awaiting"], &shared["side"]],
+        [&json!(true), &json!(true), &json!(null)]
     );
 
+    let peeked = board.accept(&invitation).await;
+    let (_friend, joined) = board.knock(&board.accept(&invitation).await, "joined").await;
+    assert_eq!(joined["invite"], json!(null));
     board.knock(&peeked, "closed").await;
-    let (mut late, joined) = board.knock(&invitation, "joined").await;
-    assert!(joined["note"].as_str().unwrap().contains("has been taken"));
+    let mut late = board.connect("shared", "").await;
+    late.ask(json!({"type": "accept", "key": invitation}), "joined").await;
     assert_eq!(late.refusal(json!({"type": "resign"})).await, "you are only watching");
 }
 
@@ -222,4 +225,37 @@ async fn an_orderly_stop_stores_the_time_spent_on_the_move_even_just_after_a_res
     let mut again = board.join(&host).await;
     let after = again.until("state", |_| true).await["clocks"][0].as_u64().unwrap();
     assert!(after + 50 < before, "{after} after {before}");
+}
+
+#[tokio::test]
+async fn a_deserted_game_is_not_written_again_until_its_flag_falls() {
+    let (board, mut request) = (Board::open().await, invitation("gomoku"));
+    request["setup"]["clock"]["seconds"] = json!(6);
+    let key = board.visitor().await.ask(request, "invited").await["key"].take();
+    let (mut host, joined) = board.knock(&key, "joined").await;
+    let guest = board.join(&board.accept(&key_in(&joined["invite"])).await).await;
+    host.until("state", |state| state["running"] == 0).await;
+    drop((host, guest));
+
+    let file =
+        board.folder.path().join(format!("{}.jsonl", key.as_str().unwrap().split_once('.').unwrap().0));
+    let stored_clocks = || -> Vec<u64> {
+        let clock = |line: serde_json::Value| line["game"]["saved"]["clocks"][0].as_u64();
+        let text = fs::read_to_string(&file).unwrap();
+        text.lines().filter_map(|line| clock(serde_json::from_str(line).ok()?)).collect()
+    };
+    while !stored_clocks().contains(&0) {
+        tokio::time::sleep(Duration::from_millis(200)).await;
+    }
+    // A store after five seconds would have had a second left, or less.
+    assert!(!stored_clocks().iter().any(|left| (1..=1000).contains(left)), "{:?}", stored_clocks());
+}
+
+#[tokio::test]
+async fn every_socket_answers_a_pages_ping() {
+    let board = Board::open().await;
+    let seated = board.join(&board.invite("gomoku").await).await;
+    for mut tab in [board.visitor().await, board.connect("shared", "").await, seated] {
+        tab.ask(json!({"type": "ping"}), "pong").await;
+    }
 }

@@ -51,7 +51,7 @@ async fn invite(board: &Board, address: &str) -> Option<Value> {
 /// Takes the other seat of the game.
 async fn accept(board: &Board, host: &Value) -> Tab {
     let invitation = key_in(&board.knock(host, "joined").await.1["invite"]);
-    board.join(&board.knock(&invitation, "seat").await.1["key"]).await
+    board.join(&board.accept(&invitation).await).await
 }
 
 async fn is_gone(board: &Board, key: &Value) -> bool {
