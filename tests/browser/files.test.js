@@ -34,10 +34,10 @@ for (const [game, size, title, moves] of GAMES) {
       const file = await tab.save(format);
       await freshTab(async (fresh) => {
         await fresh.load(file, title);
-        // A fresh tab has the computer as second player, who answers if it is to move.
-        await fresh.text('#board[data-mode="play"]:not([data-ply="0"])');
+        if (!["jsonl", "sgf"].includes(format)) await fresh.press("Two people");
+        await fresh.text(`#board[data-mode="play"][data-ply="${played.length}"]`);
         assert.equal(await fresh.page.getAttribute("#board", "data-rules"), `${game}:${size}`, format);
-        assert.deepEqual((await fresh.moves()).slice(0, played.length), played, format);
+        assert.deepEqual(await fresh.moves(), played, format);
       });
     }
   });
@@ -79,6 +79,21 @@ scenario(
     assert.match((await tab.save("sgf")).buffer.toString(), /B\[hh\]C\[可能\];W\[hg\]/);
   },
 );
+
+scenario("a file of megabytes is searched by name, past a bad game, and asks who plays", async (tab) => {
+  const filler = `(;GM[4]RU[Renju]PB[Ada]PW[Kim]GC[${"x".repeat(4000)}];B[hh])`.repeat(600);
+  const rest = "(;GM[4]RU[Renju];B[hh];W[hh])(;GM[4]RU[Renju]PB[Lee]PW[Kim];B[hh];W[ih];B[ii])";
+  await tab.click("#files");
+  await tab.page.setInputFiles("#file", { name: "a.sgf", mimeType: "", buffer: Buffer.from(filler + rest) });
+  await tab.text("#question h3", "The first 500 games.");
+  await tab.page.fill("#search", "lee");
+  await tab.type("Enter");
+  await tab.text("#question h3", "1 game. 1 cannot be read");
+  await tab.click("#question li button");
+  await tab.text("#detail", "Who plays?");
+  await tab.press("Play white");
+  await tab.text('#board[data-ply="3"][data-mode="play"]');
+});
 
 scenario("pasted text is not decoded again by its label", async (tab) => {
   await tab.click("#files");

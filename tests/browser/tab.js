@@ -214,12 +214,15 @@ export class Tab {
   /**
    * @param {string} text a move list or a record
    * @param {string} [answer] for a list that fits several games: the one that is meant
+   * @param {string} seats who goes on with it, if the page asks
    */
-  async paste(text, answer) {
+  async paste(text, answer, seats = "Two people") {
     await this.click("#files");
     await this.page.fill("#pasted", text);
     await this.press("Load these moves");
     await this.#loaded(answer);
+    await this.settled();
+    if (await this.button(seats).isVisible()) await this.press(seats);
   }
 
   /**

@@ -96,6 +96,39 @@ fn a_file_that_cannot_be_used_is_named_before_the_game() {
 }
 
 #[test]
+fn our_formats_seat_the_same_players_again() {
+    let home = Home::new();
+    for file in ["a.jsonl", "a.sgf"] {
+        let players = ["--first", "human,name=Ada", "--second", "human,name=Kim,clock=600000"];
+        home.play(&[&players[..], &["--game", "connect4", "--save", file]].concat(), "1\n2\n1\n2\n7\n2\n7\n")
+            .exited(0);
+        let loaded = home.play(&["--load", file], "").exited(0);
+        assert_contains(&loaded.stdout, " left.");
+        let record = loaded.json();
+        assert_eq!(
+            [&record["first"], &record["second"], &record["result"]],
+            [&json!("Ada"), &json!("Kim"), &json!(null)]
+        );
+    }
+}
+
+#[test]
+fn a_game_is_found_by_name_among_bad_ones_which_saving_leaves_in_a_copy() {
+    let (home, flags) = (Home::new(), ["--second", "human", "--load", "a.sgf"]);
+    let games = "(;RU[gomoku];B[aa];W[aa])(;RU[gomoku]PB[Ada]PW[Kim];B[ao])(;RU[gomoku]PB[Kim]PW[Lee];B[hh])";
+    home.write("a.sgf", games);
+    let with = |more: &[&str], input| home.play(&[&flags[..], more].concat(), input);
+    assert_contains(&with(&[], "").exited(1).stderr, "is taken");
+    assert_eq!(with(&["--number", "2"], "").exited(0).json()["moves"], json!(["a1"]));
+    assert_contains(&with(&["--search", "kim"], "").exited(2).stderr, "3. Kim – Lee");
+    with(&["--search", "lee", "--save", "a.sgf"], "h9\n").exited(0);
+    assert_eq!(
+        (home.games("a.sgf"), home.read("a.old1.sgf")),
+        (vec!["a1".into(), "h8h9".into()], games.into())
+    );
+}
+
+#[test]
 fn a_loaded_file_does_not_choose_the_players() {
     let home = Home::new();
     home.write("game.jsonl", include_str!("fixtures/unfinished-1.jsonl"));
@@ -269,6 +302,8 @@ fn a_loaded_game_that_was_resigned_is_over_until_it_is_taken_up() {
     assert_contains(&home.play(&flags, "").exited(0).stdout, "Black wins: white resigned.");
     let reopened = home.play(&flags, "undo\n").exited(0).json();
     assert_eq!([&reopened["result"], &reopened["moves"]], [&json!(null), &json!(["h8"])]);
+    let restored = home.play(&flags, "undo\nredo\n").exited(0).json();
+    assert_eq!([&reopened["first"], &restored["first"], &restored["reason"]], ["Kim", "Kim", "resign"]);
 }
 
 #[test]

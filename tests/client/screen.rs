@@ -287,7 +287,21 @@ fn loading_asks_which_game_it_is_if_several_fit() {
     let (row, column) = terminal.see(". gomoku:15x15");
     let number = terminal.screen().cell(row, column - 1).unwrap().contents().to_owned();
     terminal.press(&format!("0\r{number}\r"));
+    terminal.see("Who plays?");
+    terminal.press("3\r");
     terminal.see("Gomoku 15x15");
+}
+
+#[test]
+fn a_loaded_game_waits_for_the_person_before_the_computer_moves() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("game.jsonl");
+    std::fs::write(&file, include_str!("../../crates/play/tests/play/fixtures/seats-1.jsonl")).unwrap();
+    let mut terminal = Terminal::start(&["play", "--plain", "--load", file.to_str().unwrap()]);
+    terminal.see("Red (x): Ada");
+    terminal.see("Paused.");
+    terminal.press("pause\r");
+    terminal.see("Red (x) to move, 0:5");
 }
 
 #[test]

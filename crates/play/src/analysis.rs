@@ -5,8 +5,9 @@
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use hexabang_engine::variant::Family;
 use hexabang_engine::{
-    Game, Move, OpeningRule, Proof, Report, Score, SearchOptions, Searcher, Side, Variant,
+    Game, Move, OpeningRule, Proof, Report, Rules, Score, SearchOptions, Searcher, Side, Variant,
 };
 use hexabang_view::Value;
 
@@ -14,6 +15,8 @@ use hexabang_view::Value;
 const MISTAKE: f64 = 0.3;
 /// The same for a blunder.
 const BLUNDER: f64 = 0.6;
+/// A win in at most so many of the winner's moves is short: a person can be expected to see it.
+const SHORT_WIN: u32 = 3;
 /// The score of a game that has just been won.
 const WON: i32 = 30_000;
 /// The most stones that are placed before the colours are settled.
@@ -28,7 +31,7 @@ pub enum Verdict {
     Best,
     /// It gave away little or nothing.
     Good,
-    /// It gave away a clear part of the mover's chances.
+    /// It gave away a clear part of the mover's chances, or overlooked a short threat or a short win.
     Mistake,
     /// It gave away most of a result: a win for a draw, a draw for a loss, or a dozen discs.
     Blunder,
@@ -70,6 +73,16 @@ impl Judgement {
             verdict: if self.ply < moves { self.verdict.min(Verdict::Good) } else { self.verdict },
             ..self
         }
+    }
+}
+
+/// The positions for each search of a review, which take about a tenth of a second. Unlike a time, this gives a
+/// game the same marks whenever it is reviewed.
+pub fn review_nodes(rules: Rules) -> u64 {
+    match rules.description().family {
+        Family::Five => 60_000,
+        Family::ConnectFour => 400_000,
+        Family::Othello => 1_000_000,
     }
 }
 
@@ -136,7 +149,10 @@ pub(crate) fn judge(
 
 /// Scores from before and after a move have different horizons, and blame needs a like-for-like comparison.
 fn needs_second_look(before: &Game, best: Value, played: Value) -> bool {
-    cost(best, played, before.rules().variant(), before.turn()) >= MISTAKE && !best.is_proven()
+    let (variant, side) = (before.rules().variant(), before.turn());
+    // In a lost position, the search may have stopped before it knew how soon its own move loses.
+    cost(best, played, variant, side) >= MISTAKE && !best.is_proven()
+        || hastens_win(played, best, variant, !side)
 }
 
 fn judgement(before: &Game, (played, value): (Move, Value), best: (Move, Value)) -> Judgement {
@@ -171,9 +187,19 @@ fn verdict(best: Value, played: Value, variant: Variant, side: Side) -> Verdict 
     match cost(best, played, variant, side) {
         BLUNDER.. => Verdict::Blunder,
         MISTAKE.. => Verdict::Mistake,
+        _ if hastens_win(best, played, variant, side) || hastens_win(played, best, variant, !side) => {
+            Verdict::Mistake
+        }
         _ if standing(best) > standing(played) => Verdict::Good,
         _ => Verdict::Best,
     }
+}
+
+/// Whether `one` is a short win for `winner` and `other` clearly is not: it takes two moves more, or is no win
+/// at once where `one` is. That matters to a person even if the result is the same in theory.
+fn hastens_win(one: Value, other: Value, variant: Variant, winner: Side) -> bool {
+    let [short, long] = [one, other].map(|value| value.moves_to_win(variant, winner).unwrap_or(u32::MAX));
+    short <= SHORT_WIN && long > short + u32::from(short > 1)
 }
 
 /// How much of its prospects `side` gives away by choosing `played` over `best`.

@@ -1,7 +1,7 @@
 //! What a front end can ask of a session, and what it is answered.
 
 use hexabang_engine::{Move, OpeningRule, Rules, Side};
-use hexabang_records::NodeId;
+use hexabang_records::{NodeId, Source};
 use hexabang_view::{Point, Position, SideIndex};
 use serde::{Deserialize, Serialize};
 
@@ -107,15 +107,15 @@ pub enum Command {
     Save {
         extension: String,
     },
-    /// Reads a position's text or a file, whose `name` only hints at its format. `index`, `game` and
-    /// `encoding` answer a [`Reply::Choose`].
-    Load {
-        name: String,
-        bytes: Vec<u8>,
-        index: Option<usize>,
-        game: Option<String>,
-        encoding: Option<String>,
+    /// Reads a position's text or a file.
+    Load(Load),
+    /// Says who plays a file's game that did not seat its own players. The seats are by colour.
+    TakeSeats {
+        setup: form::Setup,
     },
+    /// Undoes the end of a file's finished game, which [`Command::Undo`] leaves alone.
+    #[serde(skip)]
+    Reopen,
     /// Studies the position that a snapshot's `position_text` describes.
     Position {
         text: String,
@@ -213,6 +213,22 @@ pub enum Command {
     Study,
 }
 
+/// A file to be opened. The last four fields answer a [`Reply::Choose`].
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Load {
+    /// It only hints at the format. Pasted text has none.
+    pub name: String,
+    pub bytes: Option<Vec<u8>>,
+    /// In place of `bytes`, a file that is too large for one message.
+    #[serde(skip)]
+    pub upload: Option<Source>,
+    pub index: Option<usize>,
+    pub game: Option<String>,
+    pub encoding: Option<String>,
+    /// Words of the players' names, to narrow a list of games.
+    pub search: Option<String>,
+}
+
 /// The answer to a command, for its sender alone.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
@@ -225,8 +241,8 @@ pub enum Reply {
     Accepted { note: Option<String> },
     /// A file to be saved, and what it does not keep.
     File { name: String, text: String, drops: Option<String> },
-    /// A file can be read in several ways.
-    Choose { question: String, options: Vec<LoadOption> },
+    /// A file can be read in several ways. If the options are its games, [`Load::search`] narrows them.
+    Choose { question: String, options: Vec<LoadOption>, searchable: bool },
     /// A copy of a shared game, for [`Command::Restore`].
     Study { saved: serde_json::Value },
     /// A position along an analysis line.
@@ -234,7 +250,7 @@ pub enum Reply {
 }
 
 /// One answer to a [`Reply::Choose`], to be sent back with the file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct LoadOption {
     pub label: String,
     /// Which of the file's games, from 0.

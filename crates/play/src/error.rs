@@ -75,6 +75,11 @@ pub enum Error {
     // Files and stored games.
     #[error(transparent)]
     Record(#[from] hexabang_records::Error),
+    /// The same in a page's words, without advice about flags.
+    #[error("{0}")]
+    BadFile(String),
+    #[error("the file is no longer here; choose it again")]
+    FileGone,
     #[error("that is not a position: {0}")]
     PositionText(String),
     #[error("the game and its variations are too large for the page")]

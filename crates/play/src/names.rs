@@ -44,29 +44,17 @@ fn is_default_for_generator(name: &str) -> bool {
     ["Computer", "Remote"].contains(&noun)
 }
 
-/// `players` by colour, for going on with `record`. They keep their colours unless its names say otherwise.
-pub fn seated_as_in(record: &Record, mut players: [Player; 2]) -> [Player; 2] {
-    if likeness(record, [&players[1], &players[0]]) > likeness(record, players.each_ref()) {
-        players.reverse();
-    }
-    players
+/// The name that `record` gives `side`, if somebody chose it: `Kim`, but not `Computer` or `ai,level=5`.
+pub(crate) fn chosen_name(record: &Record, side: Side) -> Option<String> {
+    let describes = |name: &str| ["human", "ai"].contains(&name) || name.contains([':', '=']);
+    tidy_name(record.name(side)).filter(|name| !describes(name) && !is_default_name(name))
 }
 
-/// Whether `record` looks like a game of these players, with either colours.
-pub(crate) fn is_own_game(record: &Record, [one, other]: &[Player; 2]) -> bool {
-    likeness(record, [one, other]).max(likeness(record, [other, one])) > 0
-}
-
-/// How well the names of `record` suit `players`, who are by colour.
-fn likeness(record: &Record, players: [&Player; 2]) -> usize {
-    let points = |side: Side| {
-        let (name, player) = (record.name(side), players[side.index()]);
-        let kind = name.split(',').next().unwrap_or_default();
-        let suits_kind = match player.is_human() {
-            true => kind == "human",
-            false => kind == "ai" || is_default_for_generator(name),
-        };
-        2 * usize::from(name == player.label()) + usize::from(suits_kind)
+/// The colour of the AI, if the names in `record` show that it played somebody else.
+pub fn computers_side(record: &Record) -> Option<Side> {
+    let is_computer = |side| {
+        let name = record.name(side);
+        name.split(',').next() == Some("ai") || is_default_for_generator(name)
     };
-    Side::BOTH.into_iter().map(points).sum()
+    Side::BOTH.into_iter().find(|&side| is_computer(side) && !is_computer(!side))
 }

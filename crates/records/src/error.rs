@@ -73,6 +73,19 @@ impl Error {
         }
     }
 
+    /// The message for somebody who has no command line. Advice about flags is always its last clause.
+    #[doc(hidden)]
+    pub fn without_advice(&self) -> String {
+        let message = self.to_string();
+        let is_advice =
+            |clause: &str| ["--game", "--encoding", "name it"].iter().any(|it| clause.contains(it));
+        message
+            .rsplit_once("; ")
+            .filter(|(_, last)| is_advice(last))
+            .map_or(&*message, |(cause, _)| cause)
+            .into()
+    }
+
     pub(crate) fn at(place: impl Into<Place>, cause: impl ToString) -> Self {
         let cause = one_line(&cause.to_string());
         match place.into() {

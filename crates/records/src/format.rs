@@ -64,6 +64,11 @@ impl Format {
         }
     }
 
+    /// The same for a file of this name, which need not name a format.
+    pub fn max_bytes_of(path: impl AsRef<Path>) -> u64 {
+        Self::from_path(path).map_or(crate::MAX_FILE_BYTES as u64, Self::max_file_bytes)
+    }
+
     const fn names(self) -> (&'static str, &'static [&'static str]) {
         match self {
             Self::Json => ("JSON", &["jsonl", "json"]),

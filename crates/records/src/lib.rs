@@ -46,7 +46,7 @@ pub use writer::{Writer, write};
 #[doc(hidden)]
 pub use {
     disk::{Collection, read_text, write_atomically},
-    input::{ErrorCell, ListLine, Undecodable, decode, decode_stream},
+    input::{ErrorCell, ListLine, Source, Undecodable, decode, decode_stream},
     reason::ParseReasonError,
 };
 

@@ -29,6 +29,8 @@ keywords! {
         Details = "other details",
         /// Which game it is: the moves alone may fit several.
         Rules = "which game it is",
+        /// Who is human, how strong the computer is, and the time that is left.
+        Seats = "the seats and clocks",
     }
 }
 
@@ -62,6 +64,7 @@ impl Format {
         let lost_keys =
             record.extra.keys().filter(|key| !self.keeps_key(record, key)).map(|key| match &**key {
                 key::SCORES => Loss::Scores,
+                key::SEATS => Loss::Seats,
                 key::OPENING_RULE | key::OPENER => Loss::OpeningRule,
                 _ => Loss::Details,
             });
@@ -81,6 +84,7 @@ impl Format {
 
     fn keeps_key(self, record: &Record, key: &str) -> bool {
         let has_a_place = match self {
+            Self::Sgf if key == key::SEATS => return true,
             Self::Sgf => sgf::NOTES.iter().any(|&(kept, _)| kept == key),
             Self::Pgn => pgn::NOTES.contains(&key),
             _ => return false,

@@ -15,6 +15,7 @@ pub(crate) mod key {
     pub(crate) const OPENER: &str = "opener";
     pub(crate) const PRESCRIBED: &str = "prescribed";
     pub(crate) const DISCS: &str = "discs";
+    pub(crate) const SEATS: &str = "seats";
 }
 
 /// A game, finished or not.
@@ -116,6 +117,15 @@ impl Record {
 
     pub fn set_opener(&mut self, side: Option<Side>) {
         self.set_extra(key::OPENER, side.map(|side| side.to_string()));
+    }
+
+    /// Who sits at each colour, and with what clock. The programs that play give it its meaning.
+    pub fn seats(&self) -> Option<&Value> {
+        self.extra.get(key::SEATS)
+    }
+
+    pub fn set_seats(&mut self, seats: Option<Value>) {
+        self.set_extra(key::SEATS, seats);
     }
 
     /// How many of the first moves were given to the players, as the opening of a match is.

@@ -109,6 +109,14 @@ impl Value {
         self.outcome().is_some()
     }
 
+    /// In how many of its own moves `side` is proven to win, in a game that a line ends.
+    pub fn moves_to_win(self, variant: Variant, side: Side) -> Option<u32> {
+        match self.meaning(variant) {
+            Meaning::WinIn(winner, moves) if winner == side && self.is_proven() => Some(moves),
+            _ => None,
+        }
+    }
+
     /// Everything that a page shows of it.
     pub fn evaluation(self, variant: Variant, mover: Side) -> Evaluation {
         Evaluation {

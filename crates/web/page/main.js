@@ -85,6 +85,8 @@ function hear(update) {
       return showTestResult(update);
     case "file":
       return files.download(update);
+    case "uploaded":
+      return files.sendPart();
     case "choose":
       return files.ask(update);
     case "accepted":

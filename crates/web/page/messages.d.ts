@@ -151,6 +151,18 @@ export type Advice = {
 export type Question = {
   question: string;
   options: { label: string; index: number | null; game: string | null; encoding?: string }[];
+  searchable: boolean;
+};
+
+/** Without `bytes`, it means the file that was uploaded last. */
+export type Load = {
+  type: "load";
+  name: string;
+  bytes?: number[];
+  index?: number | null;
+  game?: string | null;
+  encoding?: string;
+  search?: string;
 };
 
 export type Update =
@@ -162,6 +174,7 @@ export type Update =
   | { type: "thinking"; text: string }
   | { type: "tested"; id: number; ok: boolean; text: string }
   | { type: "file"; name: string; text: string; drops: string | null }
+  | { type: "uploaded" }
   | { type: "accepted"; note: string | null }
   | { type: "refused" | "closed"; text: string }
   | { type: "invited" | "seat"; key: string }
@@ -170,7 +183,7 @@ export type Update =
   | { type: "study"; saved: Saved };
 
 export type Request =
-  | { type: "new"; setup: Setup }
+  | { type: "new" | "take-seats"; setup: Setup }
   | { type: "restore"; saved: unknown }
   | { type: "play" | "branch"; ply: number; cell: Cell }
   | { type: "seat"; side: Side; seat: Seat }
@@ -189,14 +202,8 @@ export type Request =
   | { type: "position"; text: string }
   | { type: "test"; id: number; address: string }
   | { type: "save"; extension: string }
-  | {
-      type: "load";
-      name: string;
-      bytes: number[];
-      index: number | null;
-      game: string | null;
-      encoding?: string;
-    }
+  | Load
+  | { type: "upload"; name: string; size: number; offset: number; data: string }
   | { type: "invite"; setup: Setup; side: Side }
   | { type: "join" | "accept"; key: string }
   | { type: "ping" }

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use hexabang_net::http::{self, Response};
-use hexabang_play::{Command, Event, Reply, Session, SharedGame, form};
+use hexabang_play::{Command, Event, Load, Reply, Session, SharedGame, form};
 use hexabang_players::{Access, Driver, greet};
 use hexabang_view::{SideIndex, capitalised};
 use tokio::task::{JoinSet, spawn_blocking};
@@ -15,6 +15,7 @@ use crate::caller::Caller;
 use crate::catalogue;
 use crate::message::{Errand, Request, read};
 use crate::site::Site;
+use crate::upload::{Part, Upload};
 use crate::wire::{self, Gone, Notice, Terms, Wire};
 
 /// Room for the largest file, at four characters a byte, and for the largest game that a page stores.
@@ -39,7 +40,7 @@ async fn open(mut wire: Wire, site: Arc<Site>, caller: Caller) -> Result<(), Gon
         Err(why) => return Err(wire.close(capitalised(&format!("{why}."))).await),
     };
     let session = Box::new(Driver::new(Session::blank(site.resources(&caller)), site.generators(&caller)));
-    Tab { wire, site, caller, tests: JoinSet::new() }.converse(session).await
+    Tab { wire, site, caller, tests: JoinSet::new(), upload: None }.converse(session).await
 }
 
 type Running = Box<Driver<Session>>;
@@ -57,6 +58,7 @@ struct Tab {
     site: Arc<Site>,
     caller: Caller,
     tests: JoinSet<Notice>,
+    upload: Option<Upload>,
 }
 
 impl Tab {
@@ -80,7 +82,10 @@ impl Tab {
         }
     }
 
-    async fn obey(&mut self, session: Running, command: Command) -> Result<Running, Gone> {
+    async fn obey(&mut self, session: Running, mut command: Command) -> Result<Running, Gone> {
+        if let Command::Load(file @ Load { bytes: None, .. }) = &mut command {
+            file.upload = self.upload.as_ref().and_then(Upload::source);
+        }
         let (reply, session) = on_thread(session, |session| session.machine_mut().obey(command)).await?;
         match reply {
             Ok(Reply::Done | Reply::Ignored) => {}
@@ -110,12 +115,25 @@ impl Tab {
                 self.tests.spawn(test(id, address));
                 return Ok(());
             }
+            Errand::Upload(_) if !self.caller.is_owner => {
+                "only the board's owner can open so large a file".to_owned()
+            }
+            Errand::Upload(part) => return self.receive_part(part).await,
             Errand::Invite { setup, side } => match self.invite(&setup, side).await {
                 Ok(key) => return self.wire.send(Notice::Invited { key }).await,
                 Err(why) => why,
             },
         };
         self.wire.refuse(refusal).await
+    }
+
+    async fn receive_part(&mut self, part: Part) -> Result<(), Gone> {
+        let before = self.upload.take();
+        match spawn_blocking(move || Upload::extended(before, &part)).await.map_err(|_| Gone)? {
+            Ok(upload) => self.upload = Some(upload),
+            Err(error) => return self.wire.refuse(error).await,
+        }
+        self.wire.send(Notice::Uploaded).await
     }
 
     async fn invite(&mut self, setup: &form::Setup, side: SideIndex) -> Result<String, String> {

@@ -17,6 +17,7 @@ mod message;
 mod qr;
 mod shared;
 mod site;
+mod upload;
 mod wire;
 
 use std::io;

@@ -9,6 +9,8 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, Error};
 use serde_json::value::RawValue;
 
+use crate::upload::Part;
+
 /// The most that one message of a visitor may cost. The largest game that a page stores stays below it.
 pub(crate) const MOST_COST: usize = 24 << 20;
 
@@ -33,6 +35,8 @@ pub(crate) enum Errand {
         setup: form::Setup,
         side: SideIndex,
     },
+    /// Sends a part of the file that a `load` without bytes will mean.
+    Upload(Part),
 }
 
 /// The kind of a message, and the parts of it that may be large, still as text.
@@ -62,13 +66,13 @@ pub(crate) fn cost(text: &str) -> usize {
 pub(crate) fn read(text: &str) -> serde_json::Result<Request> {
     let outline: Outline = serde_json::from_str(text)?;
     let command = match (outline.r#type.as_str(), outline.saved, outline.bytes) {
-        ("test" | "invite", ..) => return short(text).map(Request::Errand),
+        ("test" | "invite" | "upload", ..) => return short(text).map(Request::Errand),
         ("restore", Some(saved), _) => Command::Restore { saved: serde_json::from_str(saved.get())? },
         ("load", _, Some(file)) => {
             let at = file.get().as_ptr().addr() - text.as_ptr().addr();
             let mut command = short(&[&text[..at], "[]", &text[at + file.get().len()..]].concat())?;
-            if let Command::Load { bytes, .. } = &mut command {
-                *bytes = serde_json::from_str(file.get())?;
+            if let Command::Load(load) = &mut command {
+                load.bytes = serde_json::from_str(file.get())?;
             }
             command
         }

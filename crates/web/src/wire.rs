@@ -50,6 +50,8 @@ pub(crate) enum Notice {
         ok: bool,
         text: String,
     },
+    /// The page may send the next part of its file.
+    Uploaded,
     Invited {
         key: String,
     },

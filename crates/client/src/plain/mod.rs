@@ -148,7 +148,7 @@ impl Dialogue<'_> {
         let is_legal = matches!(*instruction, Instruction::Play(mv) if facts.board.check(mv).is_ok());
         let is_as_loaded = !facts.is_touched && facts.shows_present();
         if is_legal && is_as_loaded && facts.is_over() {
-            self.controller.send(Command::Undo)?;
+            self.controller.send(Command::Reopen)?;
         }
         Ok(())
     }

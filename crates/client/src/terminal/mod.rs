@@ -34,8 +34,7 @@ impl Controller {
     /// Fails if a player cannot be started or the game cannot be saved.
     pub(crate) async fn begin(document: Document, mut files: Files) -> anyhow::Result<Self> {
         let rules = document.rules();
-        let mut session = Session::new(document, Resources::for_owner(1));
-        session.obey(Command::Resume)?;
+        let session = Session::new(document, Resources::for_owner(1));
         let snapshot = session.snapshot();
         let mut driver = Driver::new(session, Generators::default());
         if let Err((player, fault)) = driver.prepare(rules).await {
@@ -81,11 +80,15 @@ impl Controller {
 
     /// What an opening rule offers besides a move, and the word to type for each.
     pub(crate) fn choices(&self) -> Vec<(&'static str, String)> {
-        let word = |command: &Command| if matches!(command, Command::Swap { .. }) { "swap" } else { "two" };
+        let word = |command: &Command| match command {
+            Command::Swap { .. } => Some("swap"),
+            Command::PlaceTwo { .. } => Some("two"),
+            _ => None,
+        };
         self.snapshot
             .choices
             .iter()
-            .map(|choice| (word(&choice.command), choice.label.to_lowercase()))
+            .filter_map(|choice| Some((word(&choice.command)?, choice.label.to_lowercase())))
             .collect()
     }
 
@@ -134,6 +137,7 @@ impl Controller {
         let (ply, rules) = (self.facts().board.moves().len(), self.facts().board.rules());
         let command = match *instruction {
             Instruction::Play(mv) => return self.play(mv).map(|()| None),
+            Instruction::Undo if self.facts().is_over() && !self.facts().is_touched => Command::Reopen,
             Instruction::Undo => return self.undo(),
             Instruction::Depth(depth) => return self.set_strength(Some(depth), None).map(Some),
             Instruction::Level(level) => return self.set_strength(None, Some(level)).map(Some),

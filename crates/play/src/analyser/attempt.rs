@@ -1,7 +1,5 @@
 //! "Try again": the player looks for a better move than a mistake, and is told whether it is one.
 
-use std::time::Duration;
-
 use hexabang_engine::{Game, Move};
 use hexabang_view::Value;
 use serde::Serialize;
@@ -9,8 +7,6 @@ use serde::Serialize;
 use super::judging::{Judging, Step};
 use crate::analysis::{Judgement, Verdict};
 use crate::{Agent, Id, News};
-
-const TIME_A_SEARCH: Duration = Duration::from_millis(400);
 
 /// How a second try stands.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -73,7 +69,9 @@ impl Trial {
             self.announce(mv, self.mistake.best_value, Verdict::Best);
         } else {
             (self.verdict, self.text) = (AttemptVerdict::Checking, format!("Checking {mv}…"));
-            self.judging = Some(Judging::start(self.before.clone(), mv, TIME_A_SEARCH, lines));
+            let judging = self.judging.insert(Judging::start(self.before.clone(), mv, lines));
+            let step = judging.adopt(&self.mistake);
+            self.take(step);
         }
     }
 
@@ -83,7 +81,12 @@ impl Trial {
 
     /// Returns whether the move that was tried has now been judged.
     pub(super) fn hear(&mut self, request: Id, news: &News) -> bool {
-        match self.judging.as_mut().map_or(Step::Pending, |judging| judging.hear(request, news)) {
+        let step = self.judging.as_mut().map_or(Step::Pending, |judging| judging.hear(request, news));
+        self.take(step)
+    }
+
+    fn take(&mut self, step: Step) -> bool {
+        match step {
             Step::Pending => return false,
             Step::Judged(judged) => self.announce(judged.played, judged.value, judged.verdict),
             Step::Failed => {
@@ -96,8 +99,12 @@ impl Trial {
     }
 
     fn announce(&mut self, mv: Move, value: Value, verdict: Verdict) {
+        let is_lost = value.score.expected_winner() == Some(!self.mistake.side);
         let value = value.text(self.before.rules().variant());
         (self.verdict, self.text) = match verdict {
+            Verdict::Best | Verdict::Good if is_lost => {
+                (AttemptVerdict::Right, format!("Yes, {mv} holds out longer, though {value}."))
+            }
             Verdict::Best => (AttemptVerdict::Right, format!("Yes, {mv} is best: {value}.")),
             Verdict::Good => (AttemptVerdict::Right, format!("Yes, {mv} is good: {value}.")),
             _ => (AttemptVerdict::Wrong, format!("{mv} is a {verdict} too: {value}. Try another.")),

@@ -1,11 +1,9 @@
 //! One move being judged by the local AI, which takes up to three searches.
 
-use std::time::Duration;
-
 use hexabang_engine::{Game, Move};
 use hexabang_view::Value;
 
-use crate::analysis::{Judgement, judge};
+use crate::analysis::{Judgement, judge, review_nodes};
 use crate::{Agent, Id, News, Player, PlayerKind, Question};
 
 #[derive(Debug)]
@@ -15,8 +13,10 @@ pub(super) struct Judging {
     /// How many moves each search ranks.
     pub(super) lines: usize,
     agent: Agent,
-    /// The ranked moves of each search so far. The first is the search of `before`.
-    searches: Vec<Vec<(Move, Value)>>,
+    /// The best move of each search that has ended. The first is the search of `before`.
+    searches: Vec<(Move, Value)>,
+    /// That of the search under way.
+    best_so_far: Option<(Move, Value)>,
 }
 
 /// How a judgement stands after some news.
@@ -27,13 +27,18 @@ pub(super) enum Step {
 }
 
 impl Judging {
-    pub(super) fn start(before: Game, played: Move, time_a_search: Duration, lines: usize) -> Self {
+    pub(super) fn start(before: Game, played: Move, lines: usize) -> Self {
         let mut player = Player::new(PlayerKind::Ai);
-        (player.options.time, player.options.book, player.options.lines) =
-            (Some(time_a_search), false, lines);
-        let mut judging = Self { before, played, lines, agent: Agent::new(player), searches: Vec::new() };
-        judging.search(judging.before.clone());
-        judging
+        (player.options.nodes, player.options.book, player.options.lines) =
+            (Some(review_nodes(before.rules())), false, lines);
+        let mut agent = Agent::new(player);
+        agent.ask(Question::Lines, before.clone());
+        Self { before, played, lines, agent, searches: Vec::new(), best_so_far: None }
+    }
+
+    /// Takes the best move from an `earlier` judgement of this position, so that both moves meet one standard.
+    pub(super) fn adopt(&mut self, earlier: &Judgement) -> Step {
+        self.conclude((earlier.best, earlier.best_value))
     }
 
     pub(super) fn agent(&self) -> &Agent {
@@ -41,39 +46,32 @@ impl Judging {
     }
 
     pub(super) fn hear(&mut self, request: Id, news: &News) -> Step {
-        let Some(ranked) = self.searches.last_mut().filter(|_| self.agent.is_asked(request)) else {
-            return Step::Pending;
-        };
         match news {
-            News::Line(rank, thought) => {
-                ranked.truncate(rank.saturating_sub(1));
-                ranked.extend(thought.pv.first().map(|&mv| (mv, thought.value())));
+            _ if !self.agent.is_asked(request) => Step::Pending,
+            News::Line(1, thought) => {
+                self.best_so_far = thought.pv.first().map(|&mv| (mv, thought.value()));
                 Step::Pending
             }
-            News::Finished if !ranked.is_empty() => self.conclude(),
+            News::Finished => self.best_so_far.take().map_or(Step::Failed, |best| self.conclude(best)),
             news if news.is_final() => Step::Failed,
             _ => Step::Pending,
         }
     }
 
-    /// Tries to judge with the searches so far, and starts the first one that is missing.
-    fn conclude(&mut self) -> Step {
+    /// Tries to judge with the result of one more search, and starts the first one that is missing.
+    fn conclude(&mut self, best: (Move, Value)) -> Step {
+        self.searches.push(best);
         let (mut later, mut missing) = (self.searches[1..].iter(), None);
-        let judged = judge(&self.before, &self.searches[0], self.played, |position| {
-            let value = later.next().map(|ranked| ranked[0].1);
+        let judged = judge(&self.before, &self.searches[..1], self.played, |position| {
+            let value = later.next().map(|&(_, value)| value);
             missing = value.is_none().then(|| position.clone());
             value
         });
         match (judged, missing) {
             (Some(judged), _) => return Step::Judged(judged),
-            (None, Some(position)) => self.search(position),
+            (None, Some(position)) => self.agent.ask(Question::Lines, position),
             (None, None) => return Step::Failed,
-        }
+        };
         Step::Pending
-    }
-
-    fn search(&mut self, position: Game) {
-        self.searches.push(Vec::new());
-        self.agent.ask(Question::Lines, position);
     }
 }

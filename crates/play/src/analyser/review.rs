@@ -1,7 +1,5 @@
 //! A verdict on each move of the game, one after the other.
 
-use std::time::Duration;
-
 use hexabang_engine::{Game, OpeningRule};
 use hexabang_records::NodeId;
 use hexabang_view::{Evaluation, rewound};
@@ -11,8 +9,6 @@ use super::{Mistake, Suggestion};
 use crate::analysis::{Judgement, Verdict};
 use crate::document::shared_moves;
 use crate::{Agent, Id, News};
-
-const TIME_A_SEARCH: Duration = Duration::from_millis(120);
 
 #[derive(Debug, Default)]
 pub(super) struct Review {
@@ -47,8 +43,7 @@ impl Review {
     /// Begins on the next move that has no verdict, unless one is being judged.
     pub(super) fn work(&mut self, lines: usize) {
         let (Some(game), None, ply) = (&self.game, &self.judging, self.judged.len()) else { return };
-        self.judging =
-            game.moves().get(ply).map(|&mv| Judging::start(rewound(game, ply), mv, TIME_A_SEARCH, lines));
+        self.judging = game.moves().get(ply).map(|&mv| Judging::start(rewound(game, ply), mv, lines));
     }
 
     pub(super) fn agent(&self) -> Option<&Agent> {

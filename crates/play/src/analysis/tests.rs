@@ -97,3 +97,19 @@ fn a_forced_move_keeps_the_win_that_was_found_before_it() {
     let winners: Vec<_> = judgements[10..].iter().map(|one| one.value.score.expected_winner()).collect();
     assert_eq!(winners, [Some(Side::First); 3]);
 }
+
+#[test]
+fn an_overlooked_short_win_or_threat_is_a_mistake_though_the_result_stays() {
+    let open_four = "d5 a1 e5 a3 f5 a5 g5";
+    for (rules, moves, played, verdict) in [
+        ("gomoku:9x9", &*format!("{open_four} c5"), "h5", Verdict::Best),
+        ("gomoku:9x9", &format!("{open_four} i9"), "d6", Verdict::Mistake),
+        ("gomoku:9x9", open_four, "i9", Verdict::Best),
+        ("connect4", "445511", "3", Verdict::Best),
+        ("connect4", "44551137", "7", Verdict::Mistake),
+    ] {
+        let judged =
+            judge_alone(&game(rules, moves), played.parse().unwrap(), &to_depth(4), &mut Searcher::new());
+        assert_eq!(judged.verdict, verdict, "{moves}: {judged:?}");
+    }
+}

@@ -1,6 +1,7 @@
 //! What a person works on: the rules, the tree, the result, the seats and the clocks.
 
 mod editor;
+mod opening;
 mod playing;
 mod recording;
 mod saved;
@@ -25,6 +26,8 @@ pub struct Document {
     /// The game with its names, result and further keys. Its variations are in `study`.
     record: Record,
     source: Source,
+    /// A file's record, while its moves have only been taken back. Redo restores its result and its scores.
+    original: Option<Record>,
     pub(crate) study: Study,
     /// Whom the user chose, by seat, for this game and the next. A file's names never enter here.
     pub(crate) players: [Player; 2],
@@ -120,8 +123,7 @@ impl Document {
 
     /// The record, if it names the people on show: nobody is seated at a study or at a file's finished game.
     pub(crate) fn unseated_record(&self) -> Option<&Record> {
-        let is_unseated = self.referee().is_none() || self.source == Source::File && !self.is_running();
-        is_unseated.then_some(&self.record)
+        (self.referee().is_none() || self.is_closed()).then_some(&self.record)
     }
 
     /// Whether anything has been played since the game was set up or loaded.

@@ -65,7 +65,21 @@ impl Document {
     }
 
     pub(crate) fn can_undo(&self) -> bool {
-        self.undoes_edit() || !self.is_study() && self.referee().is_some_and(Referee::can_undo)
+        let is_in_game = !self.is_study() && !self.is_closed();
+        self.undoes_edit() || is_in_game && self.referee().is_some_and(Referee::can_undo)
+    }
+
+    /// Brings back what undo took: the moves and, after the last of a file's, its result.
+    pub(crate) fn redo(&mut self) -> Result<(), Error> {
+        match self.undone_ending() {
+            Some(ending) => self.change_game(|referee| referee.end_by_choice(ending)),
+            None if self.referee().is_none() => Err(Error::NothingToRedo),
+            None => self.change_game(Referee::redo),
+        }
+    }
+
+    pub(crate) fn can_redo(&self) -> bool {
+        !self.is_study() && (self.undone_ending().is_some() || self.referee().is_some_and(Referee::can_redo))
     }
 
     fn undoes_edit(&self) -> bool {
@@ -135,10 +149,10 @@ impl Document {
         Ok(())
     }
 
-    /// A page offers no pause in a game that has a human.
+    /// A page offers no pause in a game that has a human, once that is under way.
     pub(crate) fn resume_for_humans(&mut self) {
-        if self.referee().is_some_and(Referee::has_human) {
-            self.direct(|referee| referee.set_paused(false));
+        if self.referee().is_some_and(Referee::has_human) && !self.is_waiting_to_go_on() {
+            self.resume();
         }
     }
 

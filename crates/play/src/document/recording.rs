@@ -4,31 +4,53 @@ use hexabang_engine::{Game, OpeningRule};
 use hexabang_records::{Format, Record, Tree};
 
 use super::{Document, Source, shared_moves};
-use crate::referee::is_swapped;
-use crate::{Ending, Error, Reply};
+use crate::{Ending, Error, Reply, seats};
 
 impl Document {
     /// Takes over what has happened in the game. If its last position was on show, its new one is.
     pub(crate) fn follow_referee(&mut self) {
         let Some(referee) = self.referee() else { return };
-        let (now, is_abandoned) = (referee.record(), referee.ending() == Some(&Ending::ABANDONED));
-        let is_blank = now.game.moves().is_empty() && referee.ending().is_none();
-        let has_moved = now.game.moves() != self.moves();
-        if has_moved {
+        let is_blank = referee.game().moves().is_empty() && referee.ending().is_none();
+        let (has_changed, is_renamed) =
+            (!referee.agrees_with(&self.record), !referee.is_named_in(&self.record));
+        let is_abandoned = referee.ending() == Some(&Ending::ABANDONED);
+        if has_changed || is_renamed && !self.is_as_found() {
+            self.rewrite_record();
+        }
+        if has_changed || is_abandoned || self.source == Source::Fresh && !is_blank {
+            self.source = Source::Play;
+        }
+    }
+
+    fn rewrite_record(&mut self) {
+        let Some(referee) = self.activity.referee() else { return };
+        if self.source == Source::File {
+            self.original = Some(self.record.clone());
+        }
+        self.original.take_if(|original| !original.game.moves().starts_with(referee.game().moves()));
+        let record = match &self.original {
+            Some(original) if referee.agrees_with(original) => original.clone(),
+            original => played_on(original.as_ref().unwrap_or(&self.record), referee.record()),
+        };
+        if record.game.moves() != self.moves() {
             let was_on_show = self.shows_present();
-            let end = self.study.record_game(&now.game);
+            let end = self.study.record_game(&record.game);
             if was_on_show {
                 self.study.show(end);
             }
         }
-        let standing = |record: &Record| (Ending::of(record), is_swapped(record));
-        let has_changed = has_moved || is_abandoned || standing(&now) != standing(&self.record);
-        if has_changed || self.source == Source::Fresh && !is_blank {
-            self.source = Source::Play;
-        }
-        if self.source != Source::File || is_blank {
-            self.record = played_on(&self.record, now);
-        }
+        self.record = record;
+    }
+
+    /// Whether the record is a file's, with the file's names.
+    fn is_as_found(&self) -> bool {
+        self.source == Source::File || self.original.as_ref() == Some(&self.record)
+    }
+
+    /// The file's result, if undo has taken back nothing else.
+    pub(super) fn undone_ending(&self) -> Option<Ending> {
+        let original = self.original.as_ref().filter(|original| original.game.moves() == self.moves());
+        Ending::of(original?).filter(|_| self.is_running())
     }
 
     /// Puts the game's present position on show, in the main line.
@@ -53,12 +75,21 @@ impl Document {
         self.record.prescribed_moves_in(line)
     }
 
-    /// The game with its variations. One that nobody has played on comes back as it was found.
+    /// The game with its variations, seats and clocks. One that nobody has played on comes back as it was found.
     pub(crate) fn record(&self) -> Record {
         let (mut record, tree) = (self.record.clone(), self.study.tree().clone());
-        match self.is_study() {
+        let is_unedited =
+            self.source == Source::File && !self.study.can_undo() && self.study.starts_with(self.moves());
+        match self.is_study() && !is_unedited {
             true => record.set_tree(tree),
             false => record.set_variations(tree),
+        }
+        let follows_seats = !self.is_as_found() || self.is_running() && record.seats().is_some();
+        match self.referee() {
+            Some(referee) if !self.is_study() && follows_seats => seats::write(referee, &mut record),
+            // The seats and clocks belong to the moves that were played.
+            _ if record.game.moves() != self.moves() => record.set_seats(None),
+            _ => {}
         }
         record
     }

@@ -41,6 +41,9 @@ pub struct Saved {
     /// Whether `record` is still as it came from a file.
     #[serde(default)]
     as_loaded: bool,
+    /// The file's record, after its moves have been taken back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    original: Option<Record>,
     /// The names that the seats have in this game only.
     guests: Option<[String; 2]>,
     #[serde(default)]
@@ -123,6 +126,7 @@ impl Saved {
         let study = study.filter(|study| study.has_start_of(&self.record.game));
         let source = if self.as_loaded { Source::File } else { Source::Play };
         let mut document = Document::studying(self.record, source, players, terms);
+        document.original = self.original;
         if let Some(study) = study {
             document.study = study;
             document.study.earlier = self.earlier_trees;
@@ -170,6 +174,7 @@ impl Document {
             move_limit: Some(self.terms.move_limit),
             past_clocks: checkpoint.past_clocks,
             as_loaded: self.source == Source::File,
+            original: self.original.clone(),
             guests: self.guests(),
             is_study: self.referee().is_none(),
             tree: None,

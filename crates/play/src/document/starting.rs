@@ -1,12 +1,11 @@
 //! The ways in which a document begins.
 
-use hexabang_engine::{Game, OpeningRule, Participant, Rules, Side};
+use hexabang_engine::{Game, OpeningRule, Participant, Rules};
 use hexabang_records::{Record, Tree};
 
 use super::recording::played_on;
 use super::{Activity, Document, Source, Study, shared_moves};
-use crate::names::{is_own_game, seated_as_in, tidy_name};
-use crate::referee::{Checkpoint, OPENERS_STONES, is_swapped};
+use crate::referee::{Checkpoint, OPENERS_STONES};
 use crate::{Error, Id, Player, Referee, Terms};
 
 impl Document {
@@ -30,30 +29,9 @@ impl Document {
         Ok(Self::new(Game::new(rules), rule, players, terms))
     }
 
-    /// The game of `record`, with its ending, its variations and its opening rule. `players` are by colour.
-    pub fn from_record(record: Record, players: [Player; 2], terms: Terms) -> Self {
-        Self::loaded(record, players, terms).with_game(None, Checkpoint::default())
-    }
-
     /// A position to study, with nobody playing.
     pub(crate) fn of_position(game: Game, players: [Player; 2], terms: Terms) -> Self {
         Self::studying(Record::new(game, "", ""), Source::Fresh, players, terms)
-    }
-
-    /// What a file becomes when nobody has said who plays it. Somebody else's annotated game is a study, and
-    /// two humans go by the file's names.
-    pub(crate) fn of_file(record: Record, players: [Player; 2], terms: Terms) -> Self {
-        let players = seated_as_in(&record, players);
-        let is_annotated = record.tree() != Tree::new(&record.game) || record.game.moves().is_empty();
-        if is_annotated && record.result.is_none() && !is_own_game(&record, &players) {
-            return Self::loaded(record, players, terms);
-        }
-        let opener = record.opener().unwrap_or(Side::First);
-        let [a, b] = [opener, !opener].map(|side| tidy_name(record.name(side)));
-        let names = a.zip(b).filter(|_| players.iter().all(Player::is_human)).map(<[String; 2]>::from);
-        let checkpoint =
-            Checkpoint { is_paused: !players.iter().any(Player::is_human), ..Default::default() };
-        Self::loaded(record, players, terms).with_game(names, checkpoint)
     }
 
     /// Another game between the same players, with the seats exchanged.
@@ -66,10 +44,11 @@ impl Document {
     /// moves so far stay as a variation.
     #[must_use]
     pub fn continued_from(&self, line: Game) -> Self {
-        let mut past_clocks =
-            self.referee().map(|referee| referee.checkpoint().past_clocks).unwrap_or_default();
+        let Checkpoint { clocks, mut past_clocks, .. } =
+            self.referee().map(Referee::checkpoint).unwrap_or_default();
         past_clocks.truncate(shared_moves(line.moves(), self.moves()) + 1);
-        let clocks = past_clocks.last().copied().unwrap_or_default();
+        let goes_on = self.is_running() && line.moves().starts_with(self.moves());
+        let clocks = if goes_on { clocks } else { past_clocks.last().copied().unwrap_or_default() };
         let (length, mut record) = (line.moves().len(), Record::new(line, "", ""));
         // An opening rule cannot go on from the middle of the opener's turn.
         record.set_opening_rule(self.opening_rule().filter(|_| !(1..OPENERS_STONES).contains(&length)));
@@ -84,7 +63,7 @@ impl Document {
             return Err(Error::NotPlayableFromHere);
         }
         let (line, mut players) = (self.study.shown().clone(), self.players.clone());
-        if !self.is_study() && self.unseated_record().is_none_or(|record| is_own_game(record, &players)) {
+        if !self.is_study() && (!self.is_closed() || self.has_seats_of_file()) {
             return Ok(self.continued_from(line));
         }
         // Nobody has a colour yet, so a lone human gets the move.
@@ -95,7 +74,7 @@ impl Document {
     }
 
     pub(crate) fn can_play_from_here(&self) -> bool {
-        !self.shows_present() && self.study.shown().outcome().is_none()
+        (!self.shows_present() || self.is_closed()) && self.study.shown().outcome().is_none()
     }
 
     /// The names that the seats have in this game only, if they are not those of `players`.
@@ -113,30 +92,37 @@ impl Document {
         Self { study, ..Self::studying(played_on(&self.record, record), Source::Play, players, self.terms) }
     }
 
-    /// `players` are by colour.
-    fn loaded(record: Record, mut players: [Player; 2], terms: Terms) -> Self {
-        if is_swapped(&record) {
-            players.reverse();
-        }
-        Self::studying(record, Source::File, players, terms)
-    }
-
     pub(super) fn studying(mut record: Record, source: Source, players: [Player; 2], terms: Terms) -> Self {
         let study = Study::at_end(record.tree(), &record.game);
         record.set_variations(Tree::new(&record.game));
-        Self { id: Id::unique(), record, source, study, players, terms, activity: Activity::Studying }
+        Self {
+            id: Id::unique(),
+            record,
+            source,
+            original: None,
+            study,
+            players,
+            terms,
+            activity: Activity::Studying,
+        }
+    }
+
+    pub(super) fn with_game(mut self, guests: Option<[String; 2]>, checkpoint: Checkpoint) -> Self {
+        self.start_game(guests, checkpoint);
+        self
     }
 
     /// Seats the players at the record's game, under the names of `guests` if there are any.
-    pub(super) fn with_game(mut self, guests: Option<[String; 2]>, checkpoint: Checkpoint) -> Self {
+    pub(super) fn start_game(&mut self, guests: Option<[String; 2]>, checkpoint: Checkpoint) {
         let mut seated = self.players.clone();
         for (player, name) in seated.iter_mut().zip(guests.into_iter().flatten()) {
-            player.name = Some(name);
+            if name != player.label() {
+                player.name = Some(name);
+            }
         }
         self.activity =
             Activity::Playing(Box::new(Referee::resume(&self.record, seated, self.terms, checkpoint)));
         self.keep_game_in_main_line();
         self.follow_referee();
-        self
     }
 }

@@ -201,6 +201,11 @@ impl Player {
         self.kind == PlayerKind::Human
     }
 
+    /// Whether it plays without a connection or a process.
+    pub(crate) fn is_local(&self) -> bool {
+        matches!(self.kind, PlayerKind::Human | PlayerKind::Ai)
+    }
+
     /// Refuses a game that it is known not to play, without starting it.
     pub fn check(&self, rules: Rules) -> Result<(), Fault> {
         match &self.kind {

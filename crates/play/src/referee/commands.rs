@@ -194,7 +194,7 @@ impl Referee {
         if self.player(self.actor()).is_human() { Ok(()) } else { Err(Error::NotYourTurn) }
     }
 
-    fn end_by_choice(&mut self, ending: Ending) -> Result<(), Error> {
+    pub(crate) fn end_by_choice(&mut self, ending: Ending) -> Result<(), Error> {
         self.check_running()?;
         self.end(ending, true);
         Ok(())

@@ -187,9 +187,28 @@ impl Referee {
         }
         if let Some(opening) = self.opening {
             record.set_opening_rule(Some(opening.rule));
-            record.set_opener(opening.first.map(|_| self.side(Participant::A)));
+            record.set_opener(self.opener());
         }
         record
+    }
+
+    /// Whether `record` has the same moves, result and colours.
+    pub(crate) fn agrees_with(&self, record: &Record) -> bool {
+        let result = self.ending().map_or((None, None), |ending| (ending.outcome, ending.reason));
+        self.game.moves() == record.game.moves()
+            && result == (record.result, record.reason)
+            && (self.opener() == Some(Side::Second)) == is_swapped(record)
+    }
+
+    /// Whether `record` has the players' names, and says who opened.
+    pub(crate) fn is_named_in(&self, record: &Record) -> bool {
+        Side::BOTH.into_iter().all(|side| self.player(side).label() == record.name(side))
+            && self.opener() == record.opener()
+    }
+
+    /// The colour of the first seat, once an opening rule has settled it.
+    fn opener(&self) -> Option<Side> {
+        self.opening?.first.map(|_| self.side(Participant::A))
     }
 
     /// The index of `side` in all that is kept by seat.

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use super::loading::ask_for_encoding;
 use crate::{Command, Document, Error, Event, Referee, Reply, Session};
 
 impl Session {
@@ -47,14 +46,14 @@ impl Session {
             Command::PlaceTwo { ply } => document.change_game(|referee| referee.place_most(ply))?,
             Command::Undo if brings_back => self.bring_back()?,
             Command::Undo => document.undo()?,
-            Command::Redo if document.referee().is_none() => return Err(Error::NothingToRedo),
-            Command::Redo => document.change_game(Referee::redo)?,
+            Command::Reopen => document.change_game(Referee::undo)?,
+            Command::Redo => document.redo()?,
             Command::Hint => self.analyser.ask_for_hint(document)?,
             Command::MoveNow => document.direct(Referee::move_now),
             Command::Resign => document.resign()?,
             Command::End => document.change_game(Referee::abandon)?,
             Command::Pause => document.direct(|referee| referee.set_paused(true)),
-            Command::Resume => document.direct(|referee| referee.set_paused(false)),
+            Command::Resume => document.resume(),
             Command::Step => document.step(),
             Command::Pace { milliseconds } => {
                 document.set_pace(
@@ -71,9 +70,8 @@ impl Session {
             Command::Adjust { side, by } => document.adjust(side.0, by)?,
 
             Command::Save { extension } => return document.save(&extension),
-            Command::Load { name, bytes, index, game, encoding } => {
-                return self.load(&name, bytes, index, game, encoding).or_else(ask_for_encoding);
-            }
+            Command::Load(file) => return self.load(&file),
+            Command::TakeSeats { setup } => document.take_seats(&setup, &self.resources)?,
             Command::Position { text } => return self.open_position(&text),
 
             Command::Look { ply } => document.look(ply),

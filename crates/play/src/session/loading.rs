@@ -1,55 +1,62 @@
 //! Opening a file or a position's text. Only bytes pass through here, never a path.
 
-use hexabang_engine::{Outcome, Rules, Side};
-use hexabang_records::{Encoding, Format, Reader, Record};
+use hexabang_engine::{Game, Rules, Variant};
+use hexabang_records::{Encoding, Format, Reader, Source};
 use hexabang_view::printable;
 
 use crate::command::LoadOption;
 use crate::error::within;
-use crate::names::name_in;
-use crate::{Document, Error, Reply, Session, position_text};
+use crate::{Document, Error, Listing, Load, Reply, Session, position_text};
 
-/// The most games of one file that are offered to choose from.
-const MOST_OFFERED: usize = 500;
+const SEVERAL_FIT: &str = "The moves fit more than one game. Which is it?";
 
 impl Session {
-    pub(super) fn load(
-        &mut self,
-        name: &str,
-        bytes: Vec<u8>,
-        index: Option<usize>,
-        game: Option<String>,
-        encoding: Option<String>,
-    ) -> Result<Reply, Error> {
-        let bounds = self.resources.bounds;
-        within("a file's size in bytes", bytes.len(), 0..=bounds.file_bytes)?;
-        let encoding = encoding.map(|name| name.parse()).transpose()?;
-        if let Ok(text) = hexabang_records::decode(&bytes, encoding)
-            && position_text::is_position(&text)
-        {
+    pub(super) fn load(&mut self, file: &Load) -> Result<Reply, Error> {
+        self.open(file).or_else(|error| match error {
+            Error::Record(cause) => {
+                ask_for_encoding(&cause).ok_or_else(|| Error::BadFile(cause.without_advice()))
+            }
+            other => Err(other),
+        })
+    }
+
+    fn open(&mut self, file: &Load) -> Result<Reply, Error> {
+        let encoding = file.encoding.as_deref().map(str::parse).transpose()?;
+        let bytes = file.bytes.as_deref().unwrap_or_default();
+        within("a file's size in bytes", bytes.len(), 0..=self.resources.bounds.file_bytes)?;
+        let text = hexabang_records::decode(bytes, encoding).unwrap_or_default();
+        if position_text::is_position(&text) {
             return self.open_position(&text);
         }
-        // The present rules only suggest a size. They never decide which game a file holds.
-        let reader = Reader::from_bytes(bytes, Format::from_path(name).ok(), Some(self.document.rules()))?;
-        let reader = reader.with_encoding(encoding)?;
-        // Pasted moves that fit no game were most likely meant for the present one.
-        let explain = |unfit| {
-            let mut as_present = reader.again(Some(self.document.rules())).take(1);
-            as_present.find_map(Result::err).filter(|_| name.is_empty()).unwrap_or(unfit)
+        if let Some(line) = self.retyped_game(&text).filter(|_| file.name.is_empty()) {
+            return self.go_on_from(line);
+        }
+        let source = match &file.bytes {
+            Some(bytes) => Source::from_bytes(bytes.clone())?,
+            None => file.upload.clone().ok_or(Error::FileGone)?,
         };
-        let rules = match &game {
+        // The present rules only suggest a size. They never decide which game a file holds.
+        let (format, present) = (Format::from_path(&file.name).ok(), self.document.rules());
+        let reader = Reader::from_source(source, format, Some(present))?.with_encoding(encoding)?;
+        let rules = match &file.game {
             Some(chosen) => Some(chosen.parse()?),
-            None => match reader.rules_that_fit().map_err(explain)?[..] {
-                [] => None,
-                [only] => Some(only),
-                ref several => return Ok(ask_for_rules(several, self.document.rules())),
+            None => match reader.rules_of_good_games().as_deref() {
+                Ok([]) => None,
+                Ok(&[only]) => Some(only),
+                Ok(several) => return Ok(ask_for_rules(SEVERAL_FIT.to_owned(), several, present)),
+                Err(_) => return explain_misfit(&reader, file, present),
             },
         };
-        if index.is_none() && reader.again(rules).nth(1).is_some() {
-            return ask_for_game(reader.again(rules), game);
+        let has_several = || reader.again(rules).surviving_bad_games().nth(1).is_some();
+        match file.index {
+            None if has_several() => ask_for_game(reader.again(rules), file),
+            index => self.open_game(reader.again(rules), index.unwrap_or(0)),
         }
-        let mut reader = reader.again(rules);
-        let record = reader.nth(index.unwrap_or(0)).ok_or(Error::NoSuch("game in the file"))??;
+    }
+
+    fn open_game(&mut self, reader: Reader, index: usize) -> Result<Reply, Error> {
+        let (mut reader, bounds) = (reader.surviving_bad_games(), self.resources.bounds);
+        let record = reader.nth(index).ok_or(Error::NoSuch("game in the file"))??;
         bounds.check_values(record.extra.values())?;
         let document = Document::of_file(record, self.document.players.clone(), self.document.terms);
         document.study.store().check_size(bounds.tree_bytes)?;
@@ -60,65 +67,69 @@ impl Session {
         Ok(Reply::Accepted { note })
     }
 
+    /// The moves of `text`, if they are the present ones, or those of a running game with some added or left off.
+    fn retyped_game(&self, text: &str) -> Option<Game> {
+        let present = self.document.main_line();
+        let mut typed = present.start();
+        typed.play_list(text).ok()?;
+        let (old, new) = (present.moves(), typed.moves());
+        let is_edited = self.document.is_running() && (new.starts_with(old) || old.starts_with(new));
+        (!old.is_empty() && !new.is_empty() && (old == new || is_edited)).then_some(typed)
+    }
+
+    fn go_on_from(&mut self, line: Game) -> Result<Reply, Error> {
+        if line.moves() == self.document.main_line().moves() {
+            return Ok(Reply::Accepted { note: None });
+        }
+        self.replace(self.document.pasted_over(line))
+    }
+
     pub(super) fn open_position(&mut self, text: &str) -> Result<Reply, Error> {
         within("the length of a position's text", text.len(), 0..=self.resources.bounds.file_bytes)?;
         self.study_position(position_text::read(text)?)
     }
 }
 
-/// Turns text that does not fit its encoding into a question. Any other error stays one.
-pub(super) fn ask_for_encoding(error: Error) -> Result<Reply, Error> {
-    let misfit = if let Error::Record(cause) = &error { cause.undecodable() } else { None };
-    let question = format!("At {}. Which encoding is it in?", misfit.ok_or(error)?);
-    let option = |(name, users): (&str, &str)| LoadOption {
-        label: format!("{users} ({name})"),
-        index: None,
-        game: None,
-        encoding: Some(name.to_owned()),
-    };
-    Ok(Reply::Choose { question, options: Encoding::USUAL.map(option).into() })
+/// For a file that fits no game by itself. Where the command line would advise `--game`, this asks.
+fn explain_misfit(reader: &Reader, file: &Load, present: Rules) -> Result<Reply, Error> {
+    let first_game = |rules| reader.again(Some(rules)).next();
+    let misfit = reader.rules_that_fit().err().unwrap_or(hexabang_records::Error::NoGame);
+    let all = Variant::ALL.iter().map(|&variant| Rules::from(variant));
+    let possible: Vec<_> = all.filter(|&rules| first_game(rules).is_some_and(|game| game.is_ok())).collect();
+    if !possible.is_empty() && misfit.undecodable().is_none() {
+        let question = format!("At {}. Read it as a game anyway?", misfit.without_advice());
+        return Ok(ask_for_rules(question, &possible, present));
+    }
+    // Pasted moves that fit no game were most likely meant for the present one.
+    Err(first_game(present).and_then(Result::err).filter(|_| file.name.is_empty()).unwrap_or(misfit).into())
 }
 
-fn ask_for_rules(fitting: &[Rules], present: Rules) -> Reply {
+/// The question to ask, if `error` is about text that does not fit its encoding.
+fn ask_for_encoding(error: &hexabang_records::Error) -> Option<Reply> {
+    let question = format!("At {}. Which encoding is it in?", error.undecodable()?);
+    let option = |(name, users): (&str, &str)| LoadOption {
+        label: format!("{users} ({name})"),
+        encoding: Some(name.to_owned()),
+        ..LoadOption::default()
+    };
+    Some(Reply::Choose { question, options: Encoding::USUAL.map(option).into(), searchable: false })
+}
+
+fn ask_for_rules(question: String, fitting: &[Rules], present: Rules) -> Reply {
     let mut fitting = fitting.to_vec();
     fitting.sort_by_key(|&rules| rules != present);
     let option = |rules: Rules| LoadOption {
         label: format!("{}, {}", rules.variant().title(), rules.size()),
-        index: None,
         game: Some(rules.to_string()),
-        encoding: None,
+        ..LoadOption::default()
     };
-    Reply::Choose {
-        question: "The moves fit more than one game. Which is it?".to_owned(),
-        options: fitting.into_iter().map(option).collect(),
-    }
+    Reply::Choose { question, options: fitting.into_iter().map(option).collect(), searchable: false }
 }
 
-fn ask_for_game(mut reader: Reader, game: Option<String>) -> Result<Reply, Error> {
-    let mut options = Vec::new();
-    for (index, record) in reader.by_ref().take(MOST_OFFERED).enumerate() {
-        options.push(LoadOption {
-            label: title(index + 1, &record?),
-            index: Some(index),
-            game: game.clone(),
-            encoding: None,
-        });
-    }
-    let question = match reader.next() {
-        Some(_) => format!("These are the first {MOST_OFFERED} games of the file. Which one?"),
-        None => format!("The file holds {} games. Which one?", options.len()),
-    };
-    Ok(Reply::Choose { question, options })
-}
-
-/// A line by which to pick `record` from among others.
-fn title(number: usize, record: &Record) -> String {
-    let result = match record.result {
-        Some(Outcome::Win(Side::First)) => "1–0",
-        Some(Outcome::Win(Side::Second)) => "0–1",
-        Some(Outcome::Draw) => "½–½",
-        None => "unfinished",
-    };
-    let [first, second] = Side::BOTH.map(|side| name_in(record, side));
-    format!("{number}. {first} – {second}, {result}, {} moves", record.game.moves().len())
+fn ask_for_game(reader: Reader, file: &Load) -> Result<Reply, Error> {
+    let listing = Listing::of(reader, file.search.as_deref().unwrap_or_default())?;
+    let question = printable(&listing.summary());
+    let option =
+        |(index, label)| LoadOption { label, index: Some(index), game: file.game.clone(), encoding: None };
+    Ok(Reply::Choose { question, options: listing.games.into_iter().map(option).collect(), searchable: true })
 }

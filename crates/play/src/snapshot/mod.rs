@@ -49,7 +49,7 @@ pub struct Snapshot {
     /// The commands that would do something now, by their names in JSON. Those that take a node are for the
     /// node on show.
     pub can: Vec<&'static str>,
-    /// What an opening rule offers besides a move.
+    /// What an opening rule offers besides a move, or the ways to go on with a file's game.
     pub choices: Vec<Choice>,
     pub tree: Variations,
     /// Present while the editor is open.

@@ -41,7 +41,7 @@ pub enum Mood {
     Try,
 }
 
-/// Something that an opening rule offers besides a move.
+/// Something that an opening rule offers besides a move, or a way to go on with a file's game.
 #[derive(Clone, Debug, Serialize)]
 pub struct Choice {
     pub label: String,
@@ -102,7 +102,11 @@ impl Document {
             let headline = format!("{} could not move", names[failed.side.index()]);
             return status(Mood::Failed, headline, sentence(failed.fault));
         }
-        let present = turn_status(referee, names);
+        let mut present = turn_status(referee, names);
+        if self.is_waiting_to_go_on() {
+            present.detail =
+                format!("{} to move when the game goes on.", colour(self.rules().variant(), referee.actor()));
+        }
         match place {
             Some(place) => {
                 status(Mood::Study, capitalised(&place), format!("In the game: {}.", present.headline))
@@ -126,7 +130,11 @@ impl Document {
             Some(ending) => status(Mood::Study, ending.headline, ending.detail),
             None => {
                 let headline = format!("{} to move", colour(shown.rules().variant(), shown.turn()));
-                status(Mood::Study, headline, "Try moves for either side.")
+                let detail = match self.asks_who_plays() {
+                    true => "Who plays? Or try moves for either side.",
+                    false => "Try moves for either side.",
+                };
+                status(Mood::Study, headline, detail)
             }
         }
     }

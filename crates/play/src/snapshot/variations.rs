@@ -8,6 +8,9 @@ use serde::Serialize;
 
 use crate::Document;
 
+/// A larger tree is listed only around the line on show.
+const MOST_NODES: usize = 5_000;
+
 /// Every line that has been played or tried.
 #[derive(Clone, Debug, Serialize)]
 pub struct Variations {
@@ -39,6 +42,11 @@ impl Document {
         let tree = self.study.tree();
         let played: HashSet<NodeId> = self.main_nodes().into_iter().collect();
         let starter = tree.start().turn();
+        let line = self.study.line();
+        let spine: HashSet<NodeId> = played.iter().chain(&line).copied().collect();
+        let is_whole = tree.move_count() <= MOST_NODES;
+        let is_listed =
+            |&id: &NodeId| is_whole || tree.parent(id).is_none_or(|parent| spine.contains(&parent));
         let mut numbers = HashMap::new();
         let node = |id| {
             let parent = tree.parent(id);
@@ -55,9 +63,9 @@ impl Document {
             }
         };
         Variations {
-            nodes: tree.nodes().map(node).collect(),
+            nodes: tree.nodes().filter(is_listed).map(node).collect(),
             current: self.study.node(),
-            line: self.study.line(),
+            line,
         }
     }
 }

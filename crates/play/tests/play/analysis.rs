@@ -4,6 +4,7 @@ use hexabang_play::FaultKind;
 use serde_json::{Value, json};
 
 use crate::board::Board;
+use crate::driver::answer_in_full;
 
 fn length(list: &Value) -> usize {
     list.as_array().unwrap().len()
@@ -102,4 +103,46 @@ fn a_prescribed_opening_has_no_mistakes() {
         board.until(|board| board.0.advice().is_reviewed);
         assert_eq!(length(&board.advice()["mistakes"]), usize::from(has_mistakes));
     }
+}
+
+/// A finished game of Connect Four, after the very searches that a page would run.
+fn reviewed(moves: &str) -> Board {
+    let mut board = analysing("connect4", moves, Some(1));
+    answer_in_full(&mut board.0);
+    board
+}
+
+/// What a second try of `mv` is told, at the mistake after `ply` moves.
+fn tried(board: &mut Board, ply: usize, mv: &str) -> Value {
+    board.send(json!({"type": "try-again", "ply": ply}));
+    board.branch(mv);
+    answer_in_full(&mut board.0);
+    board.advice()["attempt"].take()
+}
+
+#[test]
+fn a_try_that_loses_at_once_like_the_move_played_is_wrong() {
+    let mut board = reviewed("1 3 1 4 7 6 7 5");
+    for mv in ["1", "2", "3", "4", "6"] {
+        let attempt = tried(&mut board, 6, mv);
+        assert!(
+            attempt["verdict"] == "wrong" && attempt["text"].to_string().contains("yellow wins in 1"),
+            "{attempt}"
+        );
+    }
+    assert_eq!(tried(&mut board, 6, "5")["verdict"], "right");
+}
+
+#[test]
+fn an_overlooked_threat_is_a_mistake_in_a_lost_game_and_after_a_reload() {
+    let mut board = reviewed("6 4 1 4 7 6 2 5 3 5 3 7");
+    let marks = |board: &Board| board.0.advice().judgements;
+    let plies: Vec<_> = board.0.advice().mistakes.iter().map(|mistake| mistake.ply).collect();
+    assert!(plies.contains(&8) && !plies.contains(&10), "by move 11 nothing helps: {plies:?}");
+
+    let mut again = board.reloaded();
+    answer_in_full(&mut again.0);
+    assert_eq!(marks(&again), marks(&board));
+    let text = tried(&mut board, 8, "5")["text"].take();
+    assert!(text.as_str().unwrap().starts_with("Yes, 5 holds out longer, though yellow wins"), "{text}");
 }

@@ -114,6 +114,15 @@ impl Board {
         self.state()
     }
 
+    /// Presses one of the buttons that the state offers.
+    #[track_caller]
+    pub(crate) fn choose(&mut self, label: &str) -> Value {
+        let choices = self.state()["choices"].take();
+        let choice = choices.as_array().unwrap().iter().find(|choice| choice["label"] == label);
+        self.send(choice.unwrap_or_else(|| panic!("no {label} in {choices}"))["command"].clone());
+        self.state()
+    }
+
     pub(crate) fn save(&mut self, extension: &str) -> Value {
         self.send(json!({"type": "save", "extension": extension}))
     }

@@ -39,7 +39,7 @@ pub(crate) fn answer(request: &Request, nodes: u64) -> Vec<News> {
     news.extend(report.lines.iter().map(|line| News::Line(line.rank, line.into())));
     match request.question {
         Question::Lines => {
-            news.extend((request.options.time.is_some() || report.proof.is_some()).then_some(News::Finished))
+            news.extend((request.options.nodes.is_some() || report.proof.is_some()).then_some(News::Finished))
         }
         _ => news.push(News::Move(report.into())),
     }
@@ -50,5 +50,15 @@ pub(crate) fn answer(request: &Request, nodes: u64) -> Vec<News> {
 pub(crate) fn answer_all(machine: &mut impl Machine) {
     for request in requests(machine) {
         answer(&request, 20_000).into_iter().for_each(|news| machine.hear(request.id, news));
+    }
+}
+
+/// Answers the requests that have a limit of nodes, with all of those, until none is left.
+pub(crate) fn answer_in_full(machine: &mut impl Machine) {
+    while let Some(request) = requests(machine).into_iter().find(|request| request.options.nodes.is_some()) {
+        assert_eq!(request.options.time, None, "the answer would depend on the machine");
+        answer(&request, request.options.nodes.unwrap())
+            .into_iter()
+            .for_each(|news| machine.hear(request.id, news));
     }
 }

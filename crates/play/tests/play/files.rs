@@ -91,8 +91,9 @@ fn a_game_saved_on_the_computers_turn_keeps_its_colours() {
     played.play("h8");
     for seats in [[human(""), computer(2)], [computer(2), human("")]] {
         let mut board = Board::of(setup("hexabang", seats));
-        assert_eq!(board.load(&played.save("jsonl"), "")["status"]["mood"], "thinking");
-        assert_eq!(board.names(), ["You", "Computer"]);
+        board.load(&played.save("jsonl"), "");
+        assert_eq!(board.choose("Continue")["status"]["mood"], "thinking");
+        assert_eq!(board.names(), ["Ada", "Computer"]);
     }
 }
 
@@ -111,6 +112,7 @@ fn a_records_names_last_for_its_game_only() {
 fn a_records_further_keys_survive_playing_on() {
     let mut board = Board::after("gomoku", "");
     board.load(&paste(r#"{"version":1,"game":"gomoku","moves":["h8"],"event":"Club night"}"#), "");
+    board.choose("Two people");
     board.play("h9");
     assert_eq!(board.reloaded().0.record().extra["event"], "Club night");
 }
@@ -185,4 +187,95 @@ fn text_that_does_not_fit_asks_for_its_encoding() {
     load["encoding"] = asked["options"][2]["encoding"].clone();
     board.send(load);
     assert!(board.save("sgf")["text"].as_str().unwrap().contains("B[hh]C[可能];W[hg]"));
+}
+
+fn open(board: &mut Board, name: &str, bytes: &[u8]) -> Result<serde_json::Value, String> {
+    board.obey(json!({"type": "load", "name": name, "bytes": bytes}))
+}
+
+fn labels(asked: &serde_json::Value) -> Vec<&str> {
+    asked["options"].as_array().unwrap().iter().map(|option| option["label"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn a_bad_game_does_not_block_the_others() {
+    let json = |moves: &str| format!("{{\"version\":1,\"game\":\"gomoku\",\"moves\":{moves}}}\n");
+    let [good, bad, last] = [r#"["h8"]"#, r#"["h8","h8"]"#, r#"["a1","b2"]"#].map(json);
+    let sgf = "(;GM[4]RU[gomoku];B[hh];W[hh])(;GM[4]RU[gomoku];B[hh])(;GM[4]RU[gomoku];B[ao];W[bn])";
+    for (name, text, length) in [
+        ("a.jsonl", format!("{good}{bad}{last}"), 2),
+        ("cut-short.jsonl", format!("{good}{good}{last}{{\"version"), 3),
+        ("a.sgf", sgf.to_owned(), 2),
+        ("a.txt", "4\n4444444\n12\n".to_owned(), 2),
+    ] {
+        let mut board = Board::blank();
+        let asked = open(&mut board, name, text.as_bytes()).unwrap();
+        let question = asked["question"].as_str().unwrap();
+        assert!(
+            question.starts_with(&format!("{length} games. 1 cannot be read: line")),
+            "{name}: {question}"
+        );
+        let last = &asked["options"][length - 1];
+        assert!(last["label"].as_str().unwrap().starts_with("3. "), "{last}");
+        board.send(json!({"type": "load", "name": name, "bytes": text.as_bytes(), "index": last["index"]}));
+        assert_eq!(board.game().moves().len(), 2, "{name}");
+    }
+}
+
+#[test]
+fn a_search_finds_games_past_the_first_that_are_listed() {
+    let game = |first, second| format!("(;GM[4]RU[gomoku]PB[{first}]PW[{second}];B[hh])");
+    let text = game("Ada", "Kim").repeat(600) + &game("Émile Roy", "Kim") + &game("Lee", "Émile Roy");
+    let search = |words: &str| {
+        Board::blank()
+            .send(json!({"type": "load", "name": "a.sgf", "bytes": text.as_bytes(), "search": words}))
+    };
+    assert_eq!(labels(&search("émile")).len(), 2);
+    assert_eq!(labels(&search("KIM roy")), ["601. Émile Roy – Kim, unfinished, 1 moves"]);
+    assert_eq!(
+        [&search("nobody")["question"], &search("kim")["question"]],
+        ["No game.", "The first 500 games."]
+    );
+}
+
+#[test]
+fn a_page_is_never_given_advice_for_the_command_line() {
+    let files: [(&str, &[u8]); 6] = [
+        ("a.txt", b"h8 h8"),
+        ("a.txt", b"4444444"),
+        ("a.csv", b"1,2\n3,4\n"),
+        ("a.sgf", b"(;GM[1]SZ[19];B[aa];W[aa])"),
+        ("a.sgf", b"(;GM[4]RU[Caro];B[aa];W[aa])"),
+        ("a.sgf", "(;GM[4]RU[gomoku]CA[UTF-8];B[aa])(;GM[4]RU[gomoku]CA[gbk]PB[é];B[aa])".as_bytes()),
+    ];
+    for (name, bytes) in files {
+        let words = open(&mut Board::blank(), name, bytes)
+            .map_or_else(|error| error, |asked| asked["question"].to_string());
+        assert!(words.contains("line 1") && !words.contains("--") && !words.contains("name it"), "{words}");
+    }
+    assert_eq!(labels(&open(&mut Board::blank(), "a.csv", files[2].1).unwrap()), ["Connect Four, 7x6"]);
+}
+
+#[test]
+fn a_picture_is_refused_without_a_question() {
+    let png = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\x06\0\0\0\x1f\x15\xc4\x89";
+    assert!(open(&mut Board::blank(), "board.png", png).unwrap_err().contains("not a game record"));
+}
+
+#[test]
+fn a_huge_tree_is_listed_around_the_line_on_show() {
+    let cells: Vec<_> =
+        (0..75).map(|cell| format!("{}{}", (b'a' + cell % 15) as char, (b'a' + cell / 15) as char)).collect();
+    let replies = |first: &String| {
+        let others = cells.iter().filter(|&cell| cell != first);
+        format!("(;B[{first}]{})", others.map(|cell| format!("(;W[{cell}])")).collect::<String>())
+    };
+    let sgf = format!("(;GM[4]RU[gomoku]{})", cells.iter().map(replies).collect::<String>());
+    let mut board = Board::blank();
+    open(&mut board, "a.sgf", sgf.as_bytes()).unwrap();
+    let nodes = board.0.snapshot().tree.nodes;
+    assert_eq!(nodes.len(), 1 + 75 + 74);
+    board.send(json!({"type": "goto", "node": nodes.last().unwrap().id}));
+    assert_eq!(board.0.snapshot().tree.nodes.len(), 1 + 75 + 2 * 74);
+    assert_eq!(board.0.record().tree().move_count(), 75 * 75);
 }

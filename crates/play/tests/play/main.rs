@@ -9,6 +9,7 @@ mod openings;
 mod playing;
 mod random;
 mod referee;
+mod seats;
 mod sharing;
 mod storing;
 mod study;

@@ -16,14 +16,6 @@ fn after_three_stones() -> Board {
     board
 }
 
-fn choose(board: &mut Board, label: &str) {
-    let choices = board.state()["choices"].take();
-    board.send(
-        choices.as_array().unwrap().iter().find(|choice| choice["label"] == label).unwrap()["command"]
-            .clone(),
-    );
-}
-
 #[test]
 fn the_openers_stones_are_shown_undone_and_stored_one_at_a_time() {
     let mut board = Board::of(swap2("gomoku", [human("Ada"), human("Kim")]));
@@ -39,14 +31,14 @@ fn each_choice_gives_the_colours_that_the_rule_says() {
     let mut stayed = after_three_stones();
     stayed.play("i9");
     let mut swapped = after_three_stones();
-    choose(&mut swapped, "Take black");
+    swapped.choose("Take black");
     let [mut opener_took_black, mut opener_played] = [(); 2].map(|()| {
         let mut board = after_three_stones();
-        choose(&mut board, "Place two stones");
+        board.choose("Place two stones");
         board.play("i9 j10");
         board.reloaded()
     });
-    choose(&mut opener_took_black, "Take black");
+    opener_took_black.choose("Take black");
     opener_played.play("k11");
 
     for (board, black, mover) in [
@@ -64,7 +56,7 @@ fn each_choice_gives_the_colours_that_the_rule_says() {
 #[test]
 fn a_swap_survives_a_file_and_is_undone_and_a_rematch_lets_the_other_player_open() {
     let mut board = after_three_stones();
-    choose(&mut board, "Take black");
+    board.choose("Take black");
     let file = board.save("sgf");
     board.load(&file, "");
     assert_eq!(board.names(), ["Kim", "Ada"]);
@@ -79,7 +71,7 @@ fn a_swap_survives_a_file_and_is_undone_and_a_rematch_lets_the_other_player_open
 #[test]
 fn playing_from_within_the_openers_stones_is_an_ordinary_game() {
     let mut board = after_three_stones();
-    choose(&mut board, "Take black");
+    board.choose("Take black");
     board.look(1);
     board.press("play-from-here");
     board.play("a1");
@@ -91,7 +83,7 @@ fn playing_from_within_the_openers_stones_is_an_ordinary_game() {
 fn the_computer_opens_and_only_five_in_a_row_has_the_rule() {
     let mut board = Board::of(swap2("hexabang", [computer(1), human("")]));
     board.until_ply(3);
-    choose(&mut board, "Take white");
+    board.choose("Take white");
     board.until_ply(4);
     assert_eq!(board.names(), ["You", "Computer"]);
     board.refusal(json!({"type": "new", "setup": swap2("othello", [human(""), human("")])}));

@@ -88,7 +88,7 @@ fn a_recorded_ending_stands_with_or_without_its_reason() {
         let mut board = open(Document::from_record(record.clone(), humans, Terms::default()));
         assert!(matches!(board.stage(), Stage::Over(ending) if ending.reason == reason));
         assert_eq!(board.0.record(), record);
-        board.press("undo");
+        board.0.obey(Command::Reopen).unwrap();
         assert_eq!(board.stage(), Stage::Human(Side::Second));
     }
 }

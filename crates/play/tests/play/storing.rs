@@ -37,7 +37,8 @@ fn the_terminals_version_1_is_read() {
     let (snapshot, record) = (session.snapshot(), session.record());
     assert_eq!(snapshot.facts.players[1].to_string(), "ai,depth=1");
     assert_eq!(Side::BOTH.map(|side| snapshot.clock(side)), [Some(Duration::from_secs(545)), None]);
-    assert_eq!((record.game.moves().len(), json!(record.extra)), (2, json!({"event": "Club night"})));
+    assert_eq!((record.game.moves().len(), &record.extra["event"]), (2, &json!("Club night")));
+    assert_eq!(Vec::from_iter(record.extra.keys()), ["event", "seats"]);
 }
 
 #[test]

@@ -28,6 +28,8 @@ pub struct Collection {
     /// Where the present game belongs: past the end until it has been written.
     index: usize,
     count: usize,
+    /// The games of the file as it was found that cannot be read. A save leaves them to the copy.
+    bad_games: usize,
     /// What has the present game's place in the file, or will have once a save succeeds.
     present: Option<Record>,
     others: Option<Others>,
@@ -70,7 +72,8 @@ impl Collection {
         index: usize,
     ) -> Result<(Self, Record)> {
         let collection = Self::read(path.as_ref(), encoding, rules, index)?;
-        let missing = Error::NoSuchGame { number: index.saturating_add(1), count: collection.count };
+        let count = collection.count + collection.bad_games;
+        let missing = Error::NoSuchGame { number: index.saturating_add(1), count };
         let record = collection.present.clone().ok_or(missing)?;
         Ok((collection, record))
     }
@@ -97,10 +100,24 @@ impl Collection {
 
     fn read(path: &Path, encoding: Option<Encoding>, rules: Option<Rules>, index: usize) -> Result<Self> {
         let reader = Reader::open(path, rules)?.with_encoding(encoding)?;
-        let mut collection = Self { found: Some(reader.again(rules)), encoding, index, ..Self::fresh(path) };
-        for record in reader {
-            collection.present = collection.present.or(Some(record?).filter(|_| collection.count == index));
-            collection.count += 1;
+        let found = Some(reader.again(rules).skipping_bad_games());
+        let mut collection = Self { found, encoding, index, ..Self::fresh(path) };
+        let (mut games, mut place) = (reader.surviving_bad_games(), 0);
+        while let Some(record) = games.next() {
+            // After any other fault, nobody can tell where the next game begins.
+            let is_harmless = games.is_at_bad_game() || collection.present.is_some();
+            match record {
+                Ok(record) if place == index => {
+                    (collection.index, collection.present) = (collection.count, Some(record));
+                    collection.count += 1;
+                }
+                Ok(_) => collection.count += 1,
+                Err(error) if place == index || !is_harmless || error.undecodable().is_some() => {
+                    return Err(error);
+                }
+                Err(_) => collection.bad_games += 1,
+            }
+            place += 1;
         }
         Ok(collection)
     }
@@ -144,7 +161,9 @@ impl Collection {
 
     fn present_is_blank(&self) -> bool {
         let is_blank = |record: &Record| {
-            *record == Record::new(Game::new(record.game.rules()), &record.first, &record.second)
+            let mut blank = Record::new(Game::new(record.game.rules()), &record.first, &record.second);
+            blank.set_seats(record.seats().cloned());
+            *record == blank
         };
         self.found.is_none() && self.index < self.count && self.present.as_ref().is_some_and(is_blank)
     }

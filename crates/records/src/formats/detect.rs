@@ -35,7 +35,9 @@ pub(super) fn mark_in(text: &str) -> Option<Format> {
 /// user `vouches` for it, by the name `.txt` or by naming the game.
 pub(super) fn objection_to_list(text: &str, vouches: bool) -> Option<String> {
     let is_binary = |symbol: char| symbol.is_ascii_control() && !"\t\0\u{1a}".contains(symbol);
-    if text.lines().next().is_some_and(|first| !first.starts_with('#') && first.contains(is_binary)) {
+    // A picture may begin with a line of letters, but it is not UTF-8 either.
+    let suspect_lines = if text.contains(char::REPLACEMENT_CHARACTER) { usize::MAX } else { 1 };
+    if text.lines().take(suspect_lines).any(|line| !line.starts_with('#') && line.contains(is_binary)) {
         return Some(UNKNOWN_KIND.to_owned());
     }
     let rows = rows_of_numbers(text)?;

@@ -11,7 +11,7 @@ pub use encoding::{Encoding, Undecodable};
 pub(crate) use lines::{Line, Lines};
 pub(crate) use list_line::is_fence;
 pub use list_line::{ErrorCell, ListLine};
-pub(crate) use source::Source;
+pub use source::Source;
 pub(crate) use text::{Text, beginning};
 pub use text::{decode, decode_stream};
 

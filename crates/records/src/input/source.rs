@@ -1,5 +1,6 @@
 //! The bytes of a file, which can be read any number of times.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
@@ -14,7 +15,7 @@ impl<T: Read + Seek + Send> Seekable for T {}
 
 /// Bytes within a limit, which is usually [`MAX_FILE_BYTES`]. Each clone reads on by itself.
 #[derive(Clone)]
-pub(crate) struct Source {
+pub struct Source {
     bytes: Arc<Mutex<dyn Seekable>>,
     pub(crate) length: u64,
     offset: u64,
@@ -23,12 +24,17 @@ pub(crate) struct Source {
 impl Source {
     /// The `limit` is for a plain file, which is not held.
     pub(crate) fn open(path: &Path, limit: u64) -> Result<Self> {
-        let file = File::open(path)?;
+        Self::from_file(File::open(path)?, limit)
+    }
+
+    /// The same for a file that is open already.
+    pub fn from_file(file: File, limit: u64) -> Result<Self> {
         let metadata = file.metadata()?;
         if metadata.is_file() { Self::new(file, metadata.len(), limit) } else { Self::from_stream(file) }
     }
 
-    pub(crate) fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
+    /// Holds `bytes` in memory.
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
         let length = bytes.len() as u64;
         Self::new(Cursor::new(bytes), length, MAX_FILE_BYTES as u64)
     }
@@ -53,6 +59,12 @@ impl Source {
         let mut bytes = Vec::with_capacity(count.min((self.length - self.offset) as usize));
         self.take(count as u64).read_to_end(&mut bytes)?;
         Ok(bytes)
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Source").field("length", &self.length).finish_non_exhaustive()
     }
 }
 

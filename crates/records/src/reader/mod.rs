@@ -38,6 +38,7 @@ pub struct Reader {
     parser: Option<Box<dyn Parser>>,
     context: Context,
     skips_bad_games: bool,
+    survives_bad_games: bool,
     count: usize,
     skipped: usize,
     is_at_bad_game: bool,
@@ -50,7 +51,7 @@ impl Reader {
     /// of five in a row.
     pub fn open(path: impl AsRef<Path>, rules: Option<Rules>) -> Result<Self> {
         let (path, named) = (path.as_ref(), Format::from_path(&path).ok());
-        let limit = named.map_or(MAX_FILE_BYTES as u64, Format::max_file_bytes);
+        let limit = Format::max_bytes_of(path);
         let input =
             naming(path, || Input::examine(Source::open(path, limit)?, Some(path.into()), named, None))?;
         Ok(Self::new(input, rules))
@@ -63,7 +64,7 @@ impl Reader {
         format: Option<Format>,
         rules: Option<Rules>,
     ) -> Result<Self> {
-        Ok(Self::new(Input::examine(Source::from_bytes(bytes.into())?, None, format, None)?, rules))
+        Self::from_source(Source::from_bytes(bytes.into())?, format, rules)
     }
 
     /// Starts again with the text in `encoding`, if one is named. It outranks the file's own label, but not
@@ -112,7 +113,20 @@ impl Reader {
 impl Reader {
     /// Like [`Reader::from_bytes`], after reading `stream` to its end or past [`MAX_FILE_BYTES`].
     pub fn from_stream(stream: impl Read, format: Option<Format>, rules: Option<Rules>) -> Result<Self> {
-        Ok(Self::new(Input::examine(Source::from_stream(stream)?, None, format, None)?, rules))
+        Self::from_source(Source::from_stream(stream)?, format, rules)
+    }
+
+    /// Like [`Reader::from_bytes`], for bytes that may be on disk.
+    pub fn from_source(source: Source, format: Option<Format>, rules: Option<Rules>) -> Result<Self> {
+        Ok(Self::new(Input::examine(source, None, format, None)?, rules))
+    }
+
+    /// Like [`Reader::rules_that_fit`], but a fault in some of the games does not hide what the others are.
+    pub fn rules_of_good_games(&self) -> Result<Vec<Rules>> {
+        self.rules_that_fit().or_else(|fault| {
+            let fitting = self.restarted().skipping_bad_games().rules_that_fit().ok();
+            fitting.or_else(|| self.again(None).next()?.ok().map(|_| Vec::new())).ok_or(fault)
+        })
     }
 
     fn new(input: Input, rules: Option<Rules>) -> Self {
@@ -121,6 +135,7 @@ impl Reader {
             context: Context::new(rules, input.source.length),
             input,
             skips_bad_games: false,
+            survives_bad_games: false,
             count: 0,
             skipped: 0,
             is_at_bad_game: false,
@@ -132,6 +147,12 @@ impl Reader {
     #[must_use]
     pub fn skipping_bad_games(self) -> Self {
         Self { skips_bad_games: true, ..self }
+    }
+
+    /// Gives an error for each such game and then goes on, so that every game of the file has its item.
+    #[must_use]
+    pub fn surviving_bad_games(self) -> Self {
+        Self { survives_bad_games: true, ..self }
     }
 
     /// Tries `variant` first on each game that does not name its rules, so that a whole file is read alike.
@@ -199,8 +220,9 @@ impl Iterator for Reader {
     type Item = Result<Record>;
 
     fn next(&mut self) -> Option<Result<Record>> {
+        self.is_at_bad_game = false;
         let game = self.next_game();
-        if !matches!(game, Ok(Some(_))) {
+        if !(matches!(game, Ok(Some(_))) || self.survives_bad_games && self.is_at_bad_game) {
             self.parser = None;
         }
         match &self.input.path {

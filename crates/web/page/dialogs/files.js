@@ -1,20 +1,41 @@
 // Saving, loading and pasting. The browser reads and writes the files; the program sees only bytes.
 
-import { find, html, write } from "../dom.js";
+import { find, html, onPress, write } from "../dom.js";
 import { download } from "../download.js";
 import { onSubmit, refuse } from "./dialog.js";
 
-/** @import { Catalogue, Question, Send, State } from "../messages.js" */
+/** @import { Catalogue, Load, Question, Send, State } from "../messages.js" */
 
 const dialog = find("#files-dialog", HTMLDialogElement);
 const picker = find("#file", HTMLInputElement);
 const pasted = find("#pasted", HTMLTextAreaElement);
 const choices = find("#question", HTMLElement);
+const reading = find("#reading", HTMLElement);
+const search = find("#search", HTMLInputElement);
+
+/** How much of a large file goes into one message. */
+const PART_BYTES = 2 << 20;
+
+/**
+ * @param {Blob} part
+ * @returns {Promise<string>}
+ */
+function inBase64(part) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,/, ""));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(part);
+  });
+}
 
 export class FilesDialog {
   #maxBytes = 0;
-  /** What was sent last, in case the program asks about it. @type {{ name: string, bytes: number[], encoding?: string }} */
-  #file = { name: "", bytes: [] };
+  #canUpload = false;
+  /** What was sent last, with the answers to the program's questions about it. @type {Load} */
+  #file = { type: "load", name: "" };
+  /** A large file, and how much of it has been sent. @type {{ content: Blob, offset: number } | null} */
+  #upload = null;
   #send;
 
   /** @param {Send} send */
@@ -25,12 +46,20 @@ export class FilesDialog {
       if (file) await this.#load(file.name, file);
       picker.value = "";
     });
+    search.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || event.isComposing) return;
+      event.preventDefault();
+      this.#search();
+    });
+    onPress("#start-search", () => this.#search());
+    dialog.addEventListener("close", () => (this.#upload = null));
     onSubmit(find("form", HTMLFormElement, dialog), () => this.paste(pasted.value));
   }
 
   /** @param {Catalogue} catalogue */
-  offer({ maxFileBytes }) {
+  offer({ maxFileBytes, visitor }) {
     this.#maxBytes = maxFileBytes;
+    this.#canUpload = !visitor;
   }
 
   /** @param {State} state */
@@ -47,6 +76,7 @@ export class FilesDialog {
     });
     find("#formats", HTMLElement).replaceChildren(...formats);
     find("#not-yet", HTMLElement).hidden = formats.length > 0;
+    write(reading, "");
     pasted.value = state.moves.join(" ");
     choices.hidden = true;
     dialog.showModal();
@@ -64,20 +94,41 @@ export class FilesDialog {
   }
 
   /** @param {Question} question which of a file's games is wanted, or which rules or encoding it follows */
-  ask({ question, options }) {
+  ask({ question, options, searchable }) {
     const items = options.map(({ label, index, game, encoding }) => {
       const button = html("button", { type: "button" }, label);
       button.addEventListener("click", () => {
-        this.#file.encoding = encoding ?? this.#file.encoding;
-        this.#send({ type: "load", ...this.#file, index, game });
+        this.#file = { ...this.#file, game, encoding: encoding ?? this.#file.encoding };
+        this.#send({ ...this.#file, index });
       });
       return html("li", {}, button);
     });
     find("ol", HTMLElement, choices).replaceChildren(...items);
     write(find("h3", HTMLElement, choices), question);
+    write(find(".problem", HTMLElement, dialog), "");
+    find("#searching", HTMLElement).hidden = !searchable;
     choices.hidden = false;
     if (!dialog.open) dialog.showModal();
-    find("button", HTMLElement, choices).focus();
+    if (document.activeElement !== search) items[0]?.querySelector("button")?.focus();
+  }
+
+  /** Sends the next part of a large file or, after the last, has it opened. */
+  async sendPart() {
+    const upload = this.#upload;
+    if (!upload) return;
+    const { content, offset } = upload;
+    write(reading, offset < content.size ? `${Math.floor((100 * offset) / content.size)}%` : "");
+    if (offset >= content.size) return this.#send(this.#file);
+    upload.offset += PART_BYTES;
+    const data = await inBase64(content.slice(offset, upload.offset)).catch(() => null);
+    if (upload !== this.#upload) return;
+    if (data === null) refuse("The file could not be read.");
+    else this.#send({ type: "upload", name: this.#file.name, size: content.size, offset, data });
+  }
+
+  #search() {
+    write(find("h3", HTMLElement, choices), "Searching…");
+    this.#send({ ...this.#file, search: search.value });
   }
 
   /**
@@ -87,10 +138,18 @@ export class FilesDialog {
    */
   async #load(name, content, encoding) {
     choices.hidden = true;
-    const tooLarge = content.size > this.#maxBytes;
-    if (tooLarge) return refuse(`That is too large: the page takes up to ${this.#maxBytes / 1000} kB.`);
+    search.value = "";
     write(find(".problem", HTMLElement, dialog), "");
-    this.#file = { name, bytes: [...new Uint8Array(await content.arrayBuffer())], encoding };
-    this.#send({ type: "load", ...this.#file, index: null, game: null });
+    this.#file = { type: "load", name, encoding };
+    this.#upload = null;
+    if (content.size <= this.#maxBytes) {
+      this.#file.bytes = [...new Uint8Array(await content.arrayBuffer())];
+      this.#send(this.#file);
+    } else if (this.#canUpload) {
+      this.#upload = { content, offset: 0 };
+      await this.sendPart();
+    } else {
+      refuse(`That is too large: a visitor can open up to ${this.#maxBytes / 1000} kB.`);
+    }
   }
 }

@@ -150,7 +150,7 @@ async fn no_message_starts_a_program() {
     // The players of a record are names, whatever they look like.
     let record = json!({"version": 1, "game": "gomoku", "first": "gomocup:touch ran", "second": command, "moves": [], "result": "second", "reason": "resign"});
     tab.paste(&record.to_string()).await;
-    assert_eq!(tab.order("undo").await["players"][0]["seat"], human("gomocup:touch ran"));
+    assert_eq!(tab.order("play-from-here").await["players"][0]["seat"], human("a"));
     tab.click(0, 7, 7).await;
     assert!(!proof.exists());
 }

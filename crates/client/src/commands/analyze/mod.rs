@@ -6,8 +6,8 @@ mod text;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use hexabang_engine::{Game, Line, SearchOptions, Searcher};
-use hexabang_play::analysis::{Judgement, examine, judge_against};
+use hexabang_engine::{Game, Line, Rules, SearchOptions, Searcher};
+use hexabang_play::analysis::{Judgement, examine, judge_against, review_nodes};
 use hexabang_records::Record;
 
 use crate::game_file;
@@ -21,7 +21,6 @@ Examples:
 
 ? marks a mistake and ?? a blunder. \"Wins in 3\" counts the winner's own moves.";
 
-const DEFAULT_TIME: Duration = Duration::from_millis(200);
 /// How many moves are ranked in a record that has none of its own.
 const DEFAULT_LINES: usize = 3;
 
@@ -32,7 +31,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     input: game_file::Args,
 
-    /// Milliseconds for each search; a move takes one to three [default: 200, with no other limit]
+    /// Milliseconds for each search; a move takes one to three
     #[arg(long, value_name = "MS")]
     time: Option<u64>,
 
@@ -40,7 +39,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(SearchOptions::MAX_DEPTH)))]
     depth: Option<u32>,
 
-    /// The most positions for each search
+    /// The most positions for each search [default: about a tenth of a second's worth, with no other limit]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
 
@@ -58,11 +57,11 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    fn options(&self, lines: Option<usize>) -> SearchOptions {
+    fn options(&self, rules: Rules, lines: Option<usize>) -> SearchOptions {
         let mut options = SearchOptions::default();
-        let default = (self.depth.is_none() && self.nodes.is_none()).then_some(DEFAULT_TIME);
-        options.time = self.time.map(Duration::from_millis).or(default);
-        (options.depth, options.nodes, options.threads) = (self.depth, self.nodes, self.threads.into());
+        let default = (self.depth.is_none() && self.time.is_none()).then(|| review_nodes(rules));
+        (options.time, options.nodes) = (self.time.map(Duration::from_millis), self.nodes.or(default));
+        (options.depth, options.threads) = (self.depth, self.threads.into());
         options.lines = lines.unwrap_or(1);
         options
     }
@@ -98,7 +97,7 @@ fn go_over(
 ) -> std::io::Result<Vec<Judgement>> {
     let moves = record.game.moves();
     let lines = args.lines.or(moves.is_empty().then_some(DEFAULT_LINES));
-    let (options, never) = (args.options(lines), AtomicBool::new(false));
+    let (options, never) = (args.options(record.game.rules(), lines), AtomicBool::new(false));
     let (mut searcher, mut position, mut judgements) = (Searcher::new(), record.game.start(), Vec::new());
     for ply in 0..moves.len() + usize::from(lines.is_some()) {
         let Some(report) = examine(&mut searcher, &position, &options, &never) else { break };

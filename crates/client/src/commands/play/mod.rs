@@ -1,5 +1,6 @@
 //! `hexabang play`
 
+mod loading;
 mod start;
 
 use std::io::{self, IsTerminal};
@@ -59,6 +60,10 @@ pub(crate) struct Args {
     /// Which game of that file, counted from 1
     #[arg(long, value_name = "N", requires = "load")]
     number: Option<NonZeroUsize>,
+
+    /// The game of that file whose players' names have these words. If several do, they are listed
+    #[arg(long, value_name = "WORDS", requires = "load", conflicts_with = "number")]
+    search: Option<String>,
 
     #[command(flatten)]
     encoding: crate::encoding::Args,

@@ -34,6 +34,9 @@ const REASON: &str = "XR";
 /// A private property, for the number of moves that were given to the players.
 const PRESCRIBED: &str = "XN";
 
+/// A private property, for the seats and clocks as JSON.
+const SEATS: &str = "XS";
+
 /// `B` or `W`. White opens in Hexabang; red counts as black.
 fn colour(variant: Variant, side: Side) -> &'static str {
     if variant.is_hexagonal() == (side == Side::First) { "W" } else { "B" }

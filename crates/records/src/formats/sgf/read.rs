@@ -4,7 +4,7 @@ use hexabang_engine::{Game, Move, Outcome, Side, Variant};
 
 use super::charset::LabelCheck;
 use super::syntax::{COMMENT, GameTree, Property, Token, next_tree};
-use super::{LEVEL_DISCS, NOTES, PRESCRIBED, REASON, colour, point, rules, side_of};
+use super::{LEVEL_DISCS, NOTES, PRESCRIBED, REASON, SEATS, colour, point, rules, side_of};
 use crate::error::Result;
 use crate::formats::{Found, Input, Parser};
 use crate::input::Text;
@@ -44,6 +44,7 @@ fn record(tree: &GameTree, context: &mut Context) -> Result<Record> {
         |variant, context| main_line(tree, variant, context),
     )?;
     NOTES.iter().for_each(|(key, name)| record.set_extra(key, tree.text(name)));
+    record.set_seats(tree.text(SEATS).and_then(|seats| serde_json::from_str(seats).ok()));
     record.set_prescribed_moves(prescribed_moves(tree));
     let is_annotated =
         |token: &Token| matches!(token, Token::Open | Token::Property(Property { name: COMMENT, .. }));

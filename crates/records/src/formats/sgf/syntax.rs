@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::charset::LabelCheck;
-use super::{NOTES, PRESCRIBED, REASON};
+use super::{NOTES, PRESCRIBED, REASON, SEATS};
 use crate::error::Result;
 use crate::input::Text;
 use crate::reader::Context;
@@ -11,8 +11,10 @@ use crate::text::quote;
 use crate::{Error, MAX_NESTING, Tree, TreeError};
 
 pub(super) const COMMENT: &str = "C";
-const WANTED: [&str; 16] =
-    ["B", "W", COMMENT, "AB", "AW", "AE", "PL", "GM", "SZ", "RU", "PB", "PW", "RE", "TE", REASON, PRESCRIBED];
+const WANTED: [&str; 17] = [
+    "B", "W", COMMENT, "AB", "AW", "AE", "PL", "GM", "SZ", "RU", "PB", "PW", "RE", "TE", REASON, PRESCRIBED,
+    SEATS,
+];
 
 /// Properties that are about the file and not the game, so that nothing is lost with them.
 const ABOUT_THE_FILE: [&str; 4] = ["FF", "CA", "AP", "ST"];

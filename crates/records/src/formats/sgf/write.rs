@@ -3,7 +3,9 @@
 use hexabang_engine::{Game, Move, Outcome, Side, Variant};
 
 use super::syntax::COMMENT;
-use super::{FIVE_IN_A_ROW_NUMBER, LEVEL_DISCS, NOTES, OTHELLO_NUMBER, PRESCRIBED, REASON, colour, point};
+use super::{
+    FIVE_IN_A_ROW_NUMBER, LEVEL_DISCS, NOTES, OTHELLO_NUMBER, PRESCRIBED, REASON, SEATS, colour, point,
+};
 use crate::board::set_up;
 use crate::record::key;
 use crate::text::one_line;
@@ -52,6 +54,7 @@ fn people_and_result(record: &Record) -> String {
         }
         Some(date::with_dashes(note)).filter(|date| !date.is_empty()).map(|date| property(name, &date))
     }));
+    text.extend(record.seats().map(|seats| property(SEATS, &seats.to_string())));
     if let count @ 1.. = record.prescribed_moves() {
         text += &property(PRESCRIBED, &count.to_string());
     }
