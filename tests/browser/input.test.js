@@ -119,8 +119,7 @@ scenario("a game that N and Enter replaced comes back with Undo", async (tab) =>
   await tab.atPly(0);
   await tab.play("a1");
   await tab.reload();
-  await tab.click("#new");
-  await tab.press("Previous game");
+  await tab.openGame("2 moves");
   await tab.text('#board[data-ply="2"][data-mode="play"]');
 });
 

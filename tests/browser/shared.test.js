@@ -87,8 +87,7 @@ together("friends open with Swap2, and a finished game is taken to one's own boa
   await host.press("Study");
   await host.text("#lines li");
   assert.deepEqual(await host.moves(), ["h8", "h9", "j10", "c3"]);
-  await host.click("#new");
-  await host.press("Previous game");
+  await host.openGame("Hexabang");
   await host.text('#board[data-rules="hexabang:15x15"][data-ply="2"]');
 });
 

@@ -61,7 +61,8 @@ export class Tab {
   async reloadWith(stored) {
     // A file of the same origin, where the page cannot write over what is stored.
     await this.page.goto(new URL("/icon.svg", this.page.url()).href);
-    await this.page.evaluate(({ preferences = null, game = null }) => {
+    await this.page.evaluate(async ({ preferences = null, game = null }) => {
+      await new Promise((resolve) => (indexedDB.deleteDatabase("hexabang").onsuccess = resolve));
       localStorage.clear();
       sessionStorage.clear();
       localStorage.setItem("hexabang.preferences", JSON.stringify(preferences));
@@ -157,6 +158,29 @@ export class Tab {
       await this.page.locator("#analyse").dispatchEvent("click");
       await this.text(`#analyse[aria-checked="${on}"]`);
     }
+  }
+
+  /**
+   * Opens My games, and returns the words on each card by shelf.
+   * @returns {Promise<Record<string, string[]>>}
+   */
+  async games() {
+    if ((await this.count("#games-dialog[open]")) === 0) await this.click("#my-games");
+    await this.text("#shelves > *");
+    return this.page.locator("#shelves section").evaluateAll((sections) => {
+      const words = (/** @type {Element} */ card) =>
+        [...card.querySelectorAll("b, .standing")].map((part) => part.textContent).join(": ");
+      return Object.fromEntries(
+        sections.map((it) => [it.dataset.shelf, [...it.querySelectorAll("li")].map(words)]),
+      );
+    });
+  }
+
+  /** @param {string} words on the game's card in My games */
+  async openGame(words) {
+    await this.games();
+    await this.click(this.page.locator("#shelves .open", { hasText: words }).first());
+    await this.gone("#games-dialog");
   }
 
   /** @param {number} ply */

@@ -138,9 +138,8 @@ fn a_token_comes_from_the_environment_or_a_file_and_is_never_written() {
         assert!(finished.json()["moves"][1].is_string(), "{finished:?}");
         assert!(!format!("{finished:?}").contains("s3cret"));
     }
-    let kept =
-        fs::read_dir(path("unfinished")).unwrap().map(|entry| fs::read_to_string(entry.unwrap().path()));
-    assert_eq!(kept.map(|text| text.unwrap().contains("s3cret")).collect::<Vec<_>>(), [false; 2]);
+    let kept = crate::support::stored_games(folder.path());
+    assert_eq!(kept.iter().map(|text| text.contains("s3cret")).collect::<Vec<_>>(), [false; 2]);
 
     assert_contains(&play("", "wrong").exited(1).stderr, "does not accept the token");
     assert_contains(&play("", "").exited(1).stderr, "unauthorized");

@@ -8,9 +8,9 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use crate::mock::Mock;
-use crate::support::{Finished, Process, assert_contains, hexabang};
+use crate::support::{Finished, Process, assert_contains, hexabang, stored_games};
 
-/// A working folder, which also holds the unfinished games.
+/// A working folder, which is also the state folder.
 struct Home(TempDir);
 
 impl Home {
@@ -174,6 +174,21 @@ fn the_first_version_of_an_unfinished_game_resumes_with_its_clock() {
     assert_eq!([&finished.json()["first"], &finished.json()["moves"][1]], ["Kim", "3"]);
 }
 
+#[test]
+fn a_name_chooses_the_game_to_resume_and_a_finished_game_is_kept() {
+    let home = Home::new();
+    home.play(&["--second", "human,name=Kim"], "a1\n").exited(0);
+    home.play(&["--second", "human,name=Ada"], "b2\n").exited(0);
+    assert_eq!(home.play(&["--resume", "kim"], "resign\n").exited(0).json()["moves"], json!(["a1"]));
+    assert_contains(&home.play(&["--resume", "kim"], "").exited(1).stderr, "no unfinished game has");
+    home.play(
+        &["--game", "connect4:4x4", "--first", "ai,depth=1", "--second", "ai,depth=1", "--delay", "0"],
+        "",
+    )
+    .exited(0);
+    assert_eq!(stored_games(home.0.path()).len(), 2, "a game without a human is not kept");
+}
+
 const ANNOTATED: &str =
     "(;GM[4]SZ[15]PB[Kim]EV[Cup]RE[B+R];B[hh])\n(;GM[4]SZ[15];B[aa]C[bold](;W[bb])(;W[cc]))";
 
@@ -313,7 +328,7 @@ fn undo_brings_back_a_game_that_was_replaced_to_its_place_in_the_file() {
         home.play(&["--second", "human", "--save", "a.sgf"], "a1\nnew othello\nundo\na2\n").exited(0);
     assert_contains(&played.stdout, "The earlier game is back.");
     assert_eq!(home.games("a.sgf"), ["a1a2"]);
-    assert_eq!(fs::read_dir(home.0.path().join("unfinished")).unwrap().count(), 1);
+    assert_eq!(stored_games(home.0.path()).len(), 1);
 }
 
 #[test]
@@ -323,10 +338,8 @@ fn a_crash_does_not_give_back_the_time_spent_on_a_move() {
     let mut game = home.start(&["--second", "human,clock=600000"], "h8\n");
     game.stdout.wait_for("Black (o) to move");
     let stored_clock = || {
-        let file = fs::read_dir(home.0.path().join("unfinished")).ok()?.flatten().map(|entry| entry.path());
-        let text =
-            fs::read(file.into_iter().find(|path| path.extension() == Some("jsonl".as_ref()))?).ok()?;
-        serde_json::from_slice::<serde_json::Value>(&text).ok()?["clocks"][1].as_u64()
+        let file = stored_games(home.0.path()).pop()?;
+        serde_json::from_str::<serde_json::Value>(file.lines().last()?).ok()?["clocks"][1].as_u64()
     };
     let deadline = Instant::now() + crate::support::PATIENCE;
     while stored_clock().is_none_or(|left| left > 599_000) {

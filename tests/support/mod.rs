@@ -211,3 +211,11 @@ impl Server {
         Self { process, address }
     }
 }
+
+/// The text of each game's file under a state folder.
+pub(crate) fn stored_games(state_folder: &Path) -> Vec<String> {
+    let paths =
+        std::fs::read_dir(state_folder.join("games")).into_iter().flatten().flatten().map(|it| it.path());
+    let games = paths.filter(|path| path.extension() == Some("game".as_ref()));
+    games.map(|path| std::fs::read_to_string(path).unwrap()).collect()
+}

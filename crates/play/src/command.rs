@@ -6,7 +6,7 @@ use hexabang_view::{Point, Position, SideIndex};
 use serde::{Deserialize, Serialize};
 
 use crate::text::Text;
-use crate::{AnalysisSettings, Player, form};
+use crate::{AnalysisSettings, Id, Player, form};
 
 /// Something to do. A `ply` is the number of moves in the position for which the command was meant, so
 /// that a late one does nothing.
@@ -36,8 +36,6 @@ pub enum Command {
     Rematch,
     /// Goes on from the position on show. The game so far stays as a variation.
     PlayFromHere,
-    /// Returns to the game that the present one replaced.
-    BringBack,
 
     /// Plays a human's move, or places a stone of an opening. It also ends a pause.
     #[serde(skip)]
@@ -59,7 +57,8 @@ pub enum Command {
     PlaceTwo {
         ply: usize,
     },
-    /// Takes back the last thing that was done on the board on show.
+    /// Takes back the last thing that was done on the board on show. Before anything has been done there, it returns
+    /// to the game that this one replaced.
     Undo,
     /// Plays again the moves that were taken back.
     Redo,
@@ -239,6 +238,8 @@ pub enum Reply {
     Ignored,
     /// What a form asked for has been done. The `note` says what a loaded file held that was left out.
     Accepted { note: Option<String> },
+    /// A stored game is open as this `document`. The `note` says what had to change.
+    Restored { document: Id, note: Option<String> },
     /// A file to be saved, and what it does not keep.
     File { name: String, text: String, drops: Option<String> },
     /// A file can be read in several ways. If the options are its games, [`Load::search`] narrows them.

@@ -121,16 +121,20 @@ impl Seat {
         })
     }
 
-    /// Leaves a name that nobody chose to be given again.
-    pub(crate) fn forget_default_name(&mut self) {
-        if let Self::Human { name } | Self::Computer { name, .. } | Self::Remote { name, .. } = self
-            && is_default_name(name)
-        {
-            name.clear();
-        } else if let Self::Hosted { name, generator } = self
-            && name == generator
-        {
-            name.clear();
+    /// The nearest that a page's form comes to `player`. A name that nobody chose is left to be given again.
+    pub(crate) fn for_form(player: &Player) -> Self {
+        let name = player.name.clone().filter(|name| !is_default_name(name)).unwrap_or_default();
+        let strength = Strength::of(&player.options).unwrap_or(Strength::Level { level: DEFAULT_LEVEL });
+        match &player.kind {
+            PlayerKind::Human => Self::Human { name },
+            PlayerKind::Remote(at) => Self::Remote { name, strength, address: at.to_string() },
+            PlayerKind::Hosted(generator) => {
+                let name = if name == *generator { String::new() } else { name };
+                Self::Hosted { name, generator: generator.clone() }
+            }
+            PlayerKind::Ai | PlayerKind::Foreign(_) | PlayerKind::Stdio(_) => {
+                Self::Computer { name, strength }
+            }
         }
     }
 

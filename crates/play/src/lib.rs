@@ -65,6 +65,6 @@ pub use player::{Access, AccessError, Address, Dialect, Player, PlayerError, Pla
 pub use referee::{Ending, OnFault, Referee, Stage, Terms};
 pub use resources::{Bounds, Resources};
 pub use seats::local_player_in;
-pub use session::{Session, Update};
+pub use session::{Revision, Session, Shelf, Summary, Update};
 pub use shared::{Role, SharedGame, StoredGame, Viewer};
 pub use snapshot::{Choice, Facts, Mode, Mood, Snapshot, Status, Variations};

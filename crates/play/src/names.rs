@@ -18,7 +18,7 @@ pub(crate) fn name_in(record: &Record, side: Side) -> String {
     tidy_name(record.name(side)).unwrap_or_else(|| colour(record.game.rules().variant(), side))
 }
 
-/// Names whoever has no name, with a number if the opponent is of the same kind.
+/// Names whoever has no name, with a number if the opponent is of the same kind. A program goes by its command.
 pub(crate) fn give_default_names(players: &mut [Player; 2]) {
     let nouns = players.each_ref().map(|player| match player.kind {
         PlayerKind::Human => "Player",
@@ -27,6 +27,7 @@ pub(crate) fn give_default_names(players: &mut [Player; 2]) {
     });
     for (seat, player) in players.iter_mut().enumerate() {
         let default = match nouns[seat] {
+            _ if matches!(player.kind, PlayerKind::Foreign(_) | PlayerKind::Stdio(_)) => continue,
             noun if nouns[0] == nouns[1] => format!("{noun} {}", seat + 1),
             _ if player.is_human() => YOU.to_owned(),
             noun => noun.to_owned(),

@@ -9,6 +9,7 @@ import { PositionDialog } from "./dialogs/position.js";
 import { SeatDialog } from "./dialogs/seat.js";
 import { showTestResult } from "./dialogs/seat-form.js";
 import { addIcons, find, onPress, set } from "./dom.js";
+import { GamesDialog } from "./games/list.js";
 import { dropUnmeantInput } from "./intent.js";
 import { offerShortcuts } from "./keys.js";
 import { OwnGame } from "./own-game.js";
@@ -32,8 +33,9 @@ for (const element of document.querySelectorAll(isShared ? "[data-own]" : "[data
   set(element, { inert: true });
 const connection = new Connection(isShared ? SharedGame : OwnGame, { update: hear, drop: dropped });
 const screen = new Screen(send, editPlayer);
-const game = isShared ? new SharedGame(post, () => connection.reopen()) : new OwnGame(post, screen.clocks);
+const game = isShared ? new SharedGame(post, () => connection.reopen()) : new OwnGame(post, screen);
 const files = new FilesDialog(send);
+const gamesDialog = game instanceof OwnGame ? new GamesDialog(game) : null;
 const nameDialog = new NameDialog(send);
 const newGameDialog = new NewGameDialog(send);
 const positionDialog = new PositionDialog(send, (text) => isShared || files.paste(text));
@@ -41,7 +43,7 @@ const seatDialog = new SeatDialog(send);
 
 /** @param {Request} request that the page makes by itself */
 function post(request) {
-  connection.post(request);
+  return connection.post(request);
 }
 
 /** @param {Request} request that the user made, and so must hear of if it cannot be sent */
@@ -61,6 +63,7 @@ function disconnectionText() {
 function dropped(since) {
   // One's own game goes on from what the page has stored. A shared game goes on meanwhile.
   if (!isShared) screen.clocks.stop(since);
+  if (game instanceof OwnGame) game.dropped();
   showDisconnection(disconnectionText());
 }
 
@@ -114,6 +117,7 @@ onPress("#new", () => chooseGame(false));
 onPress("#invite", () => chooseGame(true));
 onPress("#files", () => screen.state && files.open(screen.state));
 onPress("#reconnect", () => location.reload());
+onPress("#my-games", () => gamesDialog?.open());
 dropUnmeantInput();
 offerPreferences();
 offerDialogs();

@@ -45,6 +45,8 @@ export type Catalogue = {
   /** Whether this is anybody but the program's owner. */
   visitor: boolean;
   canInvite: boolean;
+  /** Where the program keeps this person's games; null if the browser is to keep them. */
+  folder: string | null;
   /** Those that the host has named. */
   generators: string[];
 };
@@ -78,8 +80,48 @@ export type Tree = { nodes: TreeNode[]; current: number; line: number[] };
 /** What a click on the board does: move in the game, branch, place a stone, answer, or nothing. */
 export type Mode = "play" | "study" | "edit" | "try" | "watch";
 export type Player = { name: string; about: string; seat: Seat; canWeaken: boolean; canStrengthen: boolean };
-/** Everything needed to carry a game over a reload. The page sets only `clocks` and `previous`. */
-export type Saved = { version: number; clocks: Pair<number> | null; previous?: object | null };
+/** Everything needed to go on with a game. The page sets only `clocks`. */
+export type Saved = { version: number; clocks: Pair<number> | null };
+export type Shelf = "unfinished" | "studies" | "finished";
+/** What the list shows of a game. Each side's stones are cells such as `7,7 8,6`. */
+export type Summary = {
+  title: string;
+  shelf: Shelf;
+  game: string;
+  players: Pair<string>;
+  status: string;
+  moves: number;
+  stones: Pair<string>;
+  last: Cell | null;
+  /** Changes when anything is played or entered, but not with the clocks or the position on show. */
+  fingerprint: string;
+};
+/** `changed` is in milliseconds since 1970. */
+export type Header = { version: number; changed: number; summary: Summary };
+/** Each game's id and header, and a line about each that cannot be read. */
+export type Listing = { games: [string, Header][]; unreadable: string[] };
+/** A document at one moment, for the browser to store. The Rust side explains the fields. */
+export type Revision = {
+  document: number;
+  isOpen: boolean;
+  commands: number;
+  isWorthKeeping: boolean;
+  summary: Summary;
+  record: string;
+  saved: Saved;
+};
+/** How the open document stands in its library. `unkept` is the document, if the library does not have it. */
+export type Receipt = {
+  id: string | null;
+  fingerprint: string;
+  wasCopied: boolean;
+  failure: string | null;
+  unkept: Saved | null;
+};
+export type Query =
+  | { ask: "list" | "records" }
+  | { ask: "header" | "remove" | "put-back"; id: string }
+  | { ask: "rename"; id: string; title: string };
 /** Who is at a shared game. A null side is a watcher's. */
 export type Shared = {
   side: Side | null;
@@ -117,7 +159,6 @@ export type State = {
   /** What an opening rule or an offer lets the player choose. */
   choices: { label: string; command: Request }[];
   formats: { extension: string; title: string; drops: string | null }[];
-  saved: Saved | null;
   shared?: Shared | null;
 };
 
@@ -170,6 +211,10 @@ export type Update =
   | ({ type: "state" } & State)
   | ({ type: "advice" } & Advice)
   | ({ type: "choose" } & Question)
+  | ({ type: "keep" } & Revision)
+  | ({ type: "kept" } & Receipt)
+  | { type: "restored"; document: number; note: string | null }
+  | { type: "answer"; value: unknown; failure: string | null }
   | { type: "preview"; moves: string[]; position: Position }
   | { type: "thinking"; text: string }
   | { type: "tested"; id: number; ok: boolean; text: string }
@@ -185,6 +230,8 @@ export type Update =
 export type Request =
   | { type: "new" | "take-seats"; setup: Setup }
   | { type: "restore"; saved: unknown }
+  | { type: "open"; id: string }
+  | ({ type: "games" } & Query)
   | { type: "play" | "branch"; ply: number; cell: Cell }
   | { type: "seat"; side: Side; seat: Seat }
   | { type: "adjust"; side: Side; by: number }
@@ -213,7 +260,7 @@ export type Request =
 /** The requests that are a name alone. A button sends the one in its `data-command`. */
 export type BareCommand =
   | ("undo" | "redo" | "hint" | "move-now" | "resign" | "end" | "rematch" | "play-from-here")
-  | ("pause" | "resume" | "step" | "retry" | "use-local" | "claim" | "bring-back")
+  | ("pause" | "resume" | "step" | "retry" | "use-local" | "claim")
   | ("first" | "back" | "forward" | "last" | "undo-edit")
   | ("edit-clear" | "edit-done" | "edit-cancel")
   | ("offer-undo" | "offer-draw" | "offer-rematch" | "decline" | "study");

@@ -1,74 +1,111 @@
-// A game that is this tab's alone. The browser keeps it, and hands it to the program on each connection.
+// A board that is this tab's alone. On each connection, the page tells the program which game to put on it.
 
 import { addressHolds, addressWith } from "./address.js";
 import { firstSetup } from "./dialogs/new-game.js";
-import { storedGame, storeGame } from "./storage.js";
+import { Libraries } from "./games/libraries.js";
+import { OpenGame } from "./games/open-game.js";
+import { nodeAt } from "./panels/tree.js";
 
-/** @import { Saved, Send, Update } from "./messages.js" */
-/** @import { Clocks } from "./panels/clocks.js" */
+/** @import { Catalogue, Request, State, Update } from "./messages.js" */
+/** @import { Screen } from "./screen.js" */
+
+/** @param {string} comment of which the program replaces any control character */
+const lettersOf = (comment) => comment.replace(/[\p{C}\s]/gu, "");
 
 export class OwnGame {
   static path = "/socket";
   /** Long, since the program answers nothing else while it reads a file. */
   static patience = 20_000;
-  /** The program's latest. @type {Saved | null} */
-  #saved = null;
-  /** What to do if the stored game is refused; null once the program has a game. @type {(() => void) | null} */
-  #startAfresh = null;
+  /** @type {Catalogue | undefined} */
+  catalogue;
+  libraries;
+  open;
+  /** Whether the program has been given a game since the page connected. */
+  #hasBegun = false;
+  /** Whether an unconfirmed comment was typed before this connection. */
+  #isCommentLost = false;
   #post;
-  #clocks;
+  #screen;
 
   /**
-   * @param {Send} post
-   * @param {Clocks} clocks
+   * @param {(request: Request) => boolean} post
+   * @param {Screen} screen
    */
-  constructor(post, clocks) {
+  constructor(post, screen) {
     this.#post = post;
-    this.#clocks = clocks;
-    addEventListener("pagehide", () => this.#keep());
+    this.#screen = screen;
+    this.libraries = new Libraries(post);
+    this.open = new OpenGame(this.libraries, post, screen.clocks);
+    screen.tree.onTyping = (typed) => {
+      this.open.comment = typed;
+      this.open.mark();
+    };
+    addEventListener("pagehide", () => this.open.mark());
     addEventListener("hashchange", () => (addressHolds("game") ? location.reload() : this.#openLink()));
+    addEventListener("focus", () => this.#refresh());
     document.addEventListener("visibilitychange", () => {
       // A phone may discard a hidden page without another word.
-      this.#keep();
-      if (!this.#startAfresh) this.#reportVisibility();
+      this.open.mark();
+      if (this.#hasBegun) this.#reportVisibility();
+      if (!document.hidden) this.#refresh();
     });
   }
 
   /** @param {Update} update */
   hear(update) {
+    if (update.type === "state") this.#confirmComment(update);
+    if (update.type === "refused" && this.#hasBegun) this.open.comment = null;
+    this.open.hear(update);
     switch (update.type) {
-      case "welcome": {
-        const saved = this.#withClocks() ?? storedGame();
-        this.#startAfresh = () => this.#post({ type: "new", setup: firstSetup(update) });
-        return saved ? this.#post({ type: "restore", saved }) : this.#startAfresh();
-      }
-      case "state":
-        this.#saved = update.saved;
-        this.#keep();
-        return this.#resumed();
-      case "refused":
-        this.#startAfresh?.();
-        return this.#resumed();
+      case "welcome":
+        return void this.#begin(update);
+      case "answer":
+        return this.libraries.folder.hear(update);
       case "invited":
         return location.assign(addressWith("game", update.key));
     }
   }
 
-  #resumed() {
-    if (!this.#startAfresh) return;
-    this.#startAfresh = null;
+  dropped() {
+    this.#hasBegun = false;
+    this.open.dropped();
+    this.libraries.folder.dropped();
+  }
+
+  /** Starts a game like the last one that was set up. */
+  clearBoard() {
+    if (this.#screen.state) this.#post({ type: "new", setup: this.#screen.state.setup });
+  }
+
+  /** @param {Catalogue} catalogue */
+  async #begin(catalogue) {
+    this.dropped();
+    [this.catalogue, this.libraries.path] = [catalogue, catalogue.folder];
+    // This fails only if the connection is lost again, and the next one begins anew.
+    const isResumed = await this.open.resume().catch(() => null);
+    if (isResumed === null) return;
+    if (!isResumed) this.#post({ type: "new", setup: firstSetup(catalogue) });
+    this.#hasBegun = true;
+    this.#isCommentLost = true;
     this.#reportVisibility();
     this.#openLink();
   }
 
-  /** The game with its clocks as they are now, so that no restart gives back the time spent on a move. */
-  #withClocks() {
-    return this.#saved && { ...this.#saved, clocks: this.#clocks.remaining() ?? this.#saved.clocks };
+  /**
+   * Forgets a typed comment once the program has it, and sends it again if it was lost on the way.
+   * @param {State} state
+   */
+  #confirmComment({ tree }) {
+    const typed = this.open.comment;
+    const node = typed && nodeAt(tree.nodes, typed.line);
+    if (!typed || !node || lettersOf(node.comment) === lettersOf(typed.text)) this.open.comment = null;
+    else if (this.#isCommentLost) this.#post({ type: "comment", node: node.id, text: typed.text });
+    this.#isCommentLost = false;
   }
 
-  #keep() {
-    const game = this.#withClocks();
-    if (game) storeGame(game);
+  #refresh() {
+    // If this fails and the game has changed elsewhere, the next move here makes a copy.
+    if (this.#hasBegun) this.open.refresh().catch(() => {});
   }
 
   #openLink() {

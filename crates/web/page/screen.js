@@ -63,6 +63,10 @@ export class Screen {
     return this.#players.clocks;
   }
 
+  get tree() {
+    return this.#tree;
+  }
+
   /** @param {Update} update */
   hear(update) {
     switch (update.type) {

@@ -24,6 +24,7 @@ import { addressWith } from "./address.js";
  * @typedef {object} StoredSeat
  * @property {string | null} invitation the key that this seat sent or accepted
  * @property {number} changed when the game was last seen to change, in milliseconds since 1970; 0 if never
+ * @property {string} [title] that the person gave the game
  * @property {Sighting | null} seen null until the game is first opened
  */
 

@@ -5,7 +5,7 @@ import { InvitationDialog } from "./dialogs/invitation.js";
 import { LinksDialog } from "./dialogs/links.js";
 import { find, onPress, set } from "./dom.js";
 import { keepSeat, noteGame, seatFor, storedSeat } from "./seats.js";
-import { storedGame, storeGame } from "./storage.js";
+import { handOver } from "./storage.js";
 import { toast } from "./toast.js";
 
 /** @import { Link, Send, State, Update } from "./messages.js" */
@@ -62,11 +62,9 @@ export class SharedGame {
         return this.#show(update);
       case "closed":
         return this.#offerKeptMoves();
-      case "study": {
-        const own = storedGame();
-        storeGame({ ...update.saved, previous: own && { ...own, previous: null } });
-        return location.assign("/");
-      }
+      case "study":
+        if (handOver(update.saved)) return location.assign("/");
+        return toast("The browser’s storage is full or switched off, so the game cannot be copied.");
     }
   }
 

@@ -1,15 +1,25 @@
-// What the browser remembers. The game is kept per tab; preferences are shared by all tabs.
+// The small things that the browser remembers. Its games are in games/browser-library.js.
 
-import { toast } from "./toast.js";
-
-/** @import { Saved } from "./messages.js" */
+/** @import { Pair, Saved } from "./messages.js" */
+/** @import { TypedComment } from "./panels/tree.js" */
 /** @typedef {{ theme: "light" | "dark" | null, sound: boolean, numbers: boolean }} Preferences */
 
-const GAME = "hexabang.game";
+/**
+ * Where a person left off. It is written at once, so it also holds what a library has not stored yet.
+ * @typedef {object} Bookmark
+ * @property {number} time in milliseconds since 1970
+ * @property {string | null} id of the game, once it is in a library
+ * @property {string} fingerprint of the game there
+ * @property {Saved | null} unkept the game, if the library does not have it
+ * @property {Pair<number> | null} clocks
+ * @property {TypedComment | null} comment
+ */
+
+const BOOKMARK = "hexabang.bookmark";
+const BOOKMARK_VERSION = 1;
+const HANDED_OVER = "hexabang.game";
 const PREFERENCES = "hexabang.preferences";
 const PREFERENCES_VERSION = 1;
-
-let wasStored = true;
 
 /**
  * @param {"localStorage" | "sessionStorage"} area
@@ -39,18 +49,54 @@ function store(area, key, value) {
 }
 
 /**
- * This tab's game, unchecked: the program owns its format and version.
- * @returns {object | null}
+ * @param {"sessionStorage" | "localStorage"} area for this tab's bookmark, or for the latest of any tab
+ * @returns {Bookmark | null}
  */
-export function storedGame() {
-  return read("sessionStorage", GAME);
+export function storedBookmark(area) {
+  const found = read(area, BOOKMARK);
+  return found?.version === BOOKMARK_VERSION ? found : null;
 }
 
-/** @param {Saved} saved */
-export function storeGame(saved) {
-  const isStored = store("sessionStorage", GAME, saved);
-  if (wasStored && !isStored) toast("The browser cannot keep this game over a reload. Save it as a file.");
-  wasStored = isStored;
+/**
+ * @param {Bookmark} bookmark
+ * @param {boolean} isLatest whether a new tab should go on from it too
+ */
+export function storeBookmark(bookmark, isLatest) {
+  /** @param {"sessionStorage" | "localStorage"} area */
+  const storeIn = (area) =>
+    store(area, BOOKMARK, { ...bookmark, version: BOOKMARK_VERSION }) || forget(area, BOOKMARK);
+  storeIn("sessionStorage");
+  if (isLatest) storeIn("localStorage");
+}
+
+/**
+ * Leaves a game for this tab's own board to take over.
+ * @param {Saved} saved
+ */
+export function handOver(saved) {
+  return store("sessionStorage", HANDED_OVER, saved);
+}
+
+/**
+ * The games left for this tab, unchecked, the latest last. Earlier versions of the page kept their game under the
+ * same key, with the one before it inside.
+ * @returns {object[]}
+ */
+export function handedOver() {
+  const found = read("sessionStorage", HANDED_OVER);
+  return [found?.previous, found && { ...found, previous: null }].filter(Boolean);
+}
+
+export function forgetHandedOver() {
+  forget("sessionStorage", HANDED_OVER);
+}
+
+/**
+ * @param {"localStorage" | "sessionStorage"} area
+ * @param {string} key
+ */
+function forget(area, key) {
+  if (read(area, key) !== null) window[area].removeItem(key);
 }
 
 /** @returns {Preferences} */

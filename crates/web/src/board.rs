@@ -1,18 +1,22 @@
 //! A board that one tab has to itself: its messages, to and from its session.
 //!
-//! The page sends a [`Command`] and is sent a [`Reply`] or an [`Update`](hexabang_play::Update), as JSON; its
-//! side is `page/messages.d.ts`. No message has a field for a program or a path.
+//! The page sends a [`Request`] and is sent [`Outgoing`] messages, as JSON; its side is `page/messages.d.ts`.
+//! No message has a field for a program or a path.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use hexabang_net::http::{self, Response};
-use hexabang_play::{Command, Event, Load, Reply, Session, SharedGame, form};
+use hexabang_play::{Command, Load, Session, SharedGame, form};
 use hexabang_players::{Access, Driver, greet};
 use hexabang_view::{SideIndex, capitalised};
 use tokio::task::{JoinSet, spawn_blocking};
+use tokio::time::{Instant, sleep_until};
 
 use crate::caller::Caller;
 use crate::catalogue;
+use crate::desk::{Desk, Outgoing};
+use crate::library::Library;
 use crate::message::{Errand, Request, read};
 use crate::site::Site;
 use crate::upload::{Part, Upload};
@@ -26,6 +30,8 @@ const MOST_TESTS: usize = 8;
 /// A session, with its tree, its undo and its review, takes this much and a multiple of its state's length.
 const BOARD_BYTES: usize = 128 * 1024;
 const BOARD_WEIGHT: usize = 8;
+/// How often a running clock is written to the owner's store, and a write that has failed is tried again.
+const KEEP_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(crate) fn upgrade(request: &http::Request, site: Arc<Site>, caller: Caller) -> Response {
     let message_bytes = if caller.is_owner { OWNERS_MESSAGE_BYTES } else { VISITORS_MESSAGE_BYTES };
@@ -39,18 +45,9 @@ async fn open(mut wire: Wire, site: Arc<Site>, caller: Caller) -> Result<(), Gon
         Ok(seat) => seat,
         Err(why) => return Err(wire.close(capitalised(&format!("{why}."))).await),
     };
-    let session = Box::new(Driver::new(Session::blank(site.resources(&caller)), site.generators(&caller)));
-    Tab { wire, site, caller, tests: JoinSet::new(), upload: None }.converse(session).await
-}
-
-type Running = Box<Driver<Session>>;
-
-/// Reading a file or drawing a long game takes long enough to hold up other tabs, so it gets a thread.
-async fn on_thread<T: Send + 'static>(
-    mut session: Running,
-    work: impl FnOnce(&mut Running) -> T + Send + 'static,
-) -> Result<(T, Running), Gone> {
-    spawn_blocking(move || (work(&mut session), session)).await.map_err(|_| Gone)
+    let session = Driver::new(Session::blank(site.resources(&caller)), site.generators(&caller));
+    let desk = Box::new(Desk::new(session, caller.store.clone().map(Library::new)));
+    Tab { wire, site, caller, tests: JoinSet::new(), upload: None }.converse(desk).await
 }
 
 struct Tab {
@@ -63,44 +60,51 @@ struct Tab {
 
 impl Tab {
     /// Returns when the page has gone. That drops the session, which stops its searches.
-    async fn converse(mut self, mut session: Running) -> Result<(), Gone> {
+    async fn converse(mut self, mut desk: Box<Desk>) -> Result<(), Gone> {
         self.wire.send(catalogue::welcome(&self.site, &self.caller)).await?;
+        let mut keep_at = Instant::now();
         loop {
+            let needs_keeping = desk.needs_keeping();
             tokio::select! {
                 text = self.wire.receive() => {
                     let http::Text { text, lease } = text?;
                     let (request, _paid) = spawn_blocking(move || (read(&text), lease)).await.map_err(|_| Gone)?;
                     match request {
-                        Ok(Request::Command(command)) => session = self.obey(session, command).await?,
+                        Ok(Request::Command(command)) => desk = self.obey(desk, command).await?,
+                        Ok(Request::Open(id)) => desk = self.work(desk, |desk| desk.open(id)).await?,
+                        Ok(Request::Games(query)) => desk = self.work(desk, |desk| desk.answer(query)).await?,
                         Ok(Request::Errand(errand)) => self.run(errand).await?,
                         Err(error) => self.wire.refuse(error).await?,
                     }
                 }
-                events = session.next_events() => session = self.report(session, events).await?,
+                events = desk.session.next_events() => desk = self.work(desk, |desk| desk.report(events)).await?,
+                () = sleep_until(keep_at), if needs_keeping => {
+                    desk = self.work(desk, Desk::keep).await?;
+                    keep_at = Instant::now() + KEEP_INTERVAL;
+                }
                 Some(Ok(tested)) = self.tests.join_next() => self.wire.send(tested).await?,
             }
         }
     }
 
-    async fn obey(&mut self, session: Running, mut command: Command) -> Result<Running, Gone> {
+    async fn obey(&mut self, desk: Box<Desk>, mut command: Command) -> Result<Box<Desk>, Gone> {
         if let Command::Load(file @ Load { bytes: None, .. }) = &mut command {
             file.upload = self.upload.as_ref().and_then(Upload::source);
         }
-        let (reply, session) = on_thread(session, |session| session.machine_mut().obey(command)).await?;
-        match reply {
-            Ok(Reply::Done | Reply::Ignored) => {}
-            Ok(reply) => self.wire.send(reply).await?,
-            Err(error) => self.wire.refuse(error).await?,
-        }
-        Ok(session)
+        self.work(desk, |desk| desk.obey(command)).await
     }
 
-    async fn report(&mut self, session: Running, events: Vec<Event>) -> Result<Running, Gone> {
-        let (updates, session) = on_thread(session, |session| session.machine().updates(events)).await?;
-        for update in updates {
-            self.wire.send(update).await?;
+    /// Reading a file or drawing a long game takes long enough to hold up other tabs, so it gets a thread.
+    async fn work(
+        &mut self,
+        mut desk: Box<Desk>,
+        work: impl FnOnce(&mut Desk) -> Vec<Outgoing> + Send + 'static,
+    ) -> Result<Box<Desk>, Gone> {
+        let (messages, desk) = spawn_blocking(move || (work(&mut desk), desk)).await.map_err(|_| Gone)?;
+        for message in messages {
+            self.wire.send(message).await?;
         }
-        Ok(session)
+        Ok(desk)
     }
 
     async fn run(&mut self, errand: Errand) -> Result<(), Gone> {

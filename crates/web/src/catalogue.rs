@@ -28,6 +28,7 @@ pub(crate) fn welcome(site: &Site, caller: &Caller) -> Value {
         "maxFileBytes": resources.bounds().file_bytes,
         "generatorPort": site.generator_port,
         "visitor": !caller.is_owner,
+        "folder": caller.store.as_ref().map(|store| store.folder().display().to_string()),
         "canInvite": site.public.is_some(),
         "generators": resources.hosted().keys().cloned().collect::<Value>(),
         "expiry": site.public.as_ref().map(|public| in_words(public.games.expiry)),

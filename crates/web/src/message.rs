@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, Error};
 use serde_json::value::RawValue;
 
+use crate::library::Query;
 use crate::upload::Part;
 
 /// The most that one message of a visitor may cost. The largest game that a page stores stays below it.
@@ -20,6 +21,9 @@ const MOST_VALUES: usize = 8192;
 pub(crate) enum Request {
     Command(Command),
     Errand(Errand),
+    /// Opens the owner's game that has this id.
+    Open(String),
+    Games(Query),
 }
 
 /// What a tab asks of the program rather than of its session.
@@ -37,6 +41,11 @@ pub(crate) enum Errand {
     },
     /// Sends a part of the file that a `load` without bytes will mean.
     Upload(Part),
+}
+
+#[derive(Deserialize)]
+struct Named {
+    id: String,
 }
 
 /// The kind of a message, and the parts of it that may be large, still as text.
@@ -67,6 +76,8 @@ pub(crate) fn read(text: &str) -> serde_json::Result<Request> {
     let outline: Outline = serde_json::from_str(text)?;
     let command = match (outline.r#type.as_str(), outline.saved, outline.bytes) {
         ("test" | "invite" | "upload", ..) => return short(text).map(Request::Errand),
+        ("open", ..) => return short(text).map(|Named { id }| Request::Open(id)),
+        ("games", ..) => return short(text).map(Request::Games),
         ("restore", Some(saved), _) => Command::Restore { saved: serde_json::from_str(saved.get())? },
         ("load", _, Some(file)) => {
             let at = file.get().as_ptr().addr() - text.as_ptr().addr();

@@ -4,19 +4,23 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use hexabang_net::http::{Request, Response, Routes};
-use hexabang_net::{BoxFuture, Budget, Error, Lease, NoRoom, Origin, Peer, Port, Secret, Standing};
+use hexabang_net::{BoxFuture, Budget, Error, Lease, NoRoom, Origin, Peer, Port, Standing};
 use hexabang_play::Resources;
 use hexabang_players::{Generator, Generators, Player, PlayerKind};
 use hexabang_server::Service;
+use hexabang_store::Store;
 
-use crate::caller::{Caller, remember_owner};
+use crate::caller::Caller;
 use crate::hosting::{loopback, reachable};
+use crate::owner::Owner;
 use crate::shared::{self, Folder, Games};
 use crate::{Hosting, assets, board};
 
 pub(crate) struct Site {
     pub(crate) generator_port: u16,
-    /// Set if others may come. Without it, whoever reaches loopback is the owner.
+    pub(crate) owner: Option<Owner>,
+    pub(crate) store: Option<Store>,
+    /// Set if other machines may come.
     pub(crate) public: Option<Public>,
     pub(crate) port: Port,
 }
@@ -24,13 +28,9 @@ pub(crate) struct Site {
 /// All that a board on the network adds.
 pub(crate) struct Public {
     pub(crate) urls: Vec<String>,
-    pub(crate) owners_url: String,
     pub(crate) public_url: Option<Origin>,
     /// `https` if the port itself speaks TLS, and otherwise `http`.
     pub(crate) scheme: &'static str,
-    pub(crate) owner: Secret,
-    /// Browsers do not keep cookies apart by port, so the name has the port in it.
-    pub(crate) owner_cookie: String,
     owners_resources: Resources,
     generators: Generators,
     /// Runs the searches of visitors.
@@ -73,8 +73,8 @@ impl Routes for Site {
     fn respond(self: Arc<Self>, request: Request, peer: Arc<Peer>) -> BoxFuture<Response> {
         let caller = Caller::of(request.headers(), peer, &self);
         let owners_secret = request.uri().query().and_then(|query| query.strip_prefix("owner="));
-        let response = match (self.public.as_ref().zip(owners_secret), request.uri().path()) {
-            (Some((public, secret)), _) => remember_owner(public, secret),
+        let response = match (self.owner.as_ref().zip(owners_secret), request.uri().path()) {
+            (Some((owner, secret)), _) => owner.welcome(secret, request.headers()),
             (None, "/socket") => board::upgrade(&request, self.clone(), caller),
             (None, "/shared") => shared::upgrade(&request, self.clone(), caller),
             (None, path) => assets::serve(path),
@@ -84,7 +84,7 @@ impl Routes for Site {
 }
 
 impl Public {
-    pub(crate) fn new(hosting: Hosting, listening: &[SocketAddr]) -> Result<Self, Error> {
+    pub(crate) fn new(hosting: Hosting, listening: &[SocketAddr]) -> Result<(Self, Owner), Error> {
         let Hosting { public_url, tls, generators, folder: path, limits, .. } = hosting;
         let owners_resources =
             whole_machine().with_hosted(generators).map_err(|error| Error::Other(error.to_string()))?;
@@ -101,7 +101,6 @@ impl Public {
         let in_folder =
             |error| Error::Other(format!("cannot keep shared games in {}: {error}", path.display()));
         let folder = Folder::open(&path).map_err(in_folder)?;
-        let owner = folder.owners_secret().map_err(in_folder)?;
         let games = Games::take_up(folder, &limits, port.shutdown.clone()).map_err(in_folder)?;
 
         let scheme = if port.tls.is_some() { "https" } else { "http" };
@@ -113,20 +112,22 @@ impl Public {
         };
         // A certificate is for the public name, not for loopback.
         let own_url = named.filter(|_| port.tls.is_some()).or(loopback(listening).map(url));
-        Ok(Self {
-            owners_url: format!("{}?owner={}", own_url.unwrap_or_default(), owner.reveal()),
-            owner_cookie: format!("hexabang-owner-{}", listening.first().map_or(0, SocketAddr::port)),
+        // Behind a proxy a request looks plain, so only the public address tells that the browser uses TLS.
+        let has_tls = port.tls.is_some() || public_url.as_ref().is_some_and(|url| url.has_scheme("https"));
+        let cookie = format!("hexabang-owner-{}", listening.first().map_or(0, SocketAddr::port));
+        let owner = Owner::new(&path, cookie, own_url.unwrap_or_default(), has_tls).map_err(in_folder)?;
+        let public = Self {
             boards: Budget::new(limits.boards),
             urls,
             public_url,
             scheme,
-            owner,
             generators: Generators::hosting(&owners_resources),
             owners_resources,
             service,
             games,
             port,
-        })
+        };
+        Ok((public, owner))
     }
 }
 

@@ -6,9 +6,11 @@ use std::time::Duration;
 use hexabang_net::http::{self, Request, Response, Text, WebSocket};
 use hexabang_net::{BoxFuture, Budget, Lease, Standing};
 use serde::Serialize;
+use serde_json::value::RawValue;
 use tokio::time::{Instant, sleep_until};
 
 use crate::caller::Caller;
+use crate::library::Receipt;
 use crate::message;
 use crate::site::Site;
 
@@ -52,6 +54,13 @@ pub(crate) enum Notice {
     },
     /// The page may send the next part of its file.
     Uploaded,
+    /// The open document has been handed to the owner's store.
+    Kept(Box<Receipt>),
+    /// For a [`Query`](crate::library::Query).
+    Answer {
+        value: Option<Box<RawValue>>,
+        failure: Option<String>,
+    },
     Invited {
         key: String,
     },
@@ -65,6 +74,12 @@ pub(crate) enum Notice {
         invite: Option<Link>,
         watch: Link,
     },
+}
+
+impl Notice {
+    pub(crate) fn refusal(why: impl ToString) -> Self {
+        Self::Refused { text: why.to_string().chars().take(LONGEST_REFUSAL).collect() }
+    }
 }
 
 #[derive(Serialize)]
@@ -167,7 +182,7 @@ impl Wire {
     }
 
     pub(crate) async fn refuse(&mut self, why: impl ToString) -> Result<(), Gone> {
-        self.send(Notice::Refused { text: why.to_string().chars().take(LONGEST_REFUSAL).collect() }).await
+        self.send(Notice::refusal(why)).await
     }
 
     /// Says why the connection ends.

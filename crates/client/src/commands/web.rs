@@ -11,13 +11,14 @@ use crossterm::style::{Color, Stylize};
 use hexabang_players::Player;
 use hexabang_protocol::DEFAULT_PORT;
 use hexabang_server::{Origin, Tls};
+use hexabang_store::{Store, state_folder};
 use hexabang_web::{Hosting, Listener, public_url, qr_code_text};
 
 use super::server::{address, duration, mebibytes, process};
 use crate::access;
 use crate::serve::Endpoint;
 
-/// The same port each time, because a browser keeps a page's game and preferences by its address.
+/// The same port each time, because a browser keeps a page's preferences and seats by its address.
 const USUAL_PORT: u16 = 8080;
 
 const EXAMPLES: &str = "\
@@ -113,7 +114,7 @@ impl HostingArgs {
         if self.listen.is_empty() && self.public_url.is_none() {
             return Ok(None);
         }
-        let usual_folder = || crate::terminal::unfinished::state_folder().map(|state| state.join("shared"));
+        let usual_folder = || state_folder().map(|state| state.join("shared"));
         let mut hosting = Hosting::new(self.games.map_or_else(usual_folder, Ok)?);
         (hosting.addresses, hosting.public_url, hosting.generators) =
             (self.listen, self.public_url, self.generator);
@@ -146,7 +147,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     }
     super::block_on(async {
         let stop = crate::signals::catch()?;
-        let listener = match hosting {
+        let mut listener = match hosting {
             Some(hosting) => {
                 process::reload_on_hangup(None, hosting.tls.clone())?;
                 // Links that have been given out name the port, so no other will do.
@@ -154,15 +155,22 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
             }
             None => listen(args.port)?,
         };
+        if let Err(error) =
+            state_folder().and_then(|state| listener.keep_games(Store::in_state_folder(state)))
+        {
+            tracing::warn!("{error}; your games will be kept in the browser");
+        }
         let serving = args.serve.serve();
         let serving =
             serving.inspect_err(|error| tracing::warn!("{error:#}; going on without a move generator"));
         let generator_port = serving.as_ref().map_or(DEFAULT_PORT, |serving| serving.port);
 
-        let url = &listener.url;
-        errln!("The board is at {url} (Ctrl-C stops it)");
+        errln!("The board is at {} (Ctrl-C stops it)", listener.url());
+        if listener.has_owner() {
+            errln!("That link makes a browser the owner, who sees your games, so keep it to yourself.");
+        }
         announce(listener.public_urls());
-        if !args.no_open && open::that_detached(url).is_err() {
+        if !args.no_open && listener.single_use_url().and_then(open::that_detached).is_err() {
             errln!("No browser could be started; open that address in one.");
         }
         tokio::select! {
@@ -183,7 +191,6 @@ fn listen(port: Option<u16>) -> anyhow::Result<Listener> {
 
 fn announce(public_urls: &[String]) {
     let Some(likeliest) = public_urls.first() else { return };
-    errln!("That link makes a browser the owner, so keep it to yourself.");
     errln!("Others can use {}", public_urls.join(" or "));
     let mut terminal = io::stderr().lock();
     for line in qr_code_text(likeliest) {

@@ -1,14 +1,15 @@
-//! The files that follow a game: the one that `--save` names, and the one that `--resume` reads.
+//! The files that follow a game: the one that `--save` names, and its own in the store.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use hexabang_engine::{Game, Rules};
 use hexabang_play::{Facts, Session};
 use hexabang_records::{Collection, Format};
+use hexabang_store::{Keeper, Store, state_folder};
 
-use super::unfinished::{Slot, Unfinished};
+use super::unfinished::{Unfinished, front_end};
 
 /// The most time that a crash gives back to a running clock.
 const CLOCK_INTERVAL: Duration = Duration::from_secs(1);
@@ -20,7 +21,10 @@ pub(crate) struct Files {
     loaded: Option<Collection>,
     /// The file that the `save` command last wrote this game to, if it is neither of those.
     exported: Option<Collection>,
-    slot: Slot,
+    /// Made when there is first something to keep.
+    keeper: Option<Keeper>,
+    /// The stored game that the session began with, until the keeper has been told.
+    resumed: Option<Unfinished>,
     remembered_at: Option<Instant>,
     has_warned: bool,
     /// What the user was last told that the saved file does not keep.
@@ -30,7 +34,6 @@ pub(crate) struct Files {
 
 /// Where a game that has been put aside is in the files.
 pub(super) struct Bookmark {
-    slot: Slot,
     save: Option<usize>,
     loaded: Option<usize>,
 }
@@ -48,7 +51,7 @@ impl Files {
         };
         let save = save.map(Path::to_owned).or_else(|| unfinished.save_path()).map(rejoin).transpose();
         let save = save.context("cannot go on saving; name another file with --save")?;
-        Ok(Self { save, slot: unfinished.slot, ..Self::default() })
+        Ok(Self { save, resumed: Some(unfinished), ..Self::default() })
     }
 
     /// Refuses a file whose format cannot hold the game.
@@ -61,7 +64,7 @@ impl Files {
 
     /// Returns anything that the user should know. A failure is reported once.
     pub(super) fn keep(&mut self, session: &Session, facts: &Facts) -> Vec<String> {
-        let remembered = self.remember(session, facts).context("--resume will not find this game");
+        let remembered = self.remember(session, facts).context("this game is not being kept");
         let failure = self.save(session, facts).and(remembered).err();
         let has_warned = std::mem::replace(&mut self.has_warned, failure.is_some());
         self.news.extend(failure.filter(|_| !has_warned).map(|error| format!("warning: {error:#}")));
@@ -107,18 +110,30 @@ impl Files {
         ))
     }
 
-    /// Returns whether there is a game to resume.
+    /// Stores the game, and returns whether there is one to resume.
     pub(super) fn remember(&mut self, session: &Session, facts: &Facts) -> anyhow::Result<bool> {
-        let is_worth_it = facts.has_human()
-            && !facts.is_over()
-            && facts.is_worth_keeping
-            && !facts.board.moves().is_empty();
         self.remembered_at = Some(Instant::now());
-        match is_worth_it {
-            true => self.slot.write(session.saved(), self.save.as_ref())?,
-            false => self.slot.clear()?,
+        // Neither a script's games between generators nor a file that is only looked at belong in the list.
+        let is_played = facts.has_human() && (facts.is_touched || !facts.is_over());
+        let is_stored =
+            self.resumed.is_some() || self.keeper.as_ref().is_some_and(|it| it.has(facts.document));
+        if !is_played && !is_stored {
+            return Ok(false);
         }
-        Ok(is_worth_it)
+        let keeper = match &mut self.keeper {
+            Some(keeper) => keeper,
+            none => none.insert(Keeper::new(Store::in_state_folder(state_folder()?))),
+        };
+        let mut revision = session.revision();
+        revision.saved.front_end = front_end(self.save.as_ref());
+        if let Some(Unfinished { id, header, .. }) = self.resumed.take() {
+            keeper.adopt(id, &header, &revision);
+        }
+        let kept = keeper.keep(revision);
+        if kept.was_copied {
+            self.news.push("This game was changed elsewhere, so it goes on here as a copy.".to_owned());
+        }
+        kept.failure.map_or(Ok(kept.id.is_some() && !facts.is_over()), |why| Err(anyhow!(why)))
     }
 
     /// Writes the present game for the last time, and refuses a next one of `rules` that could not be saved.
@@ -137,7 +152,7 @@ impl Files {
         let [save, loaded] = [&self.save, &self.loaded].map(|file| file.as_ref().map(Collection::index));
         self.save.iter_mut().chain(&mut self.loaded).for_each(Collection::next_game);
         self.exported = None;
-        Bookmark { slot: std::mem::take(&mut self.slot), save, loaded }
+        Bookmark { save, loaded }
     }
 
     /// Returns to the place of `game`, from a game in which no human has moved.
@@ -148,7 +163,7 @@ impl Files {
                 *file = Collection::rejoin(file.path(), file.encoding(), game, index)?;
             }
         }
-        std::mem::replace(&mut self.slot, bookmark.slot).clear()
+        Ok(())
     }
 }
 

@@ -4,7 +4,7 @@
 mod files;
 mod instruction;
 pub(crate) mod rows;
-pub(crate) mod unfinished;
+mod unfinished;
 
 use anyhow::ensure;
 use hexabang_engine::variant::Placement;
@@ -34,7 +34,9 @@ impl Controller {
     /// Fails if a player cannot be started or the game cannot be saved.
     pub(crate) async fn begin(document: Document, mut files: Files) -> anyhow::Result<Self> {
         let rules = document.rules();
-        let session = Session::new(document, Resources::for_owner(1));
+        let mut session = Session::new(document, Resources::for_owner(1));
+        // The page may have left an earlier position on show.
+        session.obey(Command::Last)?;
         let snapshot = session.snapshot();
         let mut driver = Driver::new(session, Generators::default());
         if let Err((player, fault)) = driver.prepare(rules).await {
@@ -61,6 +63,8 @@ impl Controller {
 
     pub(crate) fn send(&mut self, command: Command) -> anyhow::Result<()> {
         self.driver.machine_mut().obey(command)?;
+        // A game is stored before it is replaced, while its place in the `--save` file is known.
+        self.driver.machine_mut().take_closed();
         self.snapshot = self.driver.machine().snapshot();
         Ok(())
     }
@@ -191,10 +195,10 @@ impl Controller {
     /// Sends a command that starts a game of `rules`. Says so if it replaces one that was still running.
     fn replace(&mut self, rules: Rules, command: Command) -> anyhow::Result<Option<String>> {
         self.tick();
-        let (old, was_running) = (self.facts().document, !self.facts().is_over());
+        let (is_kept, was_running) = (self.facts().is_worth_keeping, !self.facts().is_over());
         self.files.close_game(self.driver.machine(), &self.snapshot.facts, rules)?;
         self.send(command)?;
-        let (bookmark, is_kept) = (self.files.next_game(), self.facts().previous == Some(old));
+        let bookmark = self.files.next_game();
         if is_kept {
             self.replaced = Some(bookmark);
         }

@@ -160,9 +160,11 @@ impl Document {
     /// Whether somebody would miss it.
     pub(crate) fn is_worth_keeping(&self) -> bool {
         let tree = self.study.tree();
-        match self.referee() {
+        let has_moves = match self.referee() {
             Some(referee) => referee.can_undo() || tree.move_count() > self.moves().len(),
             None => tree.move_count() > 0 || *tree.start() != Game::new(self.rules()),
-        }
+        };
+        let has_comments = tree.nodes().any(|node| !tree.comment(node).is_empty());
+        has_moves || has_comments || self.study.can_undo() || self.editor().is_some()
     }
 }

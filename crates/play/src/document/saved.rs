@@ -1,7 +1,8 @@
-//! A session as it is stored: by a page over a reload, and by the terminal for `--resume`.
+//! A document as it is stored, in the state folder or in a visitor's browser.
 //!
 //! It outlives the program that wrote it, so every version has a fixture in `tests/play/fixtures`.
 
+use std::hash::{DefaultHasher, Hasher};
 use std::time::Duration;
 
 use hexabang_engine::{Game, Move, Side};
@@ -12,9 +13,10 @@ use serde_json::{Value, json};
 use super::editor::StoredEditor;
 use super::study::StoredTree;
 use super::{Document, Editor, Source, Study};
+use crate::names::name_in;
 use crate::referee::{Checkpoint, Placing, Readings, UndoneTurn, is_swapped, milliseconds};
 use crate::text::Text;
-use crate::{AnalysisSettings, Error, Player, Referee, Terms, form};
+use crate::{AnalysisSettings, Error, Player, PlayerKind, Referee, Terms, form};
 
 const VERSION: u64 = 2;
 
@@ -65,8 +67,6 @@ pub struct Saved {
     pub(crate) analysing: bool,
     #[serde(default)]
     pub(crate) analysis: AnalysisSettings,
-    /// The game that this one replaced, in any version of this format.
-    pub(crate) previous: Option<Value>,
     /// Whatever the front end needs to keep with the game.
     #[serde(default)]
     pub front_end: Value,
@@ -110,6 +110,28 @@ impl Saved {
             Ok(other)
         };
         Ok([seat(0)?, seat(1)?])
+    }
+
+    /// Two humans with the record's names and the stored clocks, by seat, for when the real players are missing.
+    pub fn placeholders(&self) -> [Player; 2] {
+        [0, 1].map(|seat| {
+            let side = Side::BOTH[seat ^ usize::from(is_swapped(&self.record))];
+            let mut player = Player::new(PlayerKind::Human);
+            player.name = Some(name_in(&self.record, side));
+            player.options.clock = self.clocks.and_then(|left| left[side.index()]).map(Duration::from_millis);
+            player
+        })
+    }
+
+    /// A hash of all but the clocks, the pace and what is on show. Hashes are only ever compared with each other,
+    /// so it does no harm if another build computes a different one.
+    pub(crate) fn fingerprint(&self) -> String {
+        let mut work = Self { clocks: None, paused: false, pace: 0, analysing: false, ..self.clone() };
+        (work.past_clocks, work.earlier_trees, work.analysis) = Default::default();
+        work.tree.iter_mut().for_each(|tree| tree.shown.clear());
+        let mut hasher = DefaultHasher::new();
+        hasher.write(&serde_json::to_vec(&work).unwrap_or_default());
+        format!("{:016x}", hasher.finish())
     }
 
     /// The document as it was stored, with `players` in its seats.
@@ -185,7 +207,6 @@ impl Document {
             editor: None,
             analysing: false,
             analysis: AnalysisSettings::default(),
-            previous: None,
             front_end: Value::Null,
         }
     }

@@ -26,7 +26,7 @@ pub(crate) struct Study {
 pub(crate) struct StoredTree {
     /// A JSON record.
     record: String,
-    shown: Vec<Text<Move>>,
+    pub(super) shown: Vec<Text<Move>>,
 }
 
 impl StoredTree {

@@ -16,6 +16,7 @@ impl Session {
             );
         let reply = self.dispatch(command)?;
         if matches!(reply, Reply::Done | Reply::Accepted { .. }) {
+            self.commands += u64::from(!only_advises);
             if !keeps_attempt {
                 self.analyser.end_attempt();
             }
@@ -37,14 +38,13 @@ impl Session {
             Command::SetUp { setup } => return self.begin(setup.document(terms)?),
             Command::Restore { saved } => return self.restore(saved),
             Command::Rematch => return self.begin(self.document.rematch()),
-            Command::PlayFromHere => self.play_from_here()?,
-            Command::BringBack => self.bring_back()?,
+            Command::PlayFromHere => _ = self.go_on_with(self.document.played_from_here()?)?,
 
             Command::Play { ply, mv } => document.play(ply, mv)?,
             Command::Click { ply, cell } => document.click(ply, cell)?,
             Command::Swap { ply } => document.change_game(|referee| referee.swap(ply))?,
             Command::PlaceTwo { ply } => document.change_game(|referee| referee.place_most(ply))?,
-            Command::Undo if brings_back => self.bring_back()?,
+            Command::Undo if brings_back => self.bring_back(),
             Command::Undo => document.undo()?,
             Command::Reopen => document.change_game(Referee::undo)?,
             Command::Redo => document.redo()?,
@@ -102,10 +102,7 @@ impl Session {
             }
             Command::EditTurn { side } => document.editor_mut()?.turn = side.0,
             Command::EditClear => document.editor_mut()?.stones.clear(),
-            Command::EditDone => {
-                let game = document.editor_mut()?.game()?;
-                return self.study_position(game);
-            }
+            Command::EditDone => return self.finish_editing(),
             Command::EditCancel => document.set_editor(None),
 
             Command::OfferUndo

@@ -81,7 +81,7 @@ impl Session {
         if line.moves() == self.document.main_line().moves() {
             return Ok(Reply::Accepted { note: None });
         }
-        self.replace(self.document.pasted_over(line))
+        self.go_on_with(self.document.pasted_over(line))
     }
 
     pub(super) fn open_position(&mut self, text: &str) -> Result<Reply, Error> {

@@ -1,8 +1,9 @@
-//! One person's board: a document, its analysis, and the document before it.
+//! One person's board: a document and its analysis.
 
 mod dispatch;
 mod games;
 mod loading;
+mod revision;
 mod updates;
 mod variations;
 
@@ -10,8 +11,8 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use hexabang_records::Record;
-use serde_json::json;
 
+pub use self::revision::{Revision, Shelf, Summary};
 pub use self::updates::Update;
 use crate::analyser::Analyser;
 use crate::{Advice, Agent, Document, Event, Id, Machine, News, Referee, Resources, Saved, Snapshot};
@@ -20,8 +21,12 @@ use crate::{Advice, Agent, Document, Event, Id, Machine, News, Referee, Resource
 #[derive(Debug)]
 pub struct Session {
     document: Document,
-    /// The latest document worth keeping that has been replaced. No time passes for it.
-    previous: Option<Document>,
+    /// The game that undo returns to after a new game was started by mistake. No time passes for it.
+    replaced: Option<Document>,
+    /// The last revisions of replaced documents, until [`Session::take_closed`] hands them out.
+    closed: Vec<Revision>,
+    /// See [`Revision::commands`].
+    commands: u64,
     analyser: Analyser,
     resources: Resources,
     events: VecDeque<Event>,
@@ -64,7 +69,15 @@ impl Session {
     pub fn new(mut document: Document, resources: Resources) -> Self {
         document.study.most_bytes = resources.bounds.tree_bytes;
         let analyser = Analyser::new(&resources);
-        let mut session = Self { document, previous: None, analyser, resources, events: VecDeque::new() };
+        let mut session = Self {
+            document,
+            replaced: None,
+            closed: Vec::new(),
+            commands: 0,
+            analyser,
+            resources,
+            events: VecDeque::new(),
+        };
         session.collect_events();
         session
     }
@@ -72,13 +85,11 @@ impl Session {
     /// All that a board shows now, except the advice.
     pub fn snapshot(&self) -> Snapshot {
         let mut snapshot = self.document.snapshot(None);
-        if self.document.editor().is_none() {
-            snapshot.can = self.document.enabled_commands();
-            snapshot.can.extend(self.undo_brings_back().then_some("undo"));
-            snapshot.can.extend(self.previous.is_some().then_some("bring-back"));
-            self.analyser.attempt().into_iter().for_each(|attempt| snapshot.show_attempt(attempt));
+        snapshot.can = self.document.enabled_commands();
+        snapshot.can.extend(self.undo_brings_back().then_some("undo"));
+        if let Some(attempt) = self.analyser.attempt().filter(|_| self.document.editor().is_none()) {
+            snapshot.show_attempt(attempt);
         }
-        snapshot.facts.previous = self.previous.as_ref().map(|previous| previous.id);
         snapshot
     }
 
@@ -96,13 +107,6 @@ impl Session {
     pub fn saved(&self) -> Saved {
         let mut saved = self.document.saved();
         (saved.analysing, saved.analysis) = (self.analyser.is_on(), self.analyser.settings().clone());
-        saved
-    }
-
-    /// The same with the document before it, for a page, which has no other place to keep that one.
-    fn saved_with_previous(&self) -> Saved {
-        let mut saved = self.saved();
-        saved.previous = self.previous.as_ref().map(|previous| json!(previous.saved()));
         saved
     }
 

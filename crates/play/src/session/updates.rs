@@ -3,12 +3,14 @@
 use hexabang_view::thought;
 use serde::Serialize;
 
-use crate::{Advice, Event, Session, Snapshot};
+use crate::{Advice, Event, Revision, Session, Snapshot};
 
 /// News for a page.
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Update {
+    /// A document has changed, and should be stored. This comes before its state.
+    Keep(Box<Revision>),
     /// The board has changed. Every move gets one of these, so that it can be acted out.
     State(Box<Snapshot>),
     /// The hint or the analysis has changed.
@@ -38,16 +40,20 @@ impl Session {
         }
         let state = has_state.then(|| Update::State(Box::new(self.page_snapshot())));
         let advice = has_advice.then(|| Update::Advice(Box::new(self.advice())));
-        [state, advice, thinking.map(|text| Update::Thinking { text })].into_iter().flatten().collect()
+        let keep = has_state.then(|| Update::Keep(Box::new(self.revision())));
+        [keep, state, advice, thinking.map(|text| Update::Thinking { text })].into_iter().flatten().collect()
     }
 
-    /// A snapshot with the two costly parts that only a page needs.
+    /// The last revision of each document that commands have replaced since the last call, to be stored too.
+    pub fn take_closed(&mut self) -> Vec<Revision> {
+        std::mem::take(&mut self.closed)
+    }
+
+    /// A snapshot with the costly list of formats. Only a page has the editor, which disables all else while it is open.
     pub fn page_snapshot(&self) -> Snapshot {
-        Snapshot {
-            formats: self.document.formats(),
-            saved: Some(self.saved_with_previous()),
-            ..self.snapshot()
-        }
+        let mut snapshot = Snapshot { formats: self.document.formats(), ..self.snapshot() };
+        snapshot.can.retain(|_| snapshot.editor.is_none());
+        snapshot
     }
 
     fn progress(&self) -> Option<String> {

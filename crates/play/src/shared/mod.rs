@@ -116,7 +116,7 @@ impl SharedGame {
     pub fn new(setup: &form::Setup, side: Side) -> Result<Self, Error> {
         let mut setup = setup.clone();
         // "You" is for each viewer's own seat.
-        setup.seats.iter_mut().for_each(form::Seat::forget_default_name);
+        setup.seats = setup.players()?.each_ref().map(form::Seat::for_form);
         let pact = Pact { host_opens: side == Side::First, is_accepted: false, offer: None };
         Self::waiting(setup.document(Self::terms())?, pact)
     }

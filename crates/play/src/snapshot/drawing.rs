@@ -6,7 +6,7 @@ use hexabang_view::{Ending, Position, SideIndex, YOU, colour, thought};
 
 use super::status::sentence;
 use super::{EditorNotes, Facts, Failure, FileFormat, Mode, PlayerCard, Snapshot};
-use crate::form::{self, Strength, TimeControl};
+use crate::form::{self, Strength};
 use crate::names::name_in;
 use crate::referee::milliseconds;
 use crate::{Document, Referee, Stage, position_text};
@@ -21,8 +21,7 @@ impl Document {
             warning: (self.editor().and_then(|editor| editor.left_out()).map(sentence))
                 .or_else(|| edited.as_ref().ok()?.unreachable().map(sentence)),
         });
-        let mut setup = self.setup();
-        setup.seats.iter_mut().for_each(form::Seat::forget_default_name);
+        let setup = form::Setup { seats: self.players.each_ref().map(form::Seat::for_form), ..self.setup() };
         Snapshot {
             setup,
             game: self.editor().map_or(self.rules(), |editor| editor.rules).to_string(),
@@ -52,7 +51,6 @@ impl Document {
             tree: self.variations(),
             editor,
             formats: Vec::new(),
-            saved: None,
             shared: None,
             facts,
         }
@@ -65,7 +63,6 @@ impl Document {
         };
         Facts {
             document: self.id,
-            previous: None,
             scoresheet: self.referee().map_or_else(|| self.record(), Referee::record),
             board: self.board(),
             shown: self.shown(),
@@ -78,7 +75,7 @@ impl Document {
         }
     }
 
-    fn name(&self, side: Side, own_side: Option<Side>) -> String {
+    pub(crate) fn name(&self, side: Side, own_side: Option<Side>) -> String {
         match self.unseated_record() {
             Some(record) => name_in(record, side),
             None if own_side == Some(side) => YOU.to_owned(),
@@ -99,8 +96,6 @@ impl Document {
         let player = self.player(side);
         let strength =
             Strength::of(&player.options).filter(|_| self.unseated_record().is_none() && !player.is_human());
-        let mut seat = form::Seat::of(player, TimeControl::of(player));
-        seat.forget_default_name();
         PlayerCard {
             name: name.to_owned(),
             about: match strength {
@@ -108,7 +103,7 @@ impl Document {
                 Some(Strength::Depth { depth, .. }) => format!("Depth {depth}"),
                 None => colour(self.rules().variant(), side),
             },
-            seat,
+            seat: form::Seat::for_form(player),
             can_weaken: strength.is_some_and(|strength| strength.adjusted(-1).is_some()),
             can_strengthen: strength.is_some_and(|strength| strength.adjusted(1).is_some()),
         }

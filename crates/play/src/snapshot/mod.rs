@@ -15,7 +15,7 @@ pub(crate) use self::status::COLOURS_OPEN;
 pub use self::status::{Choice, Mood, Status};
 pub use self::variations::Variations;
 use crate::shared::Sharing;
-use crate::{Id, Player, Saved, Stage, form};
+use crate::{Id, Player, Stage, form};
 
 /// A session at one moment. Pairs are by colour.
 #[derive(Clone, Debug, Serialize)]
@@ -56,8 +56,6 @@ pub struct Snapshot {
     pub editor: Option<EditorNotes>,
     /// The formats in which the game can be saved. Only a page is told.
     pub formats: Vec<FileFormat>,
-    /// All that a page must store to go on later. A shared game is kept by its host.
-    pub saved: Option<Saved>,
     /// Who else is at a shared game.
     pub shared: Option<Sharing>,
     /// The game as values, for a front end that is written in Rust.
@@ -70,8 +68,6 @@ pub struct Snapshot {
 pub struct Facts {
     /// Changes when another document is opened.
     pub document: Id,
-    /// The document that [`Command::BringBack`](crate::Command::BringBack) would open.
-    pub previous: Option<Id>,
     /// The moves, the players' names and the result, and nothing that a file has added.
     pub scoresheet: Record,
     /// The game, with the stones of an unfinished turn in an opening.

@@ -115,6 +115,16 @@ impl Document {
         }
     }
 
+    /// How things stand, for a list of games. Unlike the status, this does not depend on what is on show.
+    pub(crate) fn standing(&self, names: &[String; 2]) -> String {
+        match self.running() {
+            _ if self.editor().is_some() => "Being set up".to_owned(),
+            _ if self.is_study() => "Study".to_owned(),
+            Some(referee) => to_move(&names[referee.actor().index()]),
+            None => self.ending(names).map(|ending| ending.headline).unwrap_or_default(),
+        }
+    }
+
     fn place_on_show(&self) -> String {
         let (shown, board) = (self.study.shown().moves(), self.board());
         match shown.len() {
@@ -157,11 +167,13 @@ fn turn_status(referee: &Referee, names: &[String; 2]) -> Status {
         status(Mood::Paused, "Paused", detail)
     } else if !referee.player(referee.actor()).is_human() {
         status(Mood::Thinking, format!("{name} is thinking"), detail)
-    } else if name == YOU {
-        status(Mood::Turn, "Your move", detail)
     } else {
-        status(Mood::Turn, format!("{name} to move"), detail)
+        status(Mood::Turn, to_move(name), detail)
     }
+}
+
+fn to_move(name: &str) -> String {
+    if name == YOU { "Your move".to_owned() } else { format!("{name} to move") }
 }
 
 fn turn_detail(referee: &Referee, names: &[String; 2]) -> String {

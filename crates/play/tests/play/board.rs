@@ -127,8 +127,11 @@ impl Board {
         self.send(json!({"type": "save", "extension": extension}))
     }
 
+    /// What a page is shown, with what it would store.
     pub(crate) fn state(&self) -> Value {
-        json!(self.0.page_snapshot())
+        let mut state = json!(self.0.page_snapshot());
+        state["saved"] = json!(self.0.saved());
+        state
     }
 
     pub(crate) fn advice(&self) -> Value {

@@ -5,6 +5,7 @@ mod board;
 mod clocks;
 mod driver;
 mod files;
+mod library;
 mod openings;
 mod playing;
 mod random;

@@ -80,12 +80,11 @@ fn default_names_follow_the_kinds_of_player_and_stay_out_of_the_form() {
 }
 
 #[test]
-fn a_game_that_was_replaced_comes_back_even_after_two_new_ones_and_a_reload() {
+fn a_game_that_was_replaced_comes_back_even_after_two_new_ones() {
     let mut board = Board::after("othello", "f5 d6");
     for _ in 0..2 {
         board.send(json!({"type": "new", "setup": setup("gomoku", [human(""), computer(1)])}));
     }
-    let mut board = board.reloaded();
     assert_eq!(board.press("undo")["moves"], json!(["f5", "d6"]));
     assert_eq!(board.names(), ["Ada", "Kim"]);
 }
@@ -96,7 +95,7 @@ fn undoing_to_the_start_does_not_leave_the_game() {
     board.press("rematch");
     board.play("1");
     let start = board.press("undo");
-    assert!(!can(&start, "undo") && can(&start, "bring-back"));
+    assert!(!can(&start, "undo"));
 }
 
 #[test]

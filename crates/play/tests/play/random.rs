@@ -1,22 +1,27 @@
 //! A session under random commands, answers, delays and restarts.
 
+use std::collections::{BTreeSet, HashSet};
+use std::mem::discriminant;
 use std::time::Duration;
 
 use fastrand::Rng;
 use hexabang_engine::Side;
-use hexabang_play::{Fault, FaultKind, Machine, News, Question, Request, Snapshot, Stage};
+use hexabang_play::{Fault, FaultKind, Machine, News, Question, Request, Shelf, Snapshot, Stage};
 use hexabang_view::Point;
 use serde_json::{Value, json};
 
 use crate::board::{Board, computer, human, setup};
 use crate::driver::{answer, requests, wait};
+use crate::library::{Library, Piece, pieces};
 
 const SEEDS: u64 = 12;
 const STEPS: usize = 150;
 /// Small boards, so that games end and Othello has passes.
 const GAMES: [&str; 4] = ["hexabang:6x6", "gomoku:7x7", "connect4:4x4", "othello:4x4"];
 const BUTTONS: &str = "undo undo undo redo redo hint move-now resign end pause resume step retry use-local claim \
-    rematch play-from-here bring-back back back forward first last last undo-edit edit edit-done edit-cancel edit-cancel";
+    rematch play-from-here back back forward first last last undo-edit edit edit-done edit-cancel edit-cancel";
+
+const ENTERING: [&str; 8] = ["play", "branch", "comment", "put", "edit-done", "load", "resign", "claim"];
 
 struct Run {
     board: Board,
@@ -24,15 +29,16 @@ struct Run {
     /// Every request so far, open or not.
     asked: Vec<Request>,
     late_answers: usize,
+    library: Library,
+    /// All that has been entered and not deleted on purpose.
+    entered: BTreeSet<Piece>,
 }
 
 #[test]
 fn every_state_can_be_stored_no_clock_runs_backward_and_no_late_answer_is_played() {
     let (mut late_answers, mut moods) = (0, Vec::new());
     for seed in 0..SEEDS {
-        let mut random = Rng::with_seed(seed);
-        let mut run =
-            Run { board: Board::of(any_setup(&mut random)), random, asked: Vec::new(), late_answers: 0 };
+        let mut run = Run::new(seed);
         for step in 0..STEPS {
             let done = run.step();
             run.check_stored(&format!("seed {seed}, step {step}: {done}"));
@@ -44,6 +50,30 @@ fn every_state_can_be_stored_no_clock_runs_backward_and_no_late_answer_is_played
     for mood in ["turn", "thinking", "paused", "failed", "over", "study", "edit"] {
         assert!(moods.contains(&json!(mood)), "no run came to {mood}");
     }
+}
+
+#[test]
+fn whatever_was_entered_can_still_be_reached_unless_it_was_deleted_on_purpose() {
+    let (mut kinds, mut shelves) = (HashSet::new(), Vec::new());
+    for seed in 0..SEEDS {
+        let mut run = Run::new(SEEDS + seed);
+        for step in 0..STEPS {
+            let done = match run.random.u8(..20) {
+                0 => run.open_another(),
+                1 => run.annotate(step),
+                2 => run.paste(),
+                _ => run.step(),
+            };
+            run.library.keep(&mut run.board);
+            let reached = run.library.pieces();
+            let lost: Vec<_> = run.entered.difference(&reached).collect();
+            assert!(lost.is_empty(), "seed {seed}, step {step}: {done} lost {lost:?}");
+            kinds.extend(run.entered.iter().map(discriminant));
+        }
+        shelves.extend(run.library.shelves());
+    }
+    assert_eq!(kinds.len(), 4, "some kind of thing was never entered");
+    assert!([Shelf::Unfinished, Shelf::Studies, Shelf::Finished].iter().all(|shelf| shelves.contains(shelf)));
 }
 
 fn any_seat(random: &mut Rng) -> Value {
@@ -63,6 +93,12 @@ fn any_setup(random: &mut Rng) -> Value {
 }
 
 impl Run {
+    fn new(seed: u64) -> Self {
+        let mut random = Rng::with_seed(seed);
+        let (board, library) = (Board::of(any_setup(&mut random)), Library::default());
+        Self { board, random, asked: Vec::new(), late_answers: 0, library, entered: BTreeSet::new() }
+    }
+
     /// Does one thing, and says what.
     fn step(&mut self) -> String {
         let open = requests(&self.board.0);
@@ -77,8 +113,24 @@ impl Run {
     }
 
     fn restart(&mut self) -> String {
-        self.board = self.board.reloaded();
+        self.library.reload(&mut self.board);
         "restart".into()
+    }
+
+    fn open_another(&mut self) -> String {
+        self.library.open_any(&mut self.board, &mut self.random);
+        "open a game from the list".into()
+    }
+
+    fn annotate(&mut self, step: usize) -> String {
+        let node = self.board.0.snapshot().tree.current;
+        self.give(json!({"type": "comment", "node": node, "text": format!("Step {step}")}))
+    }
+
+    fn paste(&mut self) -> String {
+        let moves = [(); 3].map(|()| self.random.u8(1..=7).to_string());
+        let record = json!({"version": 1, "game": "connect4", "moves": moves}).to_string();
+        self.give(json!({"type": "load", "name": "", "bytes": record.as_bytes()}))
     }
 
     /// Within a turn, time only comes off a clock, and a human pays exactly what has passed outside the editor.
@@ -124,9 +176,24 @@ impl Run {
     }
 
     fn command(&mut self) -> String {
-        let (command, before) = (any_command(&self.board.0.snapshot(), &mut self.random), self.board.state());
+        let command = any_command(&self.board.0.snapshot(), &mut self.random);
+        self.give(command)
+    }
+
+    /// Gives a command, and notes what it has entered and what it was meant to delete.
+    fn give(&mut self, command: Value) -> String {
+        let (state, before) = (self.board.state(), pieces(&self.board));
+        let document = self.board.0.snapshot().facts.document;
         if self.board.obey(command.clone()).is_err() {
-            assert_eq!(self.board.state(), before, "{command} was refused, and yet changed something");
+            assert_eq!(self.board.state(), state, "{command} was refused, and yet changed something");
+            return command.to_string();
+        }
+        let (name, after) = (command["type"].as_str().unwrap(), pieces(&self.board));
+        let is_same_document = self.board.0.snapshot().facts.document == document;
+        let gone = before.difference(&after).filter(|piece| piece.may_be_deleted_by(name, is_same_document));
+        gone.for_each(|piece| _ = self.entered.remove(piece));
+        if ENTERING.contains(&name) {
+            self.entered.extend(after.difference(&before).cloned());
         }
         command.to_string()
     }
@@ -135,6 +202,8 @@ impl Run {
         let again = self.board.reloaded();
         let passing = passing_parts(&self.board.0.snapshot());
         let [mut stored, mut opened] = [&self.board, &again].map(Board::state);
+        // Listed last, undo would return to the game that this one replaced. After a restart the list of games does.
+        stored["can"].as_array_mut().unwrap().pop_if(|command| command == "undo");
         for path in passing {
             _ = [&mut stored, &mut opened].map(|state| state.pointer_mut(path).map(Value::take));
         }
@@ -172,7 +241,7 @@ fn any_command(snapshot: &Snapshot, random: &mut Rng) -> Value {
 /// What a restart is meant to change. Nodes get new ids, a generator is asked afresh if it had failed or its move
 /// was waiting, a pause ends if a human plays, and undo reopens a game that a generator gave up.
 fn passing_parts(snapshot: &Snapshot) -> Vec<&'static str> {
-    let mut parts = vec!["/tree", "/saved/previous/paused"];
+    let mut parts = vec!["/tree"];
     match &snapshot.facts.stage {
         _ if snapshot.paused && snapshot.facts.has_human() => {
             parts.extend(["/paused", "/saved/paused", "/running", "/failure", "/status", "/can"]);

@@ -51,7 +51,8 @@ fn version_2_is_read() {
     assert_eq!(board.state()["clocks"], json!([60_000, 60_000]));
     board.press("undo-edit");
     assert_eq!(board.tree(), "1.h8 2.h9 3.c3 2.i9");
-    assert_eq!(board.press("bring-back")["moves"], json!(["f5"]));
+    let previous = &fixture(include_str!("fixtures/page-2.json"))["previous"];
+    assert_eq!(Board::restored(previous).state()["moves"], json!(["f5"]));
 }
 
 #[test]

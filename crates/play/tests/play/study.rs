@@ -135,14 +135,6 @@ fn the_editor_says_why_a_position_is_impossible_and_a_link_holds_a_possible_one(
 }
 
 #[test]
-fn playing_from_a_study_does_not_cost_the_game_before_it() {
-    let mut board = Board::after("gomoku", "h8 a1");
-    board.send(json!({"type": "position", "text": "game=gomoku moves=b2"}));
-    board.press("play-from-here");
-    assert_eq!(board.reloaded().press("bring-back")["moves"], json!(["h8", "a1"]));
-}
-
-#[test]
 fn playing_from_a_study_gives_a_lone_human_the_move() {
     let mut board = Board::blank();
     board.send(json!({"type": "position", "text": "game=gomoku moves=h8\r\n"}));

@@ -28,9 +28,9 @@ export function refuse(text) {
   else toast(text);
 }
 
-/** The program has done what the open dialog asked. */
+/** The program has done what the open dialog asked. The list of games knows best when it is done. */
 export function closeDialog() {
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  for (const dialog of document.querySelectorAll("dialog")) if (dialog.id !== "games-dialog") dialog.close();
 }
 
 /**

@@ -52,6 +52,13 @@ export function showRemarks({ hint, attempt }) {
   set(banner, { "data-attempt": attempt?.verdict ?? null });
 }
 
+/** @param {string | null} text why a game is not being kept, or null if all are */
+export function showKeepingFailure(text) {
+  const alarm = find("#unkept", HTMLElement);
+  alarm.hidden = text === null;
+  write(alarm, text ?? "");
+}
+
 /** @param {string} text how far the player to move has got */
 export function showThinking(text) {
   if (banner.dataset.mood === "thinking") write(thought, text);

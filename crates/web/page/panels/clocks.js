@@ -50,7 +50,8 @@ export class Clocks {
     if (!this.#reported) return null;
     const spent = Math.max(Math.round(moment - this.#reportedAt), 0);
     const [first, second] = this.#reported.map((left, side) =>
-      Math.max(left - (side === this.#running ? spent : 0), 0),
+      // In a game from the terminal, one side alone may have a clock.
+      side === this.#running ? Math.max(left - spent, 0) : left,
     );
     return [first, second];
   }
@@ -58,7 +59,7 @@ export class Clocks {
   #tick() {
     const remaining = this.remaining();
     for (const side of SIDES) {
-      const left = remaining?.[side];
+      const left = remaining?.[side] ?? undefined;
       set(this.#faces[side], { hidden: left === undefined, "data-low": left !== undefined && left < LOW_MS });
       write(this.#faces[side], left === undefined ? "" : reading(left));
     }

@@ -5,6 +5,7 @@ import { throttled } from "../throttle.js";
 
 /** @import { Catalogue, Mistake, Send, State, TreeNode } from "../messages.js" */
 /** Moves that follow one another, `depth` variations in. @typedef {{ depth: number, opens: boolean, nodes: TreeNode[] }} Run */
+/** A comment, and the moves that lead to its node. @typedef {{ line: string[], text: string }} TypedComment */
 
 const DEEPEST_INDENT = 6;
 
@@ -53,10 +54,35 @@ function runItem({ depth, opens, nodes }) {
   return item;
 }
 
+/**
+ * The moves that lead to a node. Unlike its id, they still name it after a reload.
+ * @param {TreeNode[]} nodes
+ * @param {number} id
+ */
+function lineTo(nodes, id) {
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const line = [];
+  for (let node = byId.get(id); node?.move; node = byId.get(node.parent ?? -1)) line.push(node.move);
+  return line.reverse();
+}
+
+/**
+ * @param {TreeNode[]} nodes each before its children
+ * @param {string[]} line
+ */
+export function nodeAt(nodes, line) {
+  let [found, ply] = [nodes[0], 0];
+  for (const node of nodes)
+    if (node.parent === found.id && node.move === line[ply]) [found, ply] = [node, ply + 1];
+  return ply === line.length ? found : undefined;
+}
+
 export class TreePanel {
+  /** Hears of each keystroke in a comment before it is sent. @type {(typed: TypedComment) => void} */
+  onTyping = () => {};
   #current = 0;
-  /** The node whose comment is in the field. It stays while someone types, though the game may go on. */
-  #commented = 0;
+  /** The line whose comment is in the field. It stays while someone types, though the game may go on. @type {string[]} */
+  #commented = [];
   #listed = "";
   /** @type {TreeNode[]} */
   #nodes = [];
@@ -69,10 +95,14 @@ export class TreePanel {
     onPress("#promote", () => send({ type: "promote", node: this.#current }));
     onPress("#delete", () => send({ type: "delete", node: this.#current }));
     const sendComment = throttled(send);
-    comment.addEventListener("input", () =>
-      sendComment({ type: "comment", node: this.#commented, text: comment.value }),
-    );
-    comment.addEventListener("blur", () => this.#commented !== this.#current && this.#showComment());
+    comment.addEventListener("input", () => {
+      const [node, text] = [nodeAt(this.#nodes, this.#commented), comment.value];
+      this.onTyping({ line: this.#commented, text });
+      if (node) sendComment({ type: "comment", node: node.id, text });
+    });
+    comment.addEventListener("blur", () => {
+      if (nodeAt(this.#nodes, this.#commented)?.id !== this.#current) this.#showComment();
+    });
     new ResizeObserver(() => this.#scrollToCurrent()).observe(list);
   }
 
@@ -101,7 +131,7 @@ export class TreePanel {
 
   #showComment() {
     const node = this.#nodes.find(({ id }) => id === this.#current);
-    this.#commented = this.#current;
+    this.#commented = lineTo(this.#nodes, this.#current);
     comment.value = node?.comment ?? "";
     comment.placeholder = node?.move ? `Comment on ${node.move}` : "Comment";
   }

@@ -8,7 +8,6 @@ use std::fs::{self, DirBuilder, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use hexabang_net::Secret;
 use hexabang_records::Draft;
 use serde::de::DeserializeOwned;
 
@@ -33,16 +32,6 @@ impl Folder {
             TryLockError::Error(error) => error,
         })?;
         Ok(Self { path: path.to_owned(), _lock: lock })
-    }
-
-    /// The same from run to run, so that the owner's tabs stay the owner's.
-    pub(crate) fn owners_secret(&self) -> io::Result<Secret> {
-        let path = self.path.join("owner");
-        if let Some(secret) = fs::read_to_string(&path).ok().and_then(|text| Secret::try_from(text).ok()) {
-            return Ok(secret);
-        }
-        let secret = Secret::draw()?;
-        replace(&path, secret.reveal()).map(|()| secret)
     }
 
     pub(super) fn names(&self) -> io::Result<Vec<String>> {

@@ -130,7 +130,7 @@ async fn no_message_starts_a_program() {
     let remote =
         |host: &str| json!({"kind": "remote", "name": "", "strength": {"level": 1}, "address": host});
     let mut tab = Tab::playing("gomoku", [human("a"), human("b")]).await;
-    let mut saved = tab.order("resume").await["saved"].take();
+    let mut saved = tab.saved_after(json!({"type": "resume"})).await;
 
     for seat in [
         json!(command),

@@ -26,7 +26,7 @@ impl Board {
         let mut hosting = Hosting::new(folder.path().to_owned());
         change(&mut hosting);
         let listener = Listener::host(0, hosting).unwrap();
-        let url = listener.url.clone();
+        let url = listener.url();
         let (address, path) = url.split_once("://").unwrap().1.split_once('/').unwrap();
         let mut task = JoinSet::new();
         task.spawn(listener.run(hexabang_protocol::DEFAULT_PORT));

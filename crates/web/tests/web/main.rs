@@ -3,6 +3,7 @@
 mod access;
 mod board;
 mod friends;
+mod games;
 mod playing;
 mod sharing;
 mod tab;

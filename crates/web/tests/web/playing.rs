@@ -39,7 +39,9 @@ async fn a_flag_falls() {
 
 #[tokio::test]
 async fn what_one_program_stored_another_takes_up() {
-    let stored = Tab::playing("othello", [human("a"), human("b")]).await.click(0, 5, 4).await;
-    let restored = Tab::open().await.ask(json!({"type": "restore", "saved": stored["saved"]}), "state").await;
+    let mut tab = Tab::playing("othello", [human("a"), human("b")]).await;
+    let stored = tab.click(0, 5, 4).await;
+    let saved = tab.saved_after(json!({"type": "last"})).await;
+    let restored = Tab::open().await.ask(json!({"type": "restore", "saved": saved}), "state").await;
     assert_eq!(restored, stored);
 }

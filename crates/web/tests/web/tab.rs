@@ -16,7 +16,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 /// Serves the board until the test ends, and returns its `HOST:PORT`.
 pub(crate) async fn serve() -> String {
     let listener = Listener::bind(0).unwrap();
-    let address = listener.url.trim_start_matches("http://").trim_end_matches('/').to_owned();
+    let address = listener.url().trim_start_matches("http://").trim_end_matches('/').to_owned();
     tokio::spawn(listener.run(hexabang_protocol::DEFAULT_PORT));
     address
 }
@@ -109,6 +109,14 @@ impl Tab {
     /// Gives an order that has no fields, and returns the next state.
     pub(crate) async fn order(&mut self, order: &str) -> Value {
         self.ask(json!({"type": order}), "state").await
+    }
+
+    /// What the page is given to store after `request`.
+    pub(crate) async fn saved_after(&mut self, request: Value) -> Value {
+        self.send(request).await;
+        let mut revision = self.until("keep", |revision| revision["isOpen"] == true).await;
+        self.until("state", |_| true).await;
+        revision["saved"].take()
     }
 
     pub(crate) async fn refusal(&mut self, request: Value) -> String {

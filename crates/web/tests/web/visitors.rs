@@ -54,23 +54,20 @@ async fn a_visitor_cannot_make_the_program_dial_an_address() {
     let address = target.local_addr().unwrap();
     let remote = json!({"kind": "remote", "name": "", "strength": {"level": 1}, "address": address});
     let mut tab = board.visitor().await;
-    let mut saved = tab.ask(new_game("gomoku", [human("a"), human("b")]), "state").await["saved"].take();
+    let mut saved = tab.saved_after(new_game("gomoku", [human("a"), human("b")])).await;
 
     let mut smuggled = saved.clone();
     smuggled["analysis"]["remote"] = json!(address);
     smuggled["analysing"] = json!(true);
     saved["setup"]["seats"][0] = remote.clone();
-    smuggled["previous"] = saved.clone();
     tab.send(json!({"type": "restore", "saved": smuggled})).await;
     let advice = tab.until("advice", |advice| advice["best"][0].is_object()).await;
     assert_eq!(advice["settings"]["remote"], json!(null));
 
-    for request in [json!({"type": "bring-back"}), json!({"type": "restore", "saved": saved})] {
-        tab.send(request).await;
-        let state = tab.until("state", |state| state["moves"] == json!([]) && state["turn"] == 0).await;
-        assert_eq!(state["players"][0]["seat"]["kind"], "computer");
-        tab.at_ply(1).await;
-    }
+    tab.send(json!({"type": "restore", "saved": saved})).await;
+    let state = tab.until("state", |state| state["moves"] == json!([]) && state["turn"] == 0).await;
+    assert_eq!(state["players"][0]["seat"]["kind"], "computer");
+    tab.at_ply(1).await;
 
     let mut invited = invitation("gomoku");
     invited["setup"]["seats"][1] = remote.clone();
@@ -92,7 +89,7 @@ async fn a_visitor_cannot_start_a_program_or_touch_a_path() {
     let board = Board::open().await;
     let proof = board.folder.path().join("ran");
     let mut tab = board.visitor().await;
-    let mut saved = tab.ask(new_game("gomoku", [human("a"), human("b")]), "state").await["saved"].take();
+    let mut saved = tab.saved_after(new_game("gomoku", [human("a"), human("b")])).await;
     for player in [format!("stdio:touch {}", proof.display()), format!("ai,weights={}", proof.display())] {
         for seat in [json!({"kind": "typed", "player": player}), hosted(&player)] {
             saved["setup"]["seats"][0] = seat.clone();
@@ -130,7 +127,8 @@ async fn a_visitor_plays_a_named_generator_and_learns_nothing_of_it() {
         (&state["players"][0]["name"], &state["setup"]["seats"][0]),
         (&json!("Quick"), &hosted("Quick"))
     );
-    tab.ask(json!({"type": "restore", "saved": state["saved"]}), "state").await;
+    let saved = tab.saved_after(json!({"type": "last"})).await;
+    tab.ask(json!({"type": "restore", "saved": saved}), "state").await;
     assert!(
         tab.refusal(new_game("gomoku", [hosted("Other"), human("")])).await.contains("no such generator")
     );
@@ -249,7 +247,7 @@ async fn a_flood_of_messages_is_refused_and_a_huge_one_ends_the_connection() {
 async fn a_visitors_board_holds_only_so_much() {
     let board = Board::open().await;
     let mut tab = board.visitor().await;
-    let mut saved = tab.ask(new_game("gomoku", [human("a"), human("b")]), "state").await["saved"].take();
+    let mut saved = tab.saved_after(new_game("gomoku", [human("a"), human("b")])).await;
     assert_eq!(saved["moveLimit"], 1024);
     saved["record"]["padding"] = json!(vec![0; 40_000]);
     assert!(tab.refusal(json!({"type": "restore", "saved": saved})).await.contains("values"));

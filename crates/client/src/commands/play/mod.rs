@@ -73,9 +73,11 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
 
-    /// Go on with your latest unfinished game; --first and --second replace its players
-    #[arg(long, conflicts_with_all = ["game", "moves", "load", "encoding"])]
-    resume: bool,
+    /// Go on with your latest unfinished game, from here or from the browser, or with the latest that has NAME in
+    /// its title or a player's name; --first and --second replace its players
+    #[arg(long, value_name = "NAME", num_args = 0..=1, default_missing_value = "")]
+    #[arg(conflicts_with_all = ["game", "moves", "load", "encoding"])]
+    resume: Option<String>,
 
     /// The least time between two moves when no human plays
     #[arg(long, value_name = "MS", default_value_t = 500)]
@@ -117,7 +119,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         let _serving = args.serve.map(Endpoint::serve).transpose()?;
         let begun = Controller::begin(document, files).await;
         let mut controller = begun.inspect_err(|_| {
-            if args.resume {
+            if args.resume.is_some() {
                 errln!("The game is kept. Try again, or name another player with --first or --second.");
             }
         })?;

@@ -21,10 +21,10 @@ pub(super) struct Start<'a> {
 
 impl Start<'_> {
     pub(super) fn choose(&self) -> anyhow::Result<(Document, Files)> {
-        let (document, mut files) = match &self.args.load {
-            _ if self.args.resume => self.resumed()?,
-            Some(path) => self.loaded(path)?,
-            None => (self.fresh()?, Files::default()),
+        let (document, mut files) = match (&self.args.resume, &self.args.load) {
+            (Some(name), _) => self.resumed(name)?,
+            (None, Some(path)) => self.loaded(path)?,
+            (None, None) => (self.fresh()?, Files::default()),
         };
         if let Some(path) = &self.args.save {
             files.save_to(path, document.rules()).map_err(wrong_call)?;
@@ -41,8 +41,8 @@ impl Start<'_> {
         Ok(Document::new(game, self.args.opening_rule, players, terms))
     }
 
-    fn resumed(&self) -> anyhow::Result<(Document, Files)> {
-        let unfinished = Unfinished::latest()?;
+    fn resumed(&self, name: &str) -> anyhow::Result<(Document, Files)> {
+        let unfinished = Unfinished::latest(name)?;
         let mut saved = unfinished.saved.clone();
         let players = saved.seat_players([self.args.first.clone(), self.args.second.clone()]);
         let players = players.context("cannot seat a player again; name another with --first or --second")?;

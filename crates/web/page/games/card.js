@@ -1,0 +1,74 @@
+// One game in the list: a small board, a few words, and buttons to name it and to delete it.
+
+import { drawPosition } from "../../../view/board/drawing.js";
+import { find, fromTemplate, set, write } from "../dom.js";
+import { sizeName } from "../words.js";
+
+/** @import { GameInfo } from "../messages.js" */
+/** @import { Item } from "./items.js" */
+
+/** @param {number} time in milliseconds since 1970: told as the time of day if it is today's, and else as a date */
+function when(time) {
+  const [then, now] = [new Date(time), new Date()];
+  if (then.toDateString() === now.toDateString()) return then.toLocaleTimeString([], { timeStyle: "short" });
+  const year = then.getFullYear() === now.getFullYear() ? undefined : "numeric";
+  return then.toLocaleDateString([], { year, month: "short", day: "numeric" });
+}
+
+/**
+ * @param {Item} item
+ * @param {GameInfo[]} games
+ */
+export function gameOf(item, games) {
+  return games.find(({ name }) => item.game.startsWith(`${name}:`));
+}
+
+/** @param {Item} item */
+export function headingOf({ title, players, shelf }) {
+  return title || players?.join(" – ") || (shelf === "studies" ? "Untitled study" : "Untitled game");
+}
+
+/**
+ * @param {Item} item
+ * @param {GameInfo | undefined} game
+ * @param {{ open: () => void, rename: (title: string) => void, remove: () => void }} on
+ */
+export function card(item, game, on) {
+  const element = set(fromTemplate("#game-template"), { "data-id": item.id });
+  /** @param {string} selector */
+  const part = (selector) => find(selector, HTMLElement, element);
+  const [diagram, moves] = [item.diagram(), `${item.moves} move${item.moves === 1 ? "" : "s"}`];
+  if (game && diagram) drawPosition(find("svg", SVGSVGElement, element), game, diagram);
+  write(part("b"), headingOf(item));
+  write(part(".rules"), game ? `${game.title} · ${sizeName(item.game.slice(game.name.length + 1))}` : "");
+  write(part(".standing"), item.moves > 0 ? `${item.status} · ${moves}` : item.status);
+  write(part("time"), item.changed ? when(item.changed) : "");
+  part(".open").onclick = on.open;
+  part(".remove").onclick = on.remove;
+  part(".rename").onclick = () =>
+    askForTitle(find("input", HTMLInputElement, element), item.title, on.rename);
+  return element;
+}
+
+/**
+ * Enter or leaving the field sets the title, and Escape leaves it as it was.
+ * @param {HTMLInputElement} field
+ * @param {string} title
+ * @param {(title: string) => void} rename
+ */
+function askForTitle(field, title, rename) {
+  Object.assign(field, { value: title, hidden: false });
+  field.focus();
+  field.select();
+  field.onkeydown = (event) => {
+    if (event.isComposing || (event.key !== "Enter" && event.key !== "Escape")) return;
+    // Or Escape would close the dialog, and Enter press the button that gets the focus.
+    event.preventDefault();
+    if (event.key === "Escape") field.value = title;
+    field.parentElement?.querySelector("button")?.focus();
+  };
+  field.onblur = () => {
+    field.hidden = true;
+    if (field.value !== title) rename(field.value);
+  };
+}

@@ -1,0 +1,139 @@
+// Writes a tab's documents to the browser's library as they change, while other tabs may have the same games open.
+//
+// A game is replaced only if its fingerprint is still the one that this tab last saw there. Otherwise what the person
+// has entered here becomes a new game. The store crate's `Keeper` does the same for the owner.
+
+import { newId, VERSION } from "./browser-library.js";
+
+/** @import { Header, Receipt, Revision } from "../messages.js" */
+/** @import { BrowserLibrary, Entry } from "./browser-library.js" */
+
+/**
+ * Where a document is kept.
+ * @typedef {object} Slot
+ * @property {string | null} id
+ * @property {string} stored the game's fingerprint when it was last read or written here; empty if it never was
+ * @property {Revision | null} last the document at that time
+ * @property {boolean} [isAsStored] whether the next revision is the stored game itself, just opened
+ */
+
+export class Keeper {
+  /** By document. @type {Map<number, Slot>} */
+  #slots = new Map();
+  /** Each waits here for as long as writing fails. @type {Map<Slot, Revision>} */
+  #unwritten = new Map();
+  /** @type {{ slot: Slot, revision: Revision } | undefined} */
+  #open;
+  /** @type {string | null} */
+  #failure = null;
+  #writing = Promise.resolve();
+  #library;
+  #report;
+
+  /**
+   * @param {BrowserLibrary} library
+   * @param {(receipt: Receipt) => void} report how the open document stands
+   */
+  constructor(library, report) {
+    this.#library = library;
+    this.#report = report;
+  }
+
+  /** Another connection numbers its documents afresh. */
+  forgetDocuments() {
+    this.#slots.clear();
+    this.#open = undefined;
+  }
+
+  /**
+   * Notes that `document` goes on from a stored game.
+   * @param {number} document
+   * @param {string} id
+   * @param {string} stored that game's fingerprint
+   * @param {boolean} isAsStored false if the document has changes that could not be written
+   */
+  adopt(document, id, stored, isAsStored) {
+    for (const slot of this.#unwritten.keys())
+      if (slot.id === id && !isAsStored) this.#unwritten.delete(slot);
+    this.#slots.set(document, { id, stored, last: null, isAsStored });
+  }
+
+  /** @param {Revision} revision */
+  keep(revision) {
+    const slot = this.#slots.get(revision.document) ?? { id: null, stored: "", last: null };
+    this.#slots.set(revision.document, slot);
+    if (revision.isOpen) this.#open = { slot, revision };
+    if (revision.isWorthKeeping) slot.id ??= newId();
+    if (slot.isAsStored) Object.assign(slot, { last: revision, isAsStored: false });
+    else if (slot.id !== null) this.#unwritten.set(slot, revision);
+    if (revision.isOpen) this.#tell(false);
+    this.flush();
+  }
+
+  /** @param {Revision["saved"]["clocks"]} clocks of the open document, as they have counted down */
+  keepClocks(clocks) {
+    const revision = this.#open?.revision;
+    if (revision) this.keep({ ...revision, saved: { ...revision.saved, clocks } });
+  }
+
+  /** Writes all that waits, and resolves when it has tried. */
+  flush() {
+    return (this.#writing = this.#writing.then(() => this.#writeAll()));
+  }
+
+  async #writeAll() {
+    if (this.#unwritten.size === 0) return;
+    let [failure, wasCopied] = [/** @type {string | null} */ (null), false];
+    for (const [slot, revision] of [...this.#unwritten]) {
+      try {
+        const before = slot.id;
+        const after = await this.#library.update(before ?? "", (found, put) =>
+          write(slot, revision, found, put),
+        );
+        Object.assign(slot, after);
+        wasCopied ||= before !== null && slot.id !== null && slot.id !== before;
+        if (this.#unwritten.get(slot) === revision) this.#unwritten.delete(slot);
+      } catch (error) {
+        failure = /** @type {Error} */ (error).message;
+      }
+    }
+    this.#failure = failure;
+    this.#tell(wasCopied);
+  }
+
+  /** @param {boolean} wasCopied */
+  #tell(wasCopied) {
+    if (!this.#open) return;
+    const { slot, revision } = this.#open;
+    const unkept = slot.id === null || this.#unwritten.has(slot) ? revision.saved : null;
+    this.#report({ id: slot.id, fingerprint: slot.stored, wasCopied, failure: this.#failure, unkept });
+  }
+}
+
+/**
+ * @param {Slot} slot
+ * @param {Revision} revision
+ * @param {Header | undefined} found in the library, under the slot's id
+ * @param {(id: string, entry: Entry | null) => void} put
+ * @returns {Slot} the slot once this is committed
+ */
+function write(slot, revision, found, put) {
+  const { record, saved, commands, isWorthKeeping } = revision;
+  const summary = { ...revision.summary, title: found?.summary.title ?? revision.summary.title };
+  const header = { version: VERSION, changed: Date.now(), summary };
+  const hasChanged = summary.fingerprint !== slot.last?.summary.fingerprint;
+  const isOurs = [slot.stored, summary.fingerprint].includes(found?.summary.fingerprint ?? "");
+  const isEmpty = !isWorthKeeping && summary.moves === 0;
+  const id = (isOurs && slot.id) || newId();
+  if (isOurs && isEmpty && !summary.title) {
+    put(id, null);
+    return { id: null, stored: "", last: null };
+  }
+  // A forgotten tab does not deserve a copy for losing on time, nor for being looked at.
+  if (!isOurs && (!hasChanged || commands === slot.last?.commands || isEmpty))
+    return { ...slot, last: slot.last && { ...slot.last, commands } };
+  if (found && !hasChanged)
+    [header.changed, summary.fingerprint] = [found.changed, found.summary.fingerprint];
+  put(id, { header, record, saved });
+  return { id, stored: summary.fingerprint, last: revision };
+}

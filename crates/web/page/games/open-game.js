@@ -1,0 +1,232 @@
+// Which of the person's games this tab has open, and how to get back to it after a reload or a lost connection.
+
+import { showKeepingFailure } from "../panels/banner.js";
+import { forgetHandedOver, handedOver, storeBookmark, storedBookmark } from "../storage.js";
+import { toast } from "../toast.js";
+import { isInBrowser } from "./browser-library.js";
+import { Keeper } from "./keeper.js";
+
+/** @import { Receipt, Request, Saved, Update } from "../messages.js" */
+/** @import { Clocks } from "../panels/clocks.js" */
+/** @import { TypedComment } from "../panels/tree.js" */
+/** @import { Bookmark } from "../storage.js" */
+/** @import { Libraries } from "./libraries.js" */
+
+/** How often a running clock is written down, and a write that has failed is tried again. */
+const KEEP_MS = 1000;
+const COPIED = "This game was changed elsewhere, so it goes on here as a copy. Both are in My games.";
+
+export class OpenGame {
+  /** A comment that the program has not confirmed yet. @type {TypedComment | null} */
+  comment = null;
+  /** @type {Receipt | null} */
+  #receipt = null;
+  /** Who waits for a game to open, in order. Each gets its document, or null. @type {((document: number | null) => void)[]} */
+  #waiting = [];
+  /** A browser's game that the owner has just opened, and so put in the folder. @type {{ id: string, title: string } | null} */
+  #moving = null;
+  /** Whether the games that were handed to this tab are yet to reach a library. */
+  #isTakingOver = false;
+  #isClockRunning = false;
+  #keeper;
+  #libraries;
+  #post;
+  #clocks;
+
+  /**
+   * @param {Libraries} libraries
+   * @param {(request: Request) => boolean} post
+   * @param {Clocks} clocks
+   */
+  constructor(libraries, post, clocks) {
+    this.#keeper = new Keeper(libraries.browser, (receipt) => this.#note(receipt));
+    this.#libraries = libraries;
+    this.#post = post;
+    this.#clocks = clocks;
+    setInterval(() => this.#tick(), KEEP_MS);
+    addEventListener("beforeunload", (event) => this.#receipt?.failure && event.preventDefault());
+  }
+
+  /** The game's id, once it is in a library. */
+  get id() {
+    return this.#receipt?.id ?? null;
+  }
+
+  /** @param {Update} update */
+  hear(update) {
+    switch (update.type) {
+      case "keep":
+        return this.#keeper.keep(update);
+      case "kept":
+        return this.#note(update);
+      case "state":
+        this.#isClockRunning = update.running !== null;
+        return this.mark();
+      case "restored":
+        if (update.note) toast(update.note, { isLasting: true });
+        return this.#waiting.shift()?.(update.document);
+      case "refused":
+        return this.#waiting.shift()?.(null);
+    }
+  }
+
+  /** Forgets all that belonged to the connection. */
+  dropped() {
+    [this.#waiting, this.#isClockRunning] = [[], false];
+    this.#keeper.forgetDocuments();
+  }
+
+  /** Resolves when the browser has tried to write all that has changed. */
+  flush() {
+    return this.#keeper.flush();
+  }
+
+  /** Writes down where this tab is. */
+  mark() {
+    const bookmark = this.#bookmark();
+    if (bookmark) storeBookmark(bookmark, !document.hidden);
+  }
+
+  /**
+   * Opens the game that was handed to this tab, or else the one where the tab or the person left off.
+   * @returns {Promise<boolean>} whether there was one
+   */
+  async resume() {
+    if (!this.#receipt && (await this.#takeOver())) return true;
+    const own = this.#bookmark() ?? storedBookmark("sessionStorage");
+    if (own && (await this.#goTo(own))) return true;
+    const [latest] = (await this.#libraries.list().catch(() => null))?.games ?? [];
+    const last = storedBookmark("localStorage");
+    // The terminal, or the page on another port, may have been used since.
+    const isLastNewer = last && (!latest || last.id === latest[0] || last.time >= latest[1].changed);
+    if (isLastNewer && (await this.#goTo(last))) return true;
+    return Boolean(latest) && this.open(latest[0]).catch(() => false);
+  }
+
+  /**
+   * @param {string} id
+   * @param {Bookmark} [bookmark] which may know the clocks better than the library does
+   * @returns {Promise<boolean>} false if the program refused it, and has said why
+   */
+  async open(id, bookmark) {
+    if (!isInBrowser(id)) return (await this.#request({ type: "open", id })) !== null;
+    await this.flush();
+    const { header, saved } = await this.#libraries.browser.read(id);
+    const { fingerprint, title } = header.summary;
+    const clocks = bookmark?.fingerprint === fingerprint ? bookmark.clocks : null;
+    const document = await this.#restore(saved, clocks);
+    if (document === null) return false;
+    if (this.#libraries.path === null) this.#keeper.adopt(document, id, fingerprint, true);
+    else this.#moving = { id, title };
+    return true;
+  }
+
+  /** Takes up what another tab or the terminal has done to this game meanwhile. */
+  async refresh() {
+    const id = this.id;
+    const header = id && (await this.#libraries.holding(id).header(id));
+    const receipt = this.#receipt;
+    const isStale = header && receipt?.id === id && header.summary.fingerprint !== receipt.fingerprint;
+    if (isStale && !receipt.unkept) await this.open(id);
+  }
+
+  /** @returns {Bookmark | null} */
+  #bookmark() {
+    if (!this.#receipt) return null;
+    const { id, fingerprint, unkept } = this.#receipt;
+    return {
+      time: Date.now(),
+      id,
+      fingerprint,
+      unkept,
+      clocks: this.#clocks.remaining(),
+      comment: this.comment,
+    };
+  }
+
+  async #takeOver() {
+    let isTaken = false;
+    for (const saved of handedOver()) {
+      if ((await this.#request({ type: "restore", saved })) !== null) isTaken = true;
+    }
+    this.#isTakingOver = isTaken;
+    if (!isTaken) forgetHandedOver();
+    return isTaken;
+  }
+
+  async #finishTakingOver() {
+    await this.flush();
+    if (this.#receipt?.failure) return;
+    this.#isTakingOver = false;
+    forgetHandedOver();
+  }
+
+  /** @param {Bookmark} bookmark */
+  async #goTo(bookmark) {
+    const { id, fingerprint, unkept, clocks, comment } = bookmark;
+    let isOpen = false;
+    if (unkept) {
+      const document = await this.#restore(unkept, clocks);
+      isOpen = document !== null;
+      if (document !== null && id && isInBrowser(id)) this.#keeper.adopt(document, id, fingerprint, false);
+    } else if (
+      id &&
+      (await this.#libraries
+        .holding(id)
+        .header(id)
+        .catch(() => null))
+    ) {
+      isOpen = await this.open(id, bookmark).catch(() => false);
+    }
+    this.comment = isOpen ? comment : null;
+    return isOpen;
+  }
+
+  /**
+   * @param {Saved} saved
+   * @param {Saved["clocks"]} clocks as they last stood, so that no restart gives back the time spent on a move
+   */
+  #restore(saved, clocks) {
+    return this.#request({ type: "restore", saved: { ...saved, clocks: clocks ?? saved.clocks } });
+  }
+
+  /**
+   * @param {Request} request
+   * @returns {Promise<number | null>} the document that it has opened
+   */
+  #request(request) {
+    return new Promise((resolve, reject) => {
+      if (this.#post(request)) this.#waiting.push(resolve);
+      else reject(new Error("the program is not answering"));
+    });
+  }
+
+  /**
+   * @param {{ id: string, title: string }} from in the browser
+   * @param {string} to in the folder
+   */
+  async #finishMoving({ id, title }, to) {
+    await this.#libraries.folder.rename(to, title);
+    await this.#libraries.browser.remove(id);
+  }
+
+  /** @param {Receipt} receipt */
+  #note(receipt) {
+    const { id, wasCopied, failure } = (this.#receipt = receipt);
+    if (wasCopied) toast(COPIED, { isLasting: true });
+    showKeepingFailure(
+      failure && `Not saved: ${failure}. Make room in My games, or save the game as a file.`,
+    );
+    if (this.#isTakingOver && !failure) this.#finishTakingOver();
+    // At worst the game is in both places.
+    if (this.#moving && id && !failure) this.#finishMoving(this.#moving, id).catch(() => {});
+    this.#moving = null;
+    this.mark();
+  }
+
+  #tick() {
+    const clocks = this.#isClockRunning && this.#clocks.remaining();
+    if (clocks) this.#keeper.keepClocks(clocks);
+    else this.flush();
+  }
+}
