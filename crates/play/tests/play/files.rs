@@ -205,6 +205,8 @@ fn a_bad_game_does_not_block_the_others() {
     for (name, text, length) in [
         ("a.jsonl", format!("{good}{bad}{last}"), 2),
         ("cut-short.jsonl", format!("{good}{good}{last}{{\"version"), 3),
+        ("cut-in-a-list.jsonl", format!("{good}{}\n{last}", &good[..good.len() - 3]), 2),
+        ("cut-in-a-word.jsonl", format!("{}\n{good}{last}", &good[..5]), 2),
         ("a.sgf", sgf.to_owned(), 2),
         ("a.txt", "4\n4444444\n12\n".to_owned(), 2),
     ] {

@@ -41,8 +41,10 @@ impl Parser for Games {
                 Error::at(line, "the record is cut short, or not JSON")
             }
             _ => syntax(&error, line),
-        })?;
-        Ok(Some((line.into(), Keys { map, line }.into_record(context))))
+        });
+        // A damaged object costs one game, since the next begins on a line of its own.
+        let map = if object.starts_with('{') { map } else { Ok(map?) };
+        Ok(Some((line.into(), map.and_then(|map| Keys { map, line }.into_record(context)))))
     }
 }
 
@@ -54,12 +56,20 @@ struct Extent {
     in_string: bool,
     is_escaped: bool,
     has_ended: bool,
+    is_at_line_start: bool,
+    /// Whether the last symbol, apart from white space, was one that a value follows.
+    awaits_value: bool,
 }
 
 impl Extent {
     fn includes(&mut self, symbol: char) -> bool {
-        if self.has_ended || self.values > MAX_VALUES {
+        let begins_next_record = symbol == '{' && self.is_at_line_start && !self.awaits_value;
+        if self.has_ended || begins_next_record || self.values > MAX_VALUES {
             return false;
+        }
+        self.is_at_line_start = symbol == '\n';
+        if !symbol.is_whitespace() {
+            self.awaits_value = matches!(symbol, '[' | ',' | ':');
         }
         match symbol {
             '\n' => self.has_ended = self.in_string || self.depth == 0,
