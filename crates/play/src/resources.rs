@@ -22,9 +22,10 @@ pub struct Resources {
 /// Bounds on what one session holds.
 #[derive(Clone, Copy, Debug)]
 pub struct Bounds {
+    /// The bytes of a file in one message. The owner's page sends a larger file in parts.
     pub file_bytes: usize,
-    /// The bytes of a stored tree, and again of the earlier trees that undo needs. A browser must be able to
-    /// keep them and send them back.
+    /// The bytes of a stored tree, and again of the earlier trees that undo needs. A visitor's browser must be
+    /// able to keep them and send them back.
     pub tree_bytes: usize,
     /// The JSON values in a stored game, each of which takes more memory than its text.
     pub stored_values: usize,
@@ -69,7 +70,8 @@ impl Resources {
     pub fn for_owner(threads: usize) -> Self {
         let bounds = Bounds {
             file_bytes: 250_000,
-            tree_bytes: 400_000,
+            // Room for the largest tree that a file can hold.
+            tree_bytes: 64 << 20,
             stored_values: usize::MAX,
             moves: Game::MAX_MOVES,
             least_pace: Duration::ZERO,

@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 use crate::text::Text;
 
+/// The most that is kept of earlier trees, apart from the latest. They are stored with every change.
+const UNDO_BYTES: usize = 400_000;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Study {
     tree: Tree,
@@ -183,7 +186,7 @@ impl Study {
 
     fn forget_oldest_edits(&mut self) {
         let mut bytes: usize = self.earlier.iter().map(|stored| stored.record.len()).sum();
-        while bytes > self.most_bytes && self.earlier.len() > 1 {
+        while bytes > self.most_bytes.min(UNDO_BYTES) && self.earlier.len() > 1 {
             bytes -= self.earlier.remove(0).record.len();
         }
     }

@@ -28,6 +28,10 @@ impl Board {
         Self(Session::blank(Resources::for_owner(2)))
     }
 
+    pub(crate) fn of_visitor() -> Self {
+        Self(Session::blank(Resources::for_owner(1).for_visitors()))
+    }
+
     pub(crate) fn of(setup: Value) -> Self {
         let mut board = Self::blank();
         board.send(json!({"type": "new", "setup": setup}));

@@ -163,14 +163,14 @@ fn a_positions_text_loads_however_it_was_saved() {
 }
 
 #[test]
-fn a_tree_that_a_browser_could_not_keep_is_refused() {
-    let mut board = Board::blank();
-    let sgf = format!("(;GM[4]SZ[15];B[hh]C[{}])", "\"".repeat(240_000));
-    assert!(
-        board
-            .refusal(json!({"type": "load", "name": "", "bytes": sgf.as_bytes(), "game": "gomoku"}))
-            .contains("too large")
-    );
+fn only_a_tree_that_a_visitors_browser_could_not_keep_is_refused() {
+    let load = |quotes| {
+        let sgf = format!("(;GM[4]SZ[15];B[hh]C[{}])", "\"".repeat(quotes));
+        json!({"type": "load", "name": "", "bytes": sgf.as_bytes(), "game": "gomoku"})
+    };
+    assert_eq!(Board::blank().send(load(240_000))["type"], "accepted");
+    let mut board = Board::of_visitor();
+    assert!(board.refusal(load(40_000)).contains("too large"));
     let mut saved = board.state()["saved"].take();
     saved["tree"]["record"] = json!(" ".repeat(1_000_000));
     assert!(board.refusal(json!({"type": "restore", "saved": saved})).contains("too large"));

@@ -82,14 +82,17 @@ fn a_forced_pass_in_a_variation_is_played() {
 
 #[test]
 fn a_study_stops_growing_while_a_browser_can_still_store_it() {
-    let mut board =
-        Board::after("gomoku:unbounded", &(0..140).map(|x| format!("{}:0 ", 2 * x)).collect::<String>());
+    let mut board = Board::of_visitor();
+    let moves: Vec<_> = (0..20).map(|x| format!("{}:0", 2 * x)).collect();
+    board.send(
+        json!({"type": "position", "text": format!("game=gomoku:unbounded moves={}", moves.join(","))}),
+    );
     let nodes = board.0.snapshot().tree.line;
     let comment =
         |node| serde_json::from_value(json!({"type": "comment", "node": node, "text": "x".repeat(4000)}));
     let refused = nodes.iter().find_map(|node| board.0.obey(comment(node).unwrap()).err());
     assert!(refused.unwrap().to_string().contains("full"));
-    assert!(board.state()["saved"].to_string().len() < 1_200_000);
+    assert!(board.state()["saved"].to_string().len() < 180_000);
 }
 
 #[test]
