@@ -312,7 +312,12 @@ scenario(
     await tab.newGame("connect4", "7x6", [HUMAN, HUMAN]);
     await tab.play("4");
     await tab.games();
-    assert.ok(await tab.page.locator("#shelves").evaluate((list) => list.scrollWidth <= list.clientWidth));
+    for (const part of ["#top", "#shelves"])
+      assert.ok(await tab.page.locator(part).evaluate((it) => it.scrollWidth <= it.clientWidth), part);
+    const [title, rules] = await Promise.all(
+      ["b", ".rules"].map((it) => tab.centreOf(tab.page.locator(`#shelves ${it}`).first())),
+    );
+    assert.ok(rules.y - title.y > 12, "the lines of a card overlap");
     await tab.page.fill("#games-search", "GOMOKU kim");
     assert.equal(await tab.count("#shelves li"), 1);
     await tab.openGame("Ada");

@@ -34,7 +34,10 @@ function resultOf(request) {
 async function openDatabase() {
   const request = indexedDB.open(DATABASE, VERSION);
   request.onupgradeneeded = () => ["headers", "bodies"].map((name) => request.result.createObjectStore(name));
-  return resultOf(request);
+  const database = await resultOf(request);
+  // Or this tab would keep a later version of the page from upgrading the database.
+  database.onversionchange = () => database.close();
+  return database;
 }
 
 /**
