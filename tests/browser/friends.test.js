@@ -39,9 +39,11 @@ together(
     host.page = await closed.context().newPage();
     await closed.close();
     await host.visit(web.url);
-    const [{ link, seen }] = await seats(host);
+    const [{ seen }] = await seats(host);
     assert.deepEqual([seen?.names, seen?.ply, seen?.isOver, seen?.text], [["You", "Bo"], 2, false, ""]);
-    await host.visit(link);
+    await host.games();
+    await host.click(host.page.locator("#shelves .open", { hasText: "Bo" }).first());
+    await host.text(".name", "Bo");
     await playOn("4 3 4 3 4 3 4".split(" "), 2, 7);
 
     // The same seat, at a game that the program does not have.

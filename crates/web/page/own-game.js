@@ -14,7 +14,7 @@ const lettersOf = (comment) => comment.replace(/[\p{C}\s]/gu, "");
 
 export class OwnGame {
   static path = "/socket";
-  /** Long, since the program answers nothing else while it reads a file. */
+  /** Long, since a ping may wait behind a file on a slow network, and no time is lost meanwhile. */
   static patience = 20_000;
   /** @type {Catalogue | undefined} */
   catalogue;

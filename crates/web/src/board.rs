@@ -10,7 +10,7 @@ use hexabang_net::http::{self, Response};
 use hexabang_play::{Command, Load, Session, SharedGame, form};
 use hexabang_players::{Access, Driver, greet};
 use hexabang_view::{SideIndex, capitalised};
-use tokio::task::{JoinSet, spawn_blocking};
+use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until};
 
 use crate::caller::Caller;
@@ -68,7 +68,7 @@ impl Tab {
             tokio::select! {
                 text = self.wire.receive() => {
                     let http::Text { text, lease } = text?;
-                    let (request, _paid) = spawn_blocking(move || (read(&text), lease)).await.map_err(|_| Gone)?;
+                    let (request, _paid) = self.wire.on_thread(move || (read(&text), lease)).await?;
                     match request {
                         Ok(Request::Command(command)) => desk = self.obey(desk, command).await?,
                         Ok(Request::Open(id)) => desk = self.work(desk, |desk| desk.open(id)).await?,
@@ -100,7 +100,7 @@ impl Tab {
         mut desk: Box<Desk>,
         work: impl FnOnce(&mut Desk) -> Vec<Outgoing> + Send + 'static,
     ) -> Result<Box<Desk>, Gone> {
-        let (messages, desk) = spawn_blocking(move || (work(&mut desk), desk)).await.map_err(|_| Gone)?;
+        let (messages, desk) = self.wire.on_thread(move || (work(&mut desk), desk)).await?;
         for message in messages {
             self.wire.send(message).await?;
         }
@@ -133,7 +133,7 @@ impl Tab {
 
     async fn receive_part(&mut self, part: Part) -> Result<(), Gone> {
         let before = self.upload.take();
-        match spawn_blocking(move || Upload::extended(before, &part)).await.map_err(|_| Gone)? {
+        match self.wire.on_thread(move || Upload::extended(before, &part)).await? {
             Ok(upload) => self.upload = Some(upload),
             Err(error) => return self.wire.refuse(error).await,
         }

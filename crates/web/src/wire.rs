@@ -7,7 +7,8 @@ use hexabang_net::http::{self, Request, Response, Text, WebSocket};
 use hexabang_net::{BoxFuture, Budget, Lease, Standing};
 use serde::Serialize;
 use serde_json::value::RawValue;
-use tokio::time::{Instant, sleep_until};
+use tokio::task::spawn_blocking;
+use tokio::time::{Instant, sleep_until, timeout};
 
 use crate::caller::Caller;
 use crate::library::Receipt;
@@ -25,6 +26,8 @@ const PING_AFTER: Duration = Duration::from_secs(15);
 const LONGEST_SILENCE: Duration = Duration::from_secs(45);
 /// A page cannot see or send the WebSocket's own pings, so it asks for a sign of life with this message.
 const PAGES_PING: &str = r#"{"type":"ping"}"#;
+/// How often a page is given that sign unasked, while its messages are not being read.
+const BUSY_PONG: Duration = Duration::from_secs(2);
 /// An error may quote what it was sent.
 const LONGEST_REFUSAL: usize = 400;
 /// What parsing a message may take without asking the budget, so that a move always gets through.
@@ -168,6 +171,21 @@ impl Wire {
                 (Ok(()), Some(message)) if message.text == PAGES_PING => self.send(Notice::Pong).await?,
                 (Ok(()), Some(message)) => return Ok(message),
                 (Ok(()), None) => {}
+            }
+        }
+    }
+
+    /// Does `work` on a thread, where it holds up no other socket. However long it takes, the page is told that
+    /// the connection is alive.
+    pub(crate) async fn on_thread<T: Send + 'static>(
+        &mut self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Gone> {
+        let mut task = spawn_blocking(work);
+        loop {
+            match timeout(BUSY_PONG, &mut task).await {
+                Ok(done) => return done.map_err(|_| Gone),
+                Err(_) => self.send(Notice::Pong).await?,
             }
         }
     }

@@ -45,3 +45,17 @@ async fn what_one_program_stored_another_takes_up() {
     let restored = Tab::open().await.ask(json!({"type": "restore", "saved": saved}), "state").await;
     assert_eq!(restored, stored);
 }
+
+#[test]
+fn a_page_hears_that_its_connection_is_alive_while_the_program_is_busy() {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(1).build();
+    runtime.unwrap().block_on(async {
+        let mut tab = Tab::playing("gomoku", [human("a"), human("b")]).await;
+        // The only thread is taken until the page has been reassured.
+        let (release, released) = std::sync::mpsc::channel::<()>();
+        tokio::task::spawn_blocking(move || released.recv());
+        tab.ask(json!({"type": "resign"}), "pong").await;
+        drop(release);
+        tab.until("state", |state| !state["ending"].is_null()).await;
+    });
+}
