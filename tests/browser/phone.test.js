@@ -124,6 +124,7 @@ scenario(
     await tab.choose("gomoku", "20 by 20", [HUMAN, HUMAN]);
     await tab.click('[name="clocks"][value="on"]');
     await tab.start();
+    assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth), SHORT.width);
     await tab.play("a1", "t20");
     await assertInView(tab, "#board", "#zoom-in", '[data-command="undo"]', "#edit", "#share", "#tabs");
     for (const pane of ["moves", "analysis", "review", "game"]) {
