@@ -3,13 +3,15 @@
 //     node tests/browser/list-speed.js [GAMES]
 
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PROGRAM, startBrowserOn, startWeb, temporaryFolder } from "./programs.js";
 import { Tab } from "./tab.js";
 
 const GAMES = Number(process.argv[2] ?? 5000);
-const ROUNDS = 9;
+/** Each figure is the median of so many openings, each after a reload and a rest. */
+const ROUNDS = 5;
+const REST_MS = 2000;
 const SHELVES = ["unfinished", "studies", "finished"];
 
 /** The three lines of a stored game of each kind, played to its end by the computer. */
@@ -17,7 +19,7 @@ function samples() {
   const state = temporaryFolder();
   const options = { env: { ...process.env, HEXABANG_STATE_DIR: state }, input: "" };
   for (const game of ["hexabang", "gomoku", "connect4", "othello"]) {
-    const flags = `play --json --game ${game} --first ai,level=3 --second ai,level=3 --seed 1 --delay 0`;
+    const flags = `play --json --game ${game} --first ai,depth=1 --second ai,depth=1 --seed 1 --delay 0`;
     const { moves } = JSON.parse(
       String(execFileSync(PROGRAM, flags.split(" "), options))
         .trim()
@@ -31,27 +33,45 @@ function samples() {
   return files.map((name) => readFileSync(join(state, "games", name), "utf8").split("\n"));
 }
 
-/**
- * The milliseconds from the press of the button until the list has been painted, each time after a reload.
- * @param {Tab} tab
- */
-async function measure(tab) {
-  const times = [];
-  for (let round = 0; round < ROUNDS; round += 1) {
-    await tab.reload();
-    await tab.settled();
-    const time = await tab.page.evaluate(async () => {
-      const start = performance.now();
-      document.getElementById("my-games")?.click();
-      while (!document.querySelector("#shelves li")) await new Promise(requestAnimationFrame);
-      await new Promise((resolve) => setTimeout(resolve));
-      return performance.now() - start;
-    });
-    times.push(Math.round(time));
+/** The CPU milliseconds so far of all that `parent` has started, by program. It needs Linux. */
+function cpuTimes(parent = process.pid, times = { hexabang: 0, browser: 0 }) {
+  const read = (/** @type {string} */ path) => (existsSync(path) ? readFileSync(path, "utf8") : "");
+  for (const child of readdirSync("/proc").filter(Number)) {
+    const [, name, rest] = /\((.*)\) (.*)/.exec(read(`/proc/${child}/stat`)) ?? [];
+    const fields = rest?.split(" ").map(Number);
+    if (fields?.[1] !== parent) continue;
+    times[name === "hexabang" ? name : "browser"] += 10 * (fields[11] + fields[12]);
+    cpuTimes(Number(child), times);
   }
-  const counts = await tab.page.locator("#shelves h3 small").allTextContents();
-  const median = times.toSorted((a, b) => a - b)[(ROUNDS - 1) / 2];
-  return `${counts.join(" + ")} games: median ${median} ms of ${times.join(", ")}`;
+  return times;
+}
+
+/** In the page: the milliseconds from the press of the button until the list has been painted. */
+async function openList() {
+  const [start, list] = [performance.now(), document.getElementById("shelves") ?? document];
+  document.getElementById("my-games")?.click();
+  await new Promise((resolve) => new MutationObserver(resolve).observe(list, { childList: true }));
+  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  return performance.now() - start;
+}
+
+/** @param {Tab} tab */
+async function measure(tab) {
+  /** @type {number[][]} */
+  const rounds = [];
+  while (rounds.length < ROUNDS) {
+    await tab.reload();
+    await tab.page.waitForTimeout(REST_MS);
+    const before = cpuTimes();
+    const wall = Math.round(await tab.page.evaluate(openList));
+    const after = cpuTimes();
+    rounds.push([wall, after.hexabang - before.hexabang, after.browser - before.browser]);
+  }
+  const [wall, program, browser] = [0, 1, 2].map(
+    (column) => rounds.map((round) => round[column]).sort((a, b) => a - b)[(ROUNDS - 1) / 2],
+  );
+  const counts = (await tab.page.locator("#shelves h3 small").allTextContents()).join(" + ");
+  return `${counts} games: ${wall} ms, with ${program} ms of CPU in the program and ${browser} ms in the browser`;
 }
 
 const kinds = samples();

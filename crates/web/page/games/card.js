@@ -1,9 +1,10 @@
 // One game in the list: a small board, a few words, and buttons to name it and to delete it.
 
-import { drawPosition } from "../../../view/board/drawing.js";
-import { find, fromTemplate, set, write } from "../dom.js";
+import { drawPosition, layoutFor } from "../../../view/board/drawing.js";
+import { find, fromTemplate, set, svg, write } from "../dom.js";
 import { sizeName } from "../words.js";
 
+/** @import { Diagram } from "../../../view/board/types.js" */
 /** @import { GameInfo } from "../messages.js" */
 /** @import { Item } from "./items.js" */
 
@@ -13,6 +14,25 @@ function when(time) {
   if (then.toDateString() === now.toDateString()) return then.toLocaleTimeString([], { timeStyle: "short" });
   const year = then.getFullYear() === now.getFullYear() ? undefined : "numeric";
   return then.toLocaleDateString([], { year, month: "short", day: "numeric" });
+}
+
+/**
+ * A board without labels, and with one flat path for each side's stones. Shaded stones would take most of the time
+ * that the list needs to open.
+ * @param {SVGSVGElement} element
+ * @param {GameInfo} game
+ * @param {Diagram} diagram
+ */
+function drawSmall(element, game, diagram) {
+  drawPosition(element, game, { ...diagram, stones: [], line: [] }, { around: diagram.stones });
+  for (const unwanted of element.querySelectorAll("text, .last")) unwanted.remove();
+  const { centre, radius } = layoutFor(game.look, diagram);
+  const paths = game.colours.map((colour, side) => {
+    const centres = diagram.stones.filter((stone) => stone.side === side).map(centre);
+    const d = centres.map(({ x, y }) => `M${x} ${y}h0`).join("");
+    return svg("path", { class: "stones", d, "data-colour": colour, "stroke-width": 2 * radius });
+  });
+  element.append(...paths);
 }
 
 /**
@@ -38,7 +58,7 @@ export function card(item, game, on) {
   /** @param {string} selector */
   const part = (selector) => find(selector, HTMLElement, element);
   const [diagram, moves] = [item.diagram(), `${item.moves} move${item.moves === 1 ? "" : "s"}`];
-  if (game && diagram) drawPosition(find("svg", SVGSVGElement, element), game, diagram);
+  if (game && diagram) drawSmall(find("svg", SVGSVGElement, element), game, diagram);
   write(part("b"), headingOf(item));
   write(part(".rules"), game ? `${game.title} · ${sizeName(item.game.slice(game.name.length + 1))}` : "");
   write(part(".standing"), item.moves > 0 ? `${item.status} · ${moves}` : item.status);
