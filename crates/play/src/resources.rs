@@ -92,6 +92,12 @@ impl Resources {
         Ok(Self { hosted: Arc::new(hosted), ..self })
     }
 
+    /// The same for somebody whose browser keeps the games, and must be able to send each back in one message.
+    #[must_use]
+    pub fn kept_in_browser(self) -> Self {
+        Self { bounds: Bounds { tree_bytes: self.bounds.tree_bytes.min(400_000), ..self.bounds }, ..self }
+    }
+
     /// Humans, the local AI and the same hosted generators, within [`Bounds::VISITOR`].
     pub fn for_visitors(&self) -> Self {
         Self { hosted: self.hosted.clone(), is_visitors: true, bounds: Bounds::VISITOR }

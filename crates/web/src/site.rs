@@ -42,11 +42,12 @@ pub(crate) struct Public {
 
 impl Site {
     pub(crate) fn resources(&self, caller: &Caller) -> Resources {
-        match &self.public {
+        let resources = match &self.public {
             Some(public) if caller.is_owner => public.owners_resources.clone(),
             Some(public) => public.owners_resources.for_visitors(),
             None => whole_machine(),
-        }
+        };
+        if caller.store.is_some() { resources } else { resources.kept_in_browser() }
     }
 
     /// A visitor's searches run in the service, within its budgets.

@@ -97,3 +97,15 @@ async fn the_page_names_no_file_but_a_game_and_plants_no_path_for_the_terminal()
     let copy = tab.until("kept", |_| true).await["id"].take();
     assert_eq!(board.store.read(copy.as_str().unwrap()).unwrap().saved().unwrap().front_end, json!(null));
 }
+
+#[tokio::test]
+async fn a_study_too_large_to_come_back_from_a_browser_opens_only_for_the_owner() {
+    let board = Board::open(false);
+    let (mut tab, id) = board.owners_game().await;
+    let mut saved = json!(board.store.read(id.as_str().unwrap()).unwrap().saved().unwrap());
+    saved["tree"]["record"] =
+        json!(saved["tree"]["record"].as_str().unwrap().to_owned() + &" ".repeat(700_000));
+    let restore = json!({"type": "restore", "saved": saved});
+    assert!(board.connect("").await.refusal(restore.clone()).await.contains("too large"));
+    tab.ask(restore, "restored").await;
+}
