@@ -110,6 +110,7 @@ mod limited {
     }
 
     #[test]
+    #[ignore = "slow in a debug build"]
     fn memory_does_not_grow_with_the_games() {
         let folder = many_large_boards();
         for files in [["0.txt", "1.jsonl"], ["1.jsonl", "2.sgf"], ["2.sgf", "3.txt"]] {

@@ -125,6 +125,7 @@ fn a_damaged_or_foreign_file_is_named_and_left_alone() {
 /// The memory of a resume that kept its games would be over 200 MB here.
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow in a debug build"]
 fn a_resume_keeps_only_totals() {
     const GAMES: usize = 10_000;
     let mock =

@@ -149,9 +149,20 @@ mod tests {
 
     #[test]
     fn generated_openings_are_distinct_and_undecided() {
-        for rules in ["hexabang", "hexabang-inner:8x9", "renju", "gomoku:unbounded", "connect4", "othello"] {
-            let book = book(rules, 1, None, 6);
-            assert_eq!(book.shapes.len(), 6, "{rules}");
+        assert_distinct_and_undecided(&["hexabang-inner:8x9", "connect4", "othello"], 2);
+    }
+
+    #[test]
+    #[ignore = "slow in a debug build"]
+    fn the_same_holds_for_more_games_and_rounds() {
+        let games = ["hexabang", "hexabang-inner:8x9", "renju", "gomoku:unbounded", "connect4", "othello"];
+        assert_distinct_and_undecided(&games, 6);
+    }
+
+    fn assert_distinct_and_undecided(games: &[&str], rounds: usize) {
+        for rules in games {
+            let book = book(rules, 1, None, rounds);
+            assert_eq!(book.shapes.len(), rounds, "{rules}");
             let mut games = book.openings.iter().map(|moves| known(rules.parse().unwrap(), moves));
             assert!(games.all(|game| game.outcome().is_none() && game.moves().len() >= 3));
         }

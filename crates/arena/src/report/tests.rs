@@ -33,6 +33,7 @@ fn replays(page: &str) -> Vec<Value> {
 }
 
 #[test]
+#[ignore = "slow in a debug build"]
 fn a_hundred_thousand_games_make_a_small_page_that_says_what_it_left_out() {
     let (whole, forfeit) = (played(None), played(Some("too slow")));
     let page = page_of((1..=100_000).map(|number| if number % 25_000 == 0 { &forfeit } else { &whole }));

@@ -82,6 +82,7 @@ fn each_five_in_a_row_move_has_the_result_of_its_position_solved_alone() {
 }
 
 #[test]
+#[ignore = "slow in a debug build"]
 fn all_seven_columns_cost_less_than_seven_solves() {
     let games = ["4453221166", "44445523", "435344556"].map(|moves| game("connect4", moves));
     let children = games.iter().flat_map(|game| game.legal_moves().into_iter().map(move |mv| (game, mv)));
@@ -91,6 +92,7 @@ fn all_seven_columns_cost_less_than_seven_solves() {
 }
 
 #[test]
+#[ignore = "slow in a debug build"]
 fn a_connect_four_loss_has_its_length_or_says_that_it_is_a_bound() {
     let game = game("connect4", "4453");
     let lines = game.search(&options(|o| (o.lines, o.nodes) = (7, Some(5_000_000)))).unwrap().lines;

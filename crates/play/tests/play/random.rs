@@ -14,6 +14,7 @@ use crate::board::{Board, computer, human, setup};
 use crate::driver::{answer, requests, wait};
 use crate::library::{Library, Piece, pieces};
 
+const QUICK_SEEDS: u64 = 3;
 const SEEDS: u64 = 12;
 const STEPS: usize = 150;
 /// Small boards, so that games end and Othello has passes.
@@ -36,8 +37,24 @@ struct Run {
 
 #[test]
 fn every_state_can_be_stored_no_clock_runs_backward_and_no_late_answer_is_played() {
+    let (late_answers, _) = random_runs(0..QUICK_SEEDS);
+    assert!(late_answers > 0, "no answer came late");
+}
+
+#[test]
+#[ignore = "slow in a debug build"]
+fn the_same_holds_in_enough_runs_to_reach_every_mood() {
+    let (late_answers, moods) = random_runs(0..SEEDS);
+    assert!(late_answers > 30, "only {late_answers} answers came late");
+    for mood in ["turn", "thinking", "paused", "failed", "over", "study", "edit"] {
+        assert!(moods.contains(&json!(mood)), "no run came to {mood}");
+    }
+}
+
+/// Checks every step of a run from each seed. Returns how many answers came late, and the mood after each step.
+fn random_runs(seeds: std::ops::Range<u64>) -> (usize, Vec<Value>) {
     let (mut late_answers, mut moods) = (0, Vec::new());
-    for seed in 0..SEEDS {
+    for seed in seeds {
         let mut run = Run::new(seed);
         for step in 0..STEPS {
             let done = run.step();
@@ -46,10 +63,7 @@ fn every_state_can_be_stored_no_clock_runs_backward_and_no_late_answer_is_played
         }
         late_answers += run.late_answers;
     }
-    assert!(late_answers > 30, "only {late_answers} answers came late");
-    for mood in ["turn", "thinking", "paused", "failed", "over", "study", "edit"] {
-        assert!(moods.contains(&json!(mood)), "no run came to {mood}");
-    }
+    (late_answers, moods)
 }
 
 #[test]

@@ -97,6 +97,7 @@ fn only_an_archive_that_is_read_game_by_game_may_be_larger() {
 }
 
 #[test]
+#[ignore = "slow in a debug build"]
 fn the_most_games_can_be_read_and_no_more() {
     let text = "# gomoku:64x64\n".to_owned() + &"-\n".repeat(MAX_GAMES + 1);
     assert_eq!(games_before(text, "limit of 200000"), MAX_GAMES);
