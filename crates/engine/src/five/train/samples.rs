@@ -45,25 +45,60 @@ impl Sample {
     }
 }
 
+/// A move, and its score if a search chose it.
+type Scored = (Cell, Option<Score>);
+
 pub(super) fn of_game(line: &str, lambda: f32) -> Option<Vec<Sample>> {
     let mut words = line.split(' ');
-    let mut board = Board::new(&Game::new(words.next()?.parse().ok()?));
-    let outcome: Outcome = words.next()?.parse().ok()?;
-    let moves: Vec<_> = words.map(scored_move).collect::<Option<_>>()?;
-    let (mut samples, mut near) = (Vec::new(), vec![StonesNear::default(); board.spots().len()]);
-    for (&(cell, score), target) in moves.iter().zip(targets(&moves, outcome, lambda)) {
-        let id = board.id(cell).filter(|&id| board.stone(id).is_none())?;
-        samples
-            .extend(score.zip(target).and_then(|(score, target)| sample(&board, &near, id, score, target)));
-        board.vicinity().between_lines(id, |cell, kind| {
-            near[cell as usize][usize::from(place_row(kind, board.turn())) - PLACE_ROWS] += 1;
-        });
-        board.make(id);
+    let board = Board::new(&Game::new(words.next()?.parse().ok()?));
+    let outcome = match words.next()? {
+        "*" => None,
+        result => Some(result.parse().ok()?),
+    };
+    let (mut moves, mut side_lines) = (Vec::new(), Vec::new());
+    while let Some(word) = words.next() {
+        if word == "(" {
+            let inside = words.by_ref().take_while(|&word| word != ")");
+            side_lines.push((moves.len(), inside.map(scored_move).collect::<Option<Vec<_>>>()?));
+        } else {
+            moves.push(scored_move(word)?);
+        }
+    }
+    let near = vec![StonesNear::default(); board.spots().len()];
+    let (mut replay, mut samples) = (Replay { board, near }, Vec::new());
+    for (ply, (&mv, target)) in moves.iter().zip(targets(&moves, outcome, lambda)).enumerate() {
+        for (_, side_line) in side_lines.iter().filter(|&&(start, _)| start == ply) {
+            let mut aside = replay.clone();
+            for (&mv, target) in side_line.iter().zip(targets(side_line, None, lambda)) {
+                aside.play(mv, target, &mut samples)?;
+            }
+        }
+        replay.play(mv, target, &mut samples)?;
     }
     Some(samples)
 }
 
-fn scored_move(word: &str) -> Option<(Cell, Option<Score>)> {
+#[derive(Clone)]
+struct Replay {
+    board: Board,
+    near: Vec<StonesNear>,
+}
+
+impl Replay {
+    /// Adds the present position to `samples` if it teaches something, and makes the move. `None` if it is illegal.
+    fn play(&mut self, (cell, score): Scored, target: Option<f32>, samples: &mut Vec<Sample>) -> Option<()> {
+        let Replay { board, near } = self;
+        let id = board.id(cell).filter(|&id| board.stone(id).is_none())?;
+        samples.extend(score.zip(target).and_then(|(score, target)| sample(board, near, id, score, target)));
+        board.vicinity().between_lines(id, |cell, kind| {
+            near[cell as usize][usize::from(place_row(kind, board.turn())) - PLACE_ROWS] += 1;
+        });
+        board.make(id);
+        Some(())
+    }
+}
+
+fn scored_move(word: &str) -> Option<Scored> {
     let (mv, score) = match word.split_once('=') {
         Some((mv, score)) => (mv, Some(Score(score.parse().ok()?))),
         None => (word, None),
@@ -73,8 +108,9 @@ fn scored_move(word: &str) -> Option<(Cell, Option<Score>)> {
 }
 
 /// The first player's chance before each searched move, by TD(λ). A random move cuts the chain.
-fn targets(moves: &[(Cell, Option<Score>)], outcome: Outcome, lambda: f32) -> Vec<Option<f32>> {
-    let mut next = Some(outcome.winner().map_or(0.5, |winner| f32::from(winner == Side::First)));
+fn targets(moves: &[Scored], outcome: Option<Outcome>, lambda: f32) -> Vec<Option<f32>> {
+    let mut next =
+        outcome.map(|outcome| outcome.winner().map_or(0.5, |winner| f32::from(winner == Side::First)));
     let mut targets = vec![None; moves.len()];
     for (target, &(_, score)) in targets.iter_mut().zip(moves).rev() {
         let own = score.map(|score| super::model::sigmoid(score.0 as f32 / SCORE_PER_LOGIT as f32));

@@ -1,4 +1,7 @@
 //! Games of the engine against itself, from random openings.
+//!
+//! Most positions that a search evaluates follow a second-rate move, which good play never reaches. So a game also
+//! gets short *side lines*, which leave it by a few plausible moves.
 
 use std::{fmt::Write, ops::RangeInclusive, sync::atomic::AtomicBool, time::Duration};
 
@@ -8,6 +11,7 @@ use crate::{
     Cell, Game, Move, Outcome, Rules, Score, SearchOptions, Side, Size, Variant, Weights,
     five::{
         board::{Board, Situation},
+        network::{Evaluator, POLICY_PER_LOGIT},
         search::{self, Breadth, Constants},
     },
     search::{
@@ -20,16 +24,25 @@ use crate::{
 const SIDES: [u8; 8] = [15, 15, 15, 15, 15, 15, 12, 20];
 const OPENING_STONES: RangeInclusive<usize> = 2..=8;
 /// A network that knows nothing yet may never score an opening as asked.
-const OPENING_ATTEMPTS: usize = 12;
+const OPENING_ATTEMPTS: usize = 30;
 /// The nodes of a search that only prepares an opening.
 const OPENING_NODES: u64 = 150;
 /// A pair of games starts where a search of `FAIR_NODES` finds a lead below `FAIR_LEAD`, so that the opening does
 /// not decide both.
 const FAIR_NODES: u64 = 2000;
 const FAIR_LEAD: i32 = 100;
-/// The largest lead that a level opening gives. While no lead is larger, some moves are random, to show bad
-/// play punished.
+/// The largest lead that a level opening gives.
+const LEVEL_LEAD: i32 = 150;
+/// While no lead is larger, some moves are random, to show bad play punished.
 const SMALL_LEAD: i32 = 300;
+/// A side line leaves one position in this many, unless the lead is above `LARGE_LEAD`.
+const SIDE_LINE_EVERY: u32 = 2;
+const LARGE_LEAD: i32 = 600;
+/// A side line starts with this many moves drawn from the policy, and goes on with this many searched ones.
+const DRAWN_PLIES: RangeInclusive<usize> = 1..=5;
+const SEARCHED_PLIES: usize = 2;
+/// The policy is flattened by this factor, so that its second and third choices are drawn often.
+const TEMPERATURE: f32 = 1.5;
 /// A sharp opening is this many plies before a win showed.
 const PLIES_BEFORE_WIN: RangeInclusive<usize> = 0..=4;
 /// A game is not played on once a win is this near.
@@ -73,7 +86,8 @@ struct Player {
 struct Played {
     game: Game,
     scores: Vec<Option<Score>>,
-    outcome: Outcome,
+    /// `None` if it was cut off at `LONGEST_GAME`.
+    outcome: Option<Outcome>,
 }
 
 impl SelfPlay {
@@ -82,16 +96,53 @@ impl SelfPlay {
         SelfPlay { variant, weights, nodes }
     }
 
-    /// A game as one line: the rules, the result, then the moves, with `=SCORE` on those that were searched.
+    /// A game as one line: the rules, the result or `*`, then the moves, with `=SCORE` on those that were searched.
+    /// A side line stands in brackets before the move that it replaces.
     pub fn game(&self, seed: u64) -> String {
         let mut rng = Rng::with_seed(mix(seed));
         let (opening, habits, mut player) = (self.opening(&mut rng), self.habits(), self.player(self.nodes));
+        let mut side_lines = vec![String::new(); opening.moves().len()];
         let played = Played::from(opening, habits, |game| {
             let (best, score) = player.search(game, &mut rng);
+            let branches = score.0.abs() < LARGE_LEAD && rng.u32(..SIDE_LINE_EVERY) == 0;
+            let side_line = branches.then(|| self.side_line(game.clone(), best, &mut player, &mut rng));
+            side_lines.push(side_line.flatten().unwrap_or_default());
             let last = game.last_cell().filter(|_| habits.blunder_is_due(game, score, &mut rng));
             last.and_then(|last| move_near(game, last, &mut rng)).map_or((best, Some(score)), |mv| (mv, None))
         });
-        played.line()
+        played.line(&side_lines)
+    }
+
+    /// A side line from `game`, as it is written. It leaves the main line, which goes on with `best`, at once.
+    fn side_line(&self, mut game: Game, best: Move, player: &mut Player, rng: &mut Rng) -> Option<String> {
+        let (mut line, drawn) = (String::from(" ("), rng.usize(DRAWN_PLIES));
+        for ply in 0..drawn + SEARCHED_PLIES {
+            let (mv, score) = if ply < drawn {
+                (self.plausible_move(&game, Some(best).filter(|_| ply == 0), rng)?, None)
+            } else {
+                let (mv, score) = player.search(&game, rng);
+                (mv, Some(score))
+            };
+            game.play(mv).ok().filter(|()| mv != Move::Pass && game.outcome().is_none())?;
+            write_move(&mut line, mv, score);
+        }
+        Some(line + " )")
+    }
+
+    /// A move drawn from the policy by the Gumbel-max trick. `None` if tactics have decided the game.
+    fn plausible_move(&self, game: &Game, except: Option<Move>, rng: &mut Rng) -> Option<Move> {
+        let (board, mut moves) = (Board::new(game), Vec::new());
+        match board.situation() {
+            Situation::Quiet => moves.extend(board.candidates().map(|id| (0, id))),
+            Situation::Threatened => board.push_defences(|id| moves.push((0, id))),
+            Situation::MustBlock(id) => moves.push((0, id)),
+            _ => return None,
+        }
+        Evaluator::new(&self.weights.0, &board).rate(&board, &mut moves);
+        let mut noise = || -libm::logf(-libm::logf(rng.f32())) * TEMPERATURE * POLICY_PER_LOGIT as f32;
+        let drawn =
+            moves.into_iter().map(|(policy, id)| (policy.saturating_add(noise() as i32), board.written(id)));
+        drawn.filter(|&(_, mv)| Some(mv) != except).max_by_key(|&(policy, _)| policy).map(|(_, mv)| mv)
     }
 
     /// Two games from one opening, with each of `rivals` moving first in one. Returns the wins of the first
@@ -107,8 +158,9 @@ impl SelfPlay {
                 let (best, score) = players[usize::from(game.turn() != first_rivals)].search(game, &mut rng);
                 (best, Some(score))
             });
-            lead += played.outcome.winner().map_or(0, |winner| if winner == first_rivals { 1 } else { -1 });
-            played.line()
+            let winner = played.outcome.and_then(Outcome::winner);
+            lead += winner.map_or(0, |winner| if winner == first_rivals { 1 } else { -1 });
+            played.line(&[])
         });
         (lead, lines)
     }
@@ -137,7 +189,7 @@ impl SelfPlay {
     }
 
     fn level_opening(&self, rng: &mut Rng) -> Option<Game> {
-        Some(self.random_opening(rng)).filter(|game| self.lead(game, OPENING_NODES, rng) < SMALL_LEAD)
+        Some(self.random_opening(rng)).filter(|game| self.lead(game, OPENING_NODES, rng) < LEVEL_LEAD)
     }
 
     /// How far either side is ahead, by a search of `nodes` nodes.
@@ -194,7 +246,8 @@ impl Played {
         loop {
             let last = scores.last().copied().flatten();
             let adjudged = last.and_then(|score| habits.adjudicate(scores.len(), score, calm_plies));
-            if let Some(outcome) = game.outcome().or(adjudged) {
+            let outcome = game.outcome().or(adjudged);
+            if outcome.is_some() || scores.len() >= LONGEST_GAME {
                 return Played { game, scores, outcome };
             }
             let (mv, score) = choose(&game);
@@ -205,14 +258,21 @@ impl Played {
         }
     }
 
-    fn line(&self) -> String {
-        let mut line = format!("{} {}", self.game.rules(), self.outcome);
+    /// `side_lines` has the text to put before each move.
+    fn line(&self, side_lines: &[String]) -> String {
+        let result = self.outcome.map_or("*".into(), |outcome| outcome.to_string());
+        let mut line = format!("{} {result}", self.game.rules());
         // The trainer reads only stones, and a pass comes when next to nothing is left to learn.
-        for (mv, score) in self.game.moves().iter().take_while(|&&mv| mv != Move::Pass).zip(&self.scores) {
-            _ = write!(line, " {mv}{}", score.map(|score| format!("={score}")).unwrap_or_default());
+        for (ply, &mv) in self.game.moves().iter().take_while(|&&mv| mv != Move::Pass).enumerate() {
+            line.extend(side_lines.get(ply).map(String::as_str));
+            write_move(&mut line, mv, self.scores[ply]);
         }
         line
     }
+}
+
+fn write_move(line: &mut String, mv: Move, score: Option<Score>) {
+    _ = write!(line, " {mv}{}", score.map(|score| format!("={score}")).unwrap_or_default());
 }
 
 impl Habits {
@@ -226,8 +286,7 @@ impl Habits {
     fn adjudicate(self, length: usize, score: Score, calm_plies: usize) -> Option<Outcome> {
         match score.win_in() {
             Some((winner, plies)) => (plies <= OBVIOUS_WIN).then_some(Outcome::Win(winner)),
-            None => (length >= LONGEST_GAME || (length >= self.shortest_draw && calm_plies >= CALM_PLIES))
-                .then_some(Outcome::Draw),
+            None => (length >= self.shortest_draw && calm_plies >= CALM_PLIES).then_some(Outcome::Draw),
         }
     }
 }
