@@ -119,7 +119,7 @@ impl<'a, B: Bits> Chooser<'a, B> {
     /// A repeatable search must not go by its time.
     fn nodes_allowed(&self) -> f64 {
         let limits = self.job.limits;
-        let time = limits.share.or(limits.time).filter(|_| !self.job.options.is_repeatable());
+        let time = limits.time.filter(|_| !self.job.options.is_repeatable());
         let by_time = time.map(|time| time.as_secs_f64() * SOLVER_NODES_PER_SECOND);
         limits.nodes.map(|nodes| nodes as f64).or(by_time).unwrap_or(f64::INFINITY)
     }

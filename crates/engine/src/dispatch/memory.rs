@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
-use crate::{Game, SearchOptions, Strategy, search::longest_time};
+use crate::{Game, SearchOptions, Strategy, search::time_limit};
 
 /// No table is larger unless the caller says so.
 const LARGEST_TABLE: usize = 64 << 20;
+/// An analysis may run for minutes, and would fill that in seconds.
+const LARGEST_ANALYSIS_TABLE: usize = 256 << 20;
 const SMALLEST_TABLE: usize = 1 << 10;
 const TABLE_BYTES_PER_NODE: u64 = 16;
 const NODES_PER_MILLISECOND: u64 = 2000;
@@ -36,9 +38,11 @@ pub(crate) fn table_bytes(options: &SearchOptions, purpose: Purpose) -> usize {
     }
     let nodes_in = |time: Duration| (time.as_millis() as u64).saturating_mul(NODES_PER_MILLISECOND);
     let by_depth = options.depth.map(|depth| 3_u64.saturating_pow(depth).saturating_mul(32));
-    let by_time = longest_time(options).filter(|_| !options.is_repeatable()).map(nodes_in);
+    let by_time = time_limit(options).filter(|_| !options.is_repeatable()).map(nodes_in);
     let nodes = [options.nodes, by_depth, by_time].into_iter().flatten().min().unwrap_or(u64::MAX);
-    let suitable = nodes.saturating_mul(TABLE_BYTES_PER_NODE).min(LARGEST_TABLE as u64) as usize;
+    let is_analysis = options.analysis && purpose != Purpose::Solve && !options.is_repeatable();
+    let largest = if is_analysis { LARGEST_ANALYSIS_TABLE } else { LARGEST_TABLE };
+    let suitable = nodes.saturating_mul(TABLE_BYTES_PER_NODE).min(largest as u64) as usize;
     options.table_bytes.unwrap_or(suitable.next_power_of_two()).max(SMALLEST_TABLE) / SMALLEST_TABLE
         * SMALLEST_TABLE
 }

@@ -6,7 +6,7 @@ use super::memory::{self, MOST_LINES, Purpose};
 use crate::{
     Game, Line, Move, Report, Rules, SearchOptions, Solution, Strategy, Weights,
     judge::{Choice, level, variety},
-    search::{Job, Limits, Progress, position_rng, table::TableMemory},
+    search::{Job, Limits, Progress, position_rng, table::TableMemory, time_limit},
 };
 
 /// A finished game has no move to search for.
@@ -136,9 +136,9 @@ impl Searcher {
         game.family().setup_cost(game)
     }
 
-    /// How long [`Searcher::search`] takes over an ordinary move, if a time or a clock limits it.
+    /// How long [`Searcher::search`] takes at most, if a time or a clock limits it.
     pub fn time_to_search(options: &SearchOptions) -> Option<Duration> {
-        Limits::new(&move_options(options), &AtomicBool::new(false)).usual_time()
+        time_limit(&move_options(options))
     }
 
     /// The bytes that it holds between searches.

@@ -14,7 +14,7 @@ use super::level;
 use crate::{
     Cell, Game, Move, OpeningError, Report, Score, SearchOptions, Searcher, Strategy,
     dispatch::{self, Purpose},
-    search::{Limits, position_rng},
+    search::{position_rng, time_limit},
     variant::Family,
 };
 
@@ -127,7 +127,7 @@ impl<'a> Series<'a> {
         let options =
             level::limit(game, dispatch::move_options(&SearchOptions { analysis: false, ..asked.clone() }));
         let options = SearchOptions {
-            time: Limits::new(&options, stop).usual_time(),
+            time: time_limit(&options),
             table_bytes: Some(dispatch::table_bytes(&options, Purpose::Move(options.strategy))),
             strategy: Strategy::Pattern,
             clock: None,

@@ -14,8 +14,6 @@ use crate::{Move, Outcome, Score};
 
 /// Beyond any lead on any board, and even like them.
 const BEYOND: i32 = 258;
-/// On a clock, no level starts after this part of the move's share.
-const LAST_START: f64 = 0.6;
 
 /// One thread's search to the end of the game.
 pub(super) trait Solver<B>: Tree {
@@ -73,12 +71,9 @@ impl<'a, B: Discs> RootSolver<'a, B> {
 
     /// Solves at each level from `lowest` to the exact one, as far as the limits allow, and returns `lines` or better ones.
     pub(super) fn run(mut self, lowest: i32, mut lines: Vec<Line>, progress: Progress<'_>) -> Finding {
-        let (wanted, limits) = (self.job.options.lines.min(self.candidates.len()), self.job.limits);
+        let wanted = self.job.options.lines.min(self.candidates.len());
         let exact = self.solver.exact_level();
         for level in lowest.min(exact)..=exact {
-            if limits.share.is_some_and(|share| limits.elapsed() > share.mul_f64(LAST_START)) {
-                break;
-            }
             let pinned = (0..wanted).take_while(|&rank| self.pin_down(rank, level).is_ok()).count();
             if level == exact && pinned > 0 {
                 let finding = self.solved(pinned, &lines).ranked(wanted);

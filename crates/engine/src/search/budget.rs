@@ -33,8 +33,6 @@ pub(crate) struct Limits<'a> {
     started: Instant,
     /// The search ends here, wherever it is.
     pub(crate) time: Option<Duration>,
-    /// On a clock, the share that an ordinary move should take.
-    pub(crate) share: Option<Duration>,
     pub(crate) nodes: Option<u64>,
     stop: &'a AtomicBool,
     /// After this long the stop flag counts as raised.
@@ -47,8 +45,7 @@ impl<'a> Limits<'a> {
     pub(crate) fn new(options: &SearchOptions, stop: &'a AtomicBool) -> Limits<'a> {
         Limits {
             started: Instant::now(),
-            time: longest_time(options),
-            share: on_clock(options).map(|(share, _)| share),
+            time: time_limit(options),
             nodes: options.nodes,
             stop,
             cutoff: None,
@@ -59,11 +56,6 @@ impl<'a> Limits<'a> {
 
     pub(crate) fn elapsed(&self) -> Duration {
         self.started.elapsed()
-    }
-
-    /// How long an ordinary move takes, if a time or a clock limits it.
-    pub(crate) fn usual_time(&self) -> Option<Duration> {
-        self.share.into_iter().chain(self.time).min()
     }
 
     /// The nodes of all threads, up to each one's last poll.
@@ -93,20 +85,15 @@ impl<'a> Limits<'a> {
 }
 
 /// The most that a search may take, by its time and by its clock.
-pub(crate) fn longest_time(options: &SearchOptions) -> Option<Duration> {
-    options.time.into_iter().chain(on_clock(options).map(|(_, most)| most)).min()
+pub(crate) fn time_limit(options: &SearchOptions) -> Option<Duration> {
+    let share = options.clock.map(|clock| share_of(clock, options.increment.unwrap_or_default()));
+    options.time.into_iter().chain(share).min()
 }
 
-fn on_clock(options: &SearchOptions) -> Option<(Duration, Duration)> {
-    options.clock.map(|clock| allot(clock, options.increment.unwrap_or_default()))
-}
-
-/// The usual and the greatest time for a move, out of what is on the clock.
-fn allot(clock: Duration, increment: Duration) -> (Duration, Duration) {
+/// The time for one move, out of what is on the clock.
+fn share_of(clock: Duration, increment: Duration) -> Duration {
     let usable = clock.saturating_sub(CLOCK_RESERVE);
-    let share = (usable / MOVES_AHEAD).saturating_add(increment / 4 * 3);
-    let most = share.saturating_mul(3).min(usable / 2);
-    (share.min(most), most)
+    (usable / MOVES_AHEAD).saturating_add(increment / 4 * 3).min(usable / 2)
 }
 
 /// One thread's count of nodes, which tells it when to stop.
@@ -132,11 +119,11 @@ impl<'a> Budget<'a> {
         self
     }
 
-    /// Ends once the whole search has used `percent` of its nodes or of its usual time.
+    /// Ends once the whole search has used `percent` of its nodes or of its time.
     pub(crate) fn up_to_percent(mut self, percent: u32) -> Budget<'a> {
         let part = self.limits.nodes.map_or(u64::MAX, |nodes| (nodes / 100).saturating_mul(percent.into()));
         self.node_limit = self.node_limit.min(part);
-        self.time_limit = self.limits.usual_time().map(|time| (time / 100).saturating_mul(percent));
+        self.time_limit = self.limits.time.map(|time| (time / 100).saturating_mul(percent));
         self
     }
 
@@ -144,6 +131,17 @@ impl<'a> Budget<'a> {
     pub(crate) fn up_to_nodes(mut self, nodes: u64) -> Budget<'a> {
         self.node_limit = self.node_limit.min(nodes);
         self
+    }
+
+    /// Ends after at most `nodes` more, and returns the former limit for [`Budget::restore`].
+    pub(crate) fn shorten_to(&mut self, nodes: u64) -> u64 {
+        let limit = self.node_limit.min(self.nodes().saturating_add(nodes));
+        self.until_poll = 0;
+        std::mem::replace(&mut self.node_limit, limit)
+    }
+
+    pub(crate) fn restore(&mut self, node_limit: u64) {
+        self.node_limit = node_limit;
     }
 
     /// Counts a node.
@@ -205,8 +203,7 @@ mod tests {
     fn a_move_never_takes_more_than_half_the_clock() {
         for (clock, increment) in [(0, 0), (30, 1000), (100, 5000), (10_000, 100), (u64::MAX, u64::MAX)] {
             let clock = Duration::from_millis(clock);
-            let (share, most) = allot(clock, Duration::from_millis(increment));
-            assert!(share <= most && most <= clock / 2, "{clock:?}");
+            assert!(share_of(clock, Duration::from_millis(increment)) <= clock / 2, "{clock:?}");
         }
     }
 

@@ -16,7 +16,7 @@ mod root;
 pub(crate) mod table;
 mod tree;
 
-pub(crate) use budget::{Budget, Interrupted, Limits, Searched, longest_time};
+pub(crate) use budget::{Budget, Interrupted, Limits, Searched, time_limit};
 pub(crate) use count::count;
 pub(crate) use finding::Finding;
 pub(crate) use job::{Family, Job, Progress, position_rng};

@@ -15,9 +15,6 @@ use crate::{
 const FIRST_ASPIRATION_DEPTH: u32 = 5;
 /// In play, the only move is searched this deep, to have a score to report.
 const ONLY_MOVE_DEPTH: u32 = 4;
-/// On a clock, no iteration starts after this part of the move's share: more if the best move just changed.
-const SETTLED_SHARE: f64 = 0.6;
-const UNSETTLED_SHARE: f64 = 1.3;
 
 type Plant<'a, 'p> = dyn Fn(usize, Budget<'a>) -> Box<dyn Tree + 'a> + Sync + 'p;
 
@@ -74,14 +71,13 @@ impl<'a> Root<'a> {
         let mut finished = None;
         // Odd threads take every second depth, so that they run ahead of the others and not beside them.
         for depth in (1..=deepest).step_by(1 + thread % 2) {
-            let former_best = self.moves[0].mv;
             if self.iterate(depth).is_err() {
                 return self.cut_short(finished);
             }
             let is_exact = self.tree.saw_every_ending();
             let finding = finished.insert(self.finding(is_exact));
             finding.lines.iter().for_each(&mut *progress);
-            if is_exact || self.is_enough(depth, finding.best() != former_best) {
+            if is_exact || self.is_enough(depth) {
                 break;
             }
         }
@@ -151,14 +147,10 @@ impl<'a> Root<'a> {
         Ok(best)
     }
 
-    fn is_enough(&self, depth: u32, best_changed: bool) -> bool {
+    fn is_enough(&self, depth: u32) -> bool {
         let is_decided = |one: &RootMove| value::plies_to_end(one.value).is_some_and(|plies| plies <= depth);
         let no_choice = self.moves.len() == 1 && depth >= ONLY_MOVE_DEPTH && self.job.hurries_only_move();
-        let part = if best_changed { UNSETTLED_SHARE } else { SETTLED_SHARE };
-        let limits = self.job.limits;
-        let share_used =
-            limits.share.is_some_and(|share| limits.elapsed().as_secs_f64() > share.as_secs_f64() * part);
-        no_choice || share_used || self.moves[..self.wanted_lines].iter().all(is_decided)
+        no_choice || self.moves[..self.wanted_lines].iter().all(is_decided)
     }
 
     /// The answer in the middle of an iteration. Scores of different depths cannot be compared, so several

@@ -133,14 +133,14 @@ fn the_quick_move_wins_or_blocks() {
 }
 
 #[test]
-fn a_clock_gets_the_table_of_its_longest_move_and_keeps_it_as_it_runs_down() {
+fn a_clock_gets_the_table_of_its_share_and_keeps_it_as_it_runs_down() {
     let game = game("gomoku", "h8,i9");
     let held = |searcher: &mut Searcher, asked: SearchOptions| {
         searcher.search(&game, &asked, &AtomicBool::new(false), |_| {}).unwrap();
         searcher.memory_held()
     };
     let clock = |millis| options(|o| o.clock = Some(Duration::from_millis(millis)));
-    let by_time = held(&mut Searcher::new(), options(|o| o.time = Some(Duration::from_millis(30))));
+    let by_time = held(&mut Searcher::new(), options(|o| o.time = Some(Duration::from_millis(10))));
 
     let mut searcher = Searcher::new();
     assert_eq!(held(&mut searcher, clock(200)), by_time);

@@ -132,12 +132,23 @@ fn othello_moves_that_lose_alike_differ_in_discs() {
 }
 
 #[test]
+fn a_proven_win_stays_proven_as_the_search_goes_deeper() {
+    let game = game("gomoku", "h8,i9,i7,j8,g9,j6,h10,i11,h9,h7");
+    let mut proven = Vec::new();
+    let asked = options(|o| (o.nodes, o.analysis) = (Some(200_000), true));
+    Searcher::new()
+        .search(&game, &asked, &AtomicBool::new(false), |line| proven.push(line.proof.is_some()))
+        .unwrap();
+    assert!(proven.is_sorted() && proven.last() == Some(&true), "{proven:?}");
+}
+
+#[test]
 fn in_analysis_a_forced_move_is_scored_at_full_depth() {
     let analysis = options(|o| (o.analysis, o.nodes) = (true, Some(20_000)));
     let moves = "h8 i9 i7 j8 g9 j6 h10 i11 h9 h7 f10 e11 i10".split(' ').collect::<Vec<_>>();
     let win_in = |plies: usize| game("gomoku", &moves[..plies].join(",")).search(&analysis).unwrap().score;
     let scores = [10, 11, 12].map(win_in);
-    assert!(scores.iter().all(|score| score.0 > 18_000), "{scores:?}");
+    assert!(scores.iter().all(|score| score.0 > 18_000) && scores.is_sorted(), "{scores:?}");
 
     let must_pass = game("othello", "d3c3b3b2f5a3a1c1");
     for forced in [must_pass, game("connect4:9x8", "1,9,1,9,1"), game("gomoku", "h8,g8,i8,a1,j8,a3,k8")] {

@@ -8,11 +8,11 @@ fn node_counts(depth: Option<u32>) -> Vec<(&'static str, u64)> {
 #[ignore = "needs a minute in a debug build"]
 fn the_bench_visits_the_same_nodes_as_ever() {
     let pinned = [
-        ("hexabang", 96_496),
-        ("gomoku", 334_478),
-        ("renju", 369_773),
-        ("gomoku:64x64", 2_417_992),
-        ("gomoku:unbounded", 6_564_092),
+        ("hexabang", 101_896),
+        ("gomoku", 214_500),
+        ("renju", 321_289),
+        ("gomoku:64x64", 124_061),
+        ("gomoku:unbounded", 2_234_317),
         ("connect4", 3_924_092),
         ("othello", 6_387_931),
     ];
@@ -22,11 +22,11 @@ fn the_bench_visits_the_same_nodes_as_ever() {
 #[test]
 fn the_bench_at_depth_6_visits_the_same_nodes_as_ever() {
     let pinned = [
-        ("hexabang", 1623),
-        ("gomoku", 4729),
-        ("renju", 3834),
-        ("gomoku:64x64", 1592),
-        ("gomoku:unbounded", 3209),
+        ("hexabang", 1510),
+        ("gomoku", 3727),
+        ("renju", 5093),
+        ("gomoku:64x64", 1486),
+        ("gomoku:unbounded", 4443),
         ("connect4", 20_804),
         ("othello", 14_283),
     ];

@@ -94,7 +94,8 @@ fn a_forced_move_keeps_the_win_that_was_found_before_it() {
     let mut options = SearchOptions::default();
     options.nodes = Some(20_000);
     let judgements = analyze(&game, &options);
-    let winners: Vec<_> = judgements[10..].iter().map(|one| one.value.score.expected_winner()).collect();
+    let winners: Vec<_> =
+        judgements[10..].iter().map(|one| one.value.score.win_in().map(|(side, _)| side)).collect();
     assert_eq!(winners, [Some(Side::First); 3]);
 }
 

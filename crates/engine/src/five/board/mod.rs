@@ -40,11 +40,16 @@ pub(super) const PASS: Id = Id::MAX - 1;
 /// What a move did to one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Change {
-    pub(super) before: Spot,
+    before: Spot,
+    pub(super) update: Update,
+}
+
+/// A cell exchanges one of the network's rows for another. Row 0 is all zeros.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Update {
     pub(super) id: Id,
-    /// The line that changed, and its new row.
-    pub(super) axis: u16,
-    pub(super) row: u16,
+    pub(super) added: u16,
+    pub(super) removed: u16,
 }
 
 /// The cells that a move adds to the board's lists, as a bit for each of its changes.
@@ -124,6 +129,12 @@ impl Board {
         self.now.placed
     }
 
+    /// The cell of the move `age` plies before the last, unless that was a pass or came before the root.
+    #[inline]
+    pub(super) fn earlier_move(&self, age: usize) -> Option<Id> {
+        self.frame(self.ply().checked_sub(age)?).placed
+    }
+
     pub(super) fn root_stones(&self) -> &[(Id, Side)] {
         &self.root_stones
     }
@@ -166,7 +177,7 @@ impl Board {
         let sharp_before = self.open_frame(Some(id));
         self.now.passes = 0;
         let before = std::mem::replace(&mut self.spots[id as usize], Spot::inert(0));
-        self.log.push(Change { before, id, axis: 0, row: 0 });
+        self.log.push(Change { before, update: Update { id, added: 0, removed: 0 } });
         self.now.hash ^= stone_key(id, side);
         self.now.won = before.threats[side.index()] == Threat::Five;
         self.now.empty_cells -= 1;
@@ -196,7 +207,7 @@ impl Board {
             }
         }
         for change in &self.log[self.now.log_start..] {
-            self.spots[change.id as usize] = change.before;
+            self.spots[change.update.id as usize] = change.before;
         }
         self.log.truncate(self.now.log_start);
         self.candidates.truncate(self.now.candidates_start);
@@ -241,7 +252,7 @@ impl Board {
             let Seen { axis, slot, place, window } = sight.take();
             let (id, pattern) = (ids[slot], patterns.line(window));
             let spot = &mut spots[id as usize];
-            let before = *spot;
+            let (before, removed) = (*spot, spot.rows[axis]);
             spot.set_line(axis, pattern, self.marks[place]);
             spot.update_threats(patterns);
             news.candidates |= u64::from(((spot.marks ^ before.marks) / LISTED) & 1) << index;
@@ -249,7 +260,7 @@ impl Board {
                 *sharp |=
                     u64::from(spot.threats[side].sharp_bit() & !before.threats[side].sharp_bit()) << index;
             }
-            Change { before, id, axis: axis as u16, row: pattern.row }
+            Change { before, update: Update { id, added: pattern.row, removed } }
         }));
         news
     }
@@ -257,9 +268,9 @@ impl Board {
     #[inline]
     fn list(&mut self, news: News) {
         let changes = &self.log[self.now.log_start + 1..];
-        tape::set_bits(news.candidates).for_each(|index| self.candidates.push(changes[index].id));
+        tape::set_bits(news.candidates).for_each(|index| self.candidates.push(changes[index].update.id));
         for (sharp, bits) in self.sharp.iter_mut().zip(news.sharp) {
-            tape::set_bits(bits).for_each(|index| sharp.push(changes[index].id));
+            tape::set_bits(bits).for_each(|index| sharp.push(changes[index].update.id));
         }
     }
 
@@ -281,7 +292,7 @@ impl Board {
 
     fn recount_restricted(&mut self) {
         for change in &self.log[self.now.log_start..] {
-            self.now.restricted += u32::from(self.spots[change.id as usize].threats[0].may_be_foul());
+            self.now.restricted += u32::from(self.spots[change.update.id as usize].threats[0].may_be_foul());
             self.now.restricted -= u32::from(change.before.threats[0].may_be_foul());
         }
     }

@@ -64,7 +64,17 @@ impl Board {
 impl Vicinity<'_> {
     /// Visits the cells near `id` that are on none of its lines, each with the kind of its place.
     #[inline(always)]
-    pub(crate) fn between_lines(self, id: Id, visit: impl FnMut(Id, usize)) {
+    pub(crate) fn between_lines(self, id: Id, mut visit: impl FnMut(Id, usize)) {
+        self.between_lines_or_walls(id, |cell, kind| {
+            if cell != WALL {
+                visit(cell, kind);
+            }
+        });
+    }
+
+    /// The same, but may also visit [`Id::MAX`] for a place that is off the board.
+    #[inline(always)]
+    pub(crate) fn between_lines_or_walls(self, id: Id, visit: impl FnMut(Id, usize)) {
         if self.axes == 3 {
             self.visit_places(id, 2, HEX_PLACES, visit);
         } else {
@@ -86,10 +96,7 @@ impl Vicinity<'_> {
                 };
                 let row = around(slots[0]);
                 for &(steps, kind) in places {
-                    let cell = row[NEAR_CELLS.wrapping_add_signed(sign * steps)];
-                    if cell != WALL {
-                        visit(cell, kind);
-                    }
+                    visit(row[NEAR_CELLS.wrapping_add_signed(sign * steps)], kind);
                 }
             }
         }

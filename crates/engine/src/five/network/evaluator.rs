@@ -2,11 +2,11 @@
 
 use super::{
     FILLED_ROW, Network, Row, SHORTLIST_MARGIN,
-    kernels::{Kernels, Sums, Update},
+    kernels::{Kernels, Sums},
     place_row,
 };
 use crate::{
-    five::board::{Board, Id},
+    five::board::{Board, Id, Update},
     score::Value,
 };
 
@@ -16,6 +16,8 @@ const LARGEST_ERROR: Value = 500;
 /// Initial capacities, large enough that a tiny search never reallocates.
 const PATH_CAPACITY: usize = 8;
 const UPDATES_CAPACITY: usize = 512;
+/// A power of two above the number of cells between a stone's lines.
+const ROOM_BETWEEN_LINES: usize = 32;
 
 /// The output of the network's value head.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +35,7 @@ pub(crate) struct Evaluator<'a> {
     path: Vec<Step>,
     /// The changes to the cells that the moves along `path` make.
     updates: Vec<Update>,
-    /// The accumulators: each cell's rows summed, plus a sentinel cell that is always filled. They follow the path
+    /// The accumulators: each cell's rows summed. They follow the path
     /// only as far as `cells_ply`, because most positions are leaves, whose score can be computed from their
     /// parent's cells.
     cells: Vec<Row>,
@@ -51,13 +53,12 @@ struct Step {
 impl<'a> Evaluator<'a> {
     /// `board` must be at its root.
     pub(crate) fn new(network: &'a Network, board: &Board) -> Self {
-        Evaluator::with_kernels(network, board, Kernels::fastest())
+        Evaluator::with_kernels(network, board, Kernels::available().last().unwrap_or_default())
     }
 
     fn with_kernels(network: &'a Network, board: &Board, kernels: Kernels) -> Self {
-        let mut cells = Vec::with_capacity(board.spots().len() + 1);
+        let mut cells = Vec::with_capacity(board.spots().len());
         let sums = kernels.refresh(network, board, &mut cells);
-        cells.push(Row::FILLED);
         let (mut path, updates) = (Vec::with_capacity(PATH_CAPACITY), Vec::with_capacity(UPDATES_CAPACITY));
         path.push(Step { hash: board.hash(), sums, evaluation: None, updates_end: 0 });
         Evaluator { network, kernels, path, updates, cells, cells_ply: 0 }
@@ -123,24 +124,23 @@ impl<'a> Evaluator<'a> {
     #[inline]
     fn list_updates(&mut self, board: &Board, ply: usize) {
         let Some((filled, in_line)) = board.changes_at(ply).split_first() else { return };
-        self.updates.push(Update { id: filled.id, added: FILLED_ROW, removed: 0 });
-        self.updates.extend(in_line.iter().map(|change| Update {
-            id: change.id,
-            added: change.row,
-            removed: change.before.rows[usize::from(change.axis) % 4],
-        }));
+        let stone = filled.update.id;
         let side = if (board.ply() - ply).is_multiple_of(2) { !board.turn() } else { board.turn() };
-        // Filled cells are left out, without a branch since they cannot be predicted.
-        let (mut between, mut count) = ([Update::default(); 32], 0);
-        board.vicinity().between_lines(
-            filled.id,
+        self.updates.push(Update { id: stone, added: FILLED_ROW, removed: 0 });
+        self.updates.extend(in_line.iter().map(|change| change.update));
+        // Walls and filled cells are left out, without a branch since they cannot be predicted.
+        let (start, mut count) = (self.updates.len(), 0);
+        self.updates.extend([Update::default(); ROOM_BETWEEN_LINES]);
+        let (between, cells) = (&mut self.updates[start..][..ROOM_BETWEEN_LINES], &self.cells[..]);
+        board.vicinity().between_lines_or_walls(
+            stone,
             #[inline(always)]
             |id, kind| {
-                between[count % between.len()] = Update { id, added: place_row(kind, side), removed: 0 };
-                count += usize::from(!self.cells[id as usize].is_filled());
+                between[count % ROOM_BETWEEN_LINES] = Update { id, added: place_row(kind, side), removed: 0 };
+                count += usize::from(!cells.get(id as usize).unwrap_or(&Row::FILLED).is_filled());
             },
         );
-        self.updates.extend_from_slice(&between[..count]);
+        self.updates.truncate(start + count);
     }
 
     #[inline]
@@ -165,26 +165,27 @@ mod tests {
 
     fn assert_fresh(evaluator: &mut Evaluator<'_>, board: &Board, game: &Game) {
         let fresh = Board::new(game);
-        let mut portable = Evaluator::with_kernels(evaluator.network, &fresh, Kernels::default());
-        assert_eq!(
-            evaluator.evaluate(board),
-            portable.evaluate(&fresh),
-            "{} {:?}",
-            game.rules(),
-            game.moves()
-        );
-
         let cells: Vec<_> = fresh.candidates().map(|id| fresh.cell(id)).collect();
         let policies = |evaluator: &mut Evaluator<'_>, board: &Board| {
             let mut rated: Vec<_> = cells.iter().map(|&cell| (0, board.id(cell).unwrap())).collect();
             evaluator.rate(board, &mut rated);
             rated.into_iter().map(|(policy, id)| (policy, board.cell(id))).collect::<Vec<_>>()
         };
-        assert_eq!(policies(evaluator, board), policies(&mut portable, &fresh));
+        for kernels in Kernels::available() {
+            let mut other = Evaluator::with_kernels(evaluator.network, &fresh, kernels);
+            assert_eq!(
+                evaluator.evaluate(board),
+                other.evaluate(&fresh),
+                "{} {:?}",
+                game.rules(),
+                game.moves()
+            );
+            assert_eq!(policies(evaluator, board), policies(&mut other, &fresh));
+        }
     }
 
     #[test]
-    fn incremental_vector_scores_equal_fresh_portable_ones() {
+    fn incremental_scores_equal_fresh_ones_with_any_instructions() {
         for (seed, rules) in (0..).zip(RULES) {
             let mut games = random_game(rules, seed);
             games.truncate(if rules.ends_with("unbounded") { 9 } else { usize::MAX });

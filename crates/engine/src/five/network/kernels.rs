@@ -1,20 +1,20 @@
 //! The network's arithmetic. It is all integers, so every machine gets the same result.
 //!
-//! The loops are written for the compiler to vectorise: with SSE2 or NEON everywhere, and a second time
-//! with AVX2 for the processors that have it.
+//! The loops are written for the compiler to vectorise: with SSE2 or NEON everywhere, and again with AVX2 and
+//! with AVX-512 for the processors that have them.
 
 use std::array::from_fn;
 
 use bytemuck::cast;
 
 use super::{
-    CONTEXTS, FEATURE_ONE, FEATURES, FILLED_ROW, GATE_ROWS, HIDDEN, Head, LAYER_CEILING, LAYER_WEIGHT_ONE,
-    Layer, Network, OUTPUT_WEIGHT_ONE, OUTPUTS, POLICY_PER_LOGIT, Row, SCORE_PER_LOGIT, SHARED, VIEW,
-    place_row,
+    CONTEXTS, FEATURE_ONE, FEATURES, FILLED_ROW, GATE_ROWS, GATES, HIDDEN, Head, LAYER_CEILING,
+    LAYER_WEIGHT_ONE, Layer, Network, OUTPUT_WEIGHT_ONE, OUTPUTS, POLICY_PER_LOGIT, Row, SCORE_PER_LOGIT,
+    SHARED, VIEW, place_row,
 };
 use crate::{
     Side,
-    five::board::{Board, Id, vicinity::Vicinity},
+    five::board::{Board, Id, Update, vicinity::Vicinity},
 };
 
 /// Each feature summed over all empty cells.
@@ -23,32 +23,39 @@ type Features = [i16; FEATURES];
 /// One position's policy weights: for each feature, and then for each context.
 pub(super) type PolicyWeights = [i16; FEATURES + CONTEXTS];
 
-/// A cell exchanges one row for another. Row 0 is all zeros.
+/// The instructions to compute with. Only [`Kernels::available`] names any but those of every processor.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Update {
-    pub(super) id: Id,
-    pub(super) added: u16,
-    pub(super) removed: u16,
-}
+pub(super) struct Kernels(Instructions);
 
-/// The instructions to compute with. The default is those of every processor.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Kernels {
-    /// True only if the processor has AVX2.
+enum Instructions {
+    #[default]
+    Portable,
     #[cfg(target_arch = "x86_64")]
-    avx2: bool,
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
 }
 
 impl Kernels {
-    pub(super) fn fastest() -> Kernels {
-        Kernels {
+    /// Those that this processor has, the fastest last.
+    pub(super) fn available() -> impl Iterator<Item = Kernels> {
+        #[cfg(target_arch = "x86_64")]
+        use std::arch::is_x86_feature_detected as has;
+        let all = [
+            (Instructions::Portable, true),
             #[cfg(target_arch = "x86_64")]
-            avx2: std::arch::is_x86_feature_detected!("avx2"),
-        }
+            (Instructions::Avx2, has!("avx2")),
+            // The first processors with AVX-512, which lack VBMI, slow down when it is used.
+            #[cfg(target_arch = "x86_64")]
+            (Instructions::Avx512, has!("avx512vbmi") && has!("avx512vl")),
+        ];
+        all.into_iter().filter_map(|(instructions, is_there)| is_there.then_some(Kernels(instructions)))
     }
 }
 
-/// Defines methods of [`Kernels`], each compiled twice. A body may use the [`MultiplyAdd`] that is named first.
+/// Defines methods of [`Kernels`], each compiled for all [`Instructions`]. A body may use the [`MultiplyAdd`] that is
+/// named first.
 macro_rules! kernels {
     ($madd:ident; $($(#[$doc:meta])* fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {
         #[allow(unused_variables, reason = "some kernels multiply nothing")]
@@ -56,20 +63,28 @@ macro_rules! kernels {
             $(#[$doc])*
             #[inline]
             pub(super) fn $name(self, $($argument: $type),*) $(-> $result)? {
+                #[inline(always)]
+                fn run($madd: impl MultiplyAdd, $($argument: $type),*) $(-> $result)? $body
                 #[cfg(target_arch = "x86_64")]
-                if self.avx2 {
-                    #[target_feature(enable = "avx2")]
-                    fn with_avx2($($argument: $type),*) $(-> $result)? {
-                        let $madd = |sums, one, other| multiply_add_avx2(sums, one, other);
-                        _ = &$madd as &dyn Fn(_, _, _) -> _;
-                        $body
-                    }
-                    // SAFETY: `avx2` is set only after the processor has reported AVX2.
-                    #[allow(unsafe_code)]
-                    return unsafe { with_avx2($($argument),*) };
+                #[target_feature(enable = "avx2")]
+                fn avx2($($argument: $type),*) $(-> $result)? {
+                    run(|sums, one, other| multiply_add_avx2(sums, one, other), $($argument),*)
                 }
-                let $madd = multiply_add;
-                $body
+                #[cfg(target_arch = "x86_64")]
+                #[target_feature(enable = "avx512vbmi,avx512vl")]
+                fn avx512($($argument: $type),*) $(-> $result)? {
+                    run(|sums, one, other| multiply_add_avx2(sums, one, other), $($argument),*)
+                }
+                #[allow(unsafe_code)]
+                match self.0 {
+                    Instructions::Portable => run(multiply_add, $($argument),*),
+                    // SAFETY: `available` has found these instructions in the processor.
+                    #[cfg(target_arch = "x86_64")]
+                    Instructions::Avx2 => unsafe { avx2($($argument),*) },
+                    // SAFETY: likewise.
+                    #[cfg(target_arch = "x86_64")]
+                    Instructions::Avx512 => unsafe { avx512($($argument),*) },
+                }
             }
         )*}
     };
@@ -158,15 +173,22 @@ kernels! {
 
     /// What the cells in line with a move add to its coarse policy.
     fn policy_refinement(network: &Network, policy_weights: &PolicyWeights, cells: &[Row], vicinity: Vicinity<'_>, id: Id) -> i32 {
-        let mut contexts = [0; CONTEXTS];
+        let gates: &[Row; GATES] = network.rows[GATE_ROWS..].first_chunk().expect("a network has its gates");
+        // For each side, the contexts from the odd distances, and beside them those from the even ones.
+        let mut sums = [[0; CONTEXTS]; 2];
         vicinity.rays(id, #[inline(always)] |ray| {
-            let [first, second] = ray.views.map(|view| &network.rows[GATE_ROWS + view].0);
-            for (distance, id) in ray.cells.into_iter().enumerate() {
-                let cell = &cells[(id as usize).min(cells.len() - 1)].0;
-                let shared = both_views(cell, cell, 0).map(|input| input.max(0));
-                contexts = multiply_add(contexts, cast(shared), cast(both_views(first, second, distance)));
+            let cells = ray.cells.map(|id| cells.get(id as usize).unwrap_or(&Row::FILLED));
+            for (side, sums) in sums.iter_mut().enumerate() {
+                let gates = &gates[ray.views[side] % GATES].0[side * VIEW..][..VIEW];
+                for (cells, gates) in cells.as_chunks::<2>().0.iter().zip(gates.as_chunks::<{ 2 * SHARED }>().0) {
+                    let shared: [i16; 2 * SHARED] = cast(cells.map(|cell| cell.0.as_chunks::<SHARED>().0[side * VIEW / SHARED]));
+                    *sums = multiply_add(*sums, cast(shared.map(|input| input.max(0))), cast(*gates));
+                }
             }
         });
+        let halves: [[i32; CONTEXTS / 2]; 4] = cast(sums);
+        let [odd, even]: [[i32; CONTEXTS]; 2] = cast([halves[0], halves[2], halves[1], halves[3]]);
+        let contexts: [i32; CONTEXTS] = from_fn(|at| odd[at].wrapping_add(even[at]));
         let weighted = |at: usize| (contexts[at] >> FEATURE_ONE.ilog2()).wrapping_mul(policy_weights[FEATURES + at].into());
         (0..CONTEXTS).map(weighted).fold(0, i32::wrapping_add) >> PRODUCT_BITS
     }
@@ -174,12 +196,6 @@ kernels! {
 
 /// The shift that scales a product of a feature and a weight to points of policy.
 const PRODUCT_BITS: u32 = (FEATURE_ONE * FEATURE_ONE / POLICY_PER_LOGIT).ilog2();
-
-/// The `group`th [`SHARED`] numbers of the first player's view in `first`, and of the second's in `second`.
-#[inline(always)]
-fn both_views(first: &Features, second: &Features, group: usize) -> [i16; 2 * SHARED] {
-    cast([first.as_chunks::<SHARED>().0[group], second.as_chunks::<SHARED>().0[VIEW / SHARED + group]])
-}
 
 #[inline(always)]
 fn each(one: &Features, other: &Features, combine: impl Fn(i16, i16) -> i16) -> Features {

@@ -42,7 +42,8 @@ pub(super) const CONTEXTS: usize = SHARED;
 /// of a line, the weights of the shared features at each distance.
 pub(super) const PLACE_ROWS: usize = ROWS;
 pub(super) const GATE_ROWS: usize = PLACE_ROWS + 2 * PLACES;
-pub(super) const LEARNED_ROWS: usize = GATE_ROWS + HALF_VIEWS * HALF_VIEWS;
+const GATES: usize = HALF_VIEWS * HALF_VIEWS;
+pub(super) const LEARNED_ROWS: usize = GATE_ROWS + GATES;
 /// The row of an occupied cell. It is so negative that the ReLU zeroes all features.
 const FILLED_ROW: u16 = LEARNED_ROWS as u16;
 
@@ -57,7 +58,7 @@ pub(super) const SCORE_PER_LOGIT: i32 = 200;
 /// The difference in policy at which one move is e times as likely to be best as another.
 pub(super) const POLICY_PER_LOGIT: i32 = 64;
 /// A move is on the shortlist if its coarse policy is within this margin of the best.
-pub(super) const SHORTLIST_MARGIN: i32 = 224;
+pub(super) const SHORTLIST_MARGIN: i32 = 280;
 
 /// A line's features: the first player's view, then the second's.
 #[derive(Clone, Copy)]

@@ -10,7 +10,7 @@ pub(super) type Depth = i32;
 
 pub(super) const PLY: Depth = 16;
 /// The transposition table stores a depth in one byte, in units of this size.
-pub(super) const TABLE_STEP: Depth = 4;
+pub(super) const TABLE_STEP: Depth = 8;
 /// No line is searched further than this from the root.
 pub(super) const MAX_PLY: usize = 240;
 /// The aspiration window reaches this far to either side of the last score.
@@ -24,6 +24,8 @@ pub(super) const MAX_VCF_FOURS: usize = 12;
 pub(super) const HISTORY_LIMIT: i32 = 8192;
 /// Late-move pruning spares this many moves at the root.
 const ROOT_MOVES: usize = 4;
+/// The correction history learns only from static values within this of level.
+pub(super) const LARGEST_CORRECTED: Value = 800;
 /// A lead over alpha beyond this gives no more depth back.
 const LARGEST_LEAD: Value = 400;
 
@@ -55,6 +57,8 @@ macro_rules! tuned {
 tuned! {
     /// A table entry may cause a cutoff although it was searched this much less deep.
     table_slack: 18, 6, 0;
+    /// A table entry is not replaced by a result that is more than this less deep.
+    table_keep: 16, 8, 0;
     /// A `cost` is the depth that a move uses up. This is for a move that makes no threat.
     quiet_cost: 16, 3, 4;
     /// The cost of an answer to an open three. It is well under a ply, since there are few such answers.
@@ -78,6 +82,8 @@ tuned! {
     futility_per_ply: 48, 15, 5;
     futility_under_threat: 117, 35, -100;
     futility_by_error: 202, 64, -200;
+    /// How fast the correction history learns.
+    correction_rate: 36, 12, 0;
 
     /// Late-move pruning by index: how many moves are searched, in sixteenths of a move.
     late_move_base: 24, 12, 17;

@@ -5,24 +5,33 @@
 //! | `node` | A node, step by step: extensions, table cutoffs, pruning and reductions. Start here. |
 //! | `ordering`, `history` | Move ordering, by the network's policy and the history heuristics |
 //! | `quiescence` | The leaves, with their search of continuous fours |
-//! | `likely` | Values for wins that are likely but not proven |
+//! | `transpositions`, `cache` | What is remembered of a position: the search's result, and the network's outputs |
+//! | `correction` | What the search learns of the network's errors |
+//! | `likely`, `proving` | Wins that are likely but not proven, and the attempt to prove them |
 //! | `constants` | Every tuned number and margin |
 //!
 //! This file holds the root.
 
+mod cache;
 mod constants;
+mod correction;
 mod history;
 mod likely;
 mod node;
 mod ordering;
+mod proving;
 mod quiescence;
+mod transpositions;
 
+use cache::Cache;
 #[allow(unreachable_pub, reason = "only the feature `train` exports it")]
 pub use constants::Constants;
 use constants::{ASPIRATION, Depth, MAX_PLY, MOST_CANDIDATES, PLY};
+use correction::Corrections;
 use history::History;
 use node::{Node, NodeType};
 use ordering::{Rank, Rated};
+use proving::Proving;
 
 use rustc_hash::FxHashSet;
 
@@ -46,6 +55,8 @@ pub(super) enum Breadth {
     Candidates,
     /// Every legal move, so that a win through a quiet move is proven and not just likely.
     EveryMove,
+    /// Every legal move, within an attempt at a [proof](proving).
+    Proof,
 }
 
 /// Searches the job's game, which `board` must hold.
@@ -70,10 +81,14 @@ struct Search<'a> {
     board: Board,
     evaluator: Evaluator<'a>,
     table: Table<'a>,
+    cache: Cache<'a>,
     budget: Budget<'a>,
     constants: Constants,
     breadth: Breadth,
     history: History,
+    corrections: Corrections,
+    proving: Proving,
+    wants_one_line: bool,
     /// The moves of every node on the path.
     stack: Vec<Rated>,
     /// The root's moves, highest policy first.
@@ -93,10 +108,15 @@ impl<'a> Search<'a> {
         thread: usize,
         budget: Budget<'a>,
     ) -> Self {
+        let (table, other_half) = job.table.split(2);
         let mut search = Search {
             evaluator: Evaluator::new(Network::of(job), &board),
             history: History::new(&board),
-            table: job.table,
+            corrections: Corrections::new(&board),
+            proving: Proving::default(),
+            wants_one_line: job.options.lines == 1,
+            table,
+            cache: Cache::new(other_half),
             stack: Vec::with_capacity(2 * MOST_CANDIDATES),
             root: Vec::with_capacity(MOST_CANDIDATES),
             root_is_complete: true,
@@ -186,7 +206,7 @@ impl<'a> Search<'a> {
 
     /// Whether the moves of a quiet position are all the legal ones.
     fn lists_every_move(&self) -> bool {
-        self.breadth == Breadth::EveryMove || self.board.candidates_are_complete()
+        self.breadth != Breadth::Candidates || self.board.candidates_are_complete()
     }
 
     /// The best move that is known here without a search.
@@ -227,6 +247,11 @@ impl Tree for Search<'_> {
     fn search_move(&mut self, number: usize, index: usize, depth: u32, window: Window) -> Searched {
         let (policy, id) = self.root[number];
         let node = Node { depth: depth as Depth * PLY, window, node_type: NodeType::Pv };
+        if let Some((winner, value)) = self.proving.win {
+            // The other moves are skipped, since the time may run out before the root comes to the winner.
+            self.proving.win.take_if(|_| id == winner);
+            return Ok(if id == winner { value } else { -value::INFINITE });
+        }
         if id == PASS {
             return self.pass(node);
         }
@@ -241,6 +266,7 @@ impl Tree for Search<'_> {
             let window = Window::above(-value::MAX_ESTIMATE - 1);
             self.pass_may_hold = self.pass(Node { window, ..node })? > window.alpha;
         }
+        self.follow_up(node, index, id, move_value);
         Ok(move_value)
     }
 

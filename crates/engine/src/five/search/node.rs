@@ -5,7 +5,7 @@
 
 use super::{
     Search,
-    constants::{self, Depth, PLY},
+    constants::{Depth, LARGEST_CORRECTED, PLY},
     likely,
     ordering::{MovePicker, Rank},
 };
@@ -15,13 +15,8 @@ use crate::{
         network::Evaluation,
     },
     score::{Value, value, value::DECISIVE},
-    search::{
-        Interrupted, Searched, Window,
-        table::{Bound, Entry},
-    },
+    search::{Interrupted, Searched, Window, table::Entry},
 };
-
-const NO_MOVE: Id = Id::MAX;
 
 /// The type that a node is expected to have.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,7 +54,7 @@ impl Node {
 }
 
 impl Search<'_> {
-    fn search(&mut self, node: Node) -> Searched {
+    pub(super) fn search(&mut self, node: Node) -> Searched {
         let ply = self.board.ply();
         match self.board.situation() {
             _ if self.board.is_won() => Ok(value::loss_in(ply)),
@@ -71,8 +66,8 @@ impl Search<'_> {
             Situation::MustBlock(id) => self.after(id, |search| search.search(node.first_child(node.depth))),
             Situation::MustPass => self.pass(node),
             situation => {
-                let depth = node.depth
-                    + self.constants.extension(self.evaluator.evaluate(&self.board).predicted_error);
+                let predicted_error = self.evaluation().predicted_error;
+                let depth = node.depth + self.constants.extension(predicted_error);
                 let horizon =
                     if situation == Situation::Threatened { -self.constants.threat_extension } else { 0 };
                 if depth > horizon {
@@ -116,8 +111,8 @@ impl Search<'_> {
         }
         let entry = self.probe();
         if node.node_type != NodeType::Pv
-            && let Some(value) = table_cutoff(node, entry, self.constants.table_slack)
-                .or_else(|| self.reverse_futility(node, situation, entry))
+            && let Some(value) =
+                self.table_cutoff(node, entry).or_else(|| self.reverse_futility(node, situation, entry))
         {
             return Ok(value);
         }
@@ -135,10 +130,8 @@ impl Search<'_> {
         let mut picker = self.picker(table_move, situation == Situation::Threatened);
         let (value, best) = self.search_moves(Node { depth, ..node }, situation, &mut picker)?;
         self.discard(picker)?;
-        if !self.board.is_too_intricate() {
-            self.store(node, value, best.or(table_move));
-        }
-        Ok(value)
+        self.correct(node, value);
+        Ok(self.store(node, entry, value, best))
     }
 
     /// Reverse futility pruning: returns the static value if it is so far above beta that no search is needed. A
@@ -147,7 +140,7 @@ impl Search<'_> {
         if node.window.beta.abs() > DECISIVE {
             return None;
         }
-        let Evaluation { score: static_value, predicted_error } = self.evaluator.evaluate(&self.board);
+        let Evaluation { score: static_value, predicted_error } = self.evaluation();
         let guess = entry
             .filter(|entry| entry.value.abs() < DECISIVE && entry.settles(Window::above(static_value)))
             .map_or(static_value, |entry| entry.value);
@@ -173,7 +166,8 @@ impl Search<'_> {
             }
             if !threatened && index == self.constants.move_count_limit(node.depth) && !self.lists_every_move()
             {
-                return Ok((likely::unproven(best_value), best_move));
+                // The moves that are left out might avoid a loss, but cannot spoil a win.
+                return Ok((best_value.max(likely::unproven(best_value)), best_move));
             }
             let value = self.search_child(node, id, rank)?;
             index += 1;
@@ -184,6 +178,12 @@ impl Search<'_> {
             }
             if value > node.window.alpha {
                 (node.window.alpha, best_move) = (value, Some(id));
+            }
+            // If even a move without a policy gap would be pruned next, the others need not be listed.
+            if best_value > -DECISIVE
+                && self.constants.prunes_late_move(node.depth, Rank { index, policy_gap: 0 })
+            {
+                break;
             }
         }
         if best_value < -value::MAX_ESTIMATE && !threatened {
@@ -200,8 +200,11 @@ impl Search<'_> {
     /// depth. If it beats alpha, it is searched again at full depth, and at a PV node then with the full window.
     pub(super) fn search_child(&mut self, node: Node, id: Id, rank: Rank) -> Searched {
         let depth = node.depth - self.cost(id);
+        let key = self.board.hash_after(id);
+        self.cache.prefetch(key);
         if depth > 0 {
-            self.table.prefetch(self.board.hash_after(id));
+            self.table.prefetch(key);
+            self.cache.prefetch_moves(key);
         }
         self.after(id, |search| {
             if rank.index == 0 {
@@ -229,7 +232,7 @@ impl Search<'_> {
         };
         let has_score = node.window.alpha.abs() < DECISIVE
             && matches!(self.board.situation(), Situation::Quiet | Situation::Threatened);
-        let lead = if has_score { -self.evaluator.score(&self.board) - node.window.alpha } else { 0 };
+        let lead = if has_score { -self.evaluation().score - node.window.alpha } else { 0 };
         (self.constants.late_move_reduction(rank, lead) + by_node).max(0)
     }
 
@@ -246,23 +249,26 @@ impl Search<'_> {
         }
     }
 
-    fn probe(&self) -> Option<Entry> {
-        let entry = self.table.probe(self.board.hash())?;
-        Some(Entry { value: likely::from_table(entry.value, self.board.ply()), ..entry })
+    /// The network's evaluation, with the score corrected.
+    #[inline]
+    pub(super) fn evaluation(&mut self) -> Evaluation {
+        let raw = self.cache.evaluation(self.board.hash(), || self.evaluator.evaluate(&self.board));
+        Evaluation { score: raw.score + self.corrections.of(&self.board), ..raw }
     }
 
-    fn store(&self, node: Node, value: Value, best: Option<Id>) {
-        let entry = Entry {
-            mv: best.unwrap_or(NO_MOVE),
-            value: likely::to_table(value, self.board.ply()),
-            depth: table_depth(node.depth),
-            bound: Bound::of(value, node.window),
-        };
-        self.table.store(self.board.hash(), entry);
-    }
-
-    pub(super) fn table_move(&self, entry: Entry) -> Option<Id> {
-        ((entry.mv as usize) < self.board.spots().len() && self.board.is_legal(entry.mv)).then_some(entry.mv)
+    /// Teaches the correction history, if the node's `value` shows that its static value was wrong.
+    fn correct(&mut self, node: Node, value: Value) {
+        let static_value = self.evaluation().score;
+        let is_known =
+            if value > static_value { value > node.window.alpha } else { value < node.window.beta };
+        if is_known && static_value.abs() < LARGEST_CORRECTED {
+            self.corrections.learn(
+                &self.board,
+                value - static_value,
+                node.depth,
+                self.constants.correction_rate,
+            );
+        }
     }
 }
 
@@ -271,19 +277,4 @@ impl Search<'_> {
 fn mate_distance_cutoff(window: Window, ply: usize) -> Option<Value> {
     let (most, least) = (value::win_in(ply + 3), value::loss_in(ply + 4));
     (window.alpha >= most).then_some(most).or((window.beta <= least).then_some(least))
-}
-
-/// The table's value, if it causes a cutoff. A proven result holds at any depth.
-fn table_cutoff(node: Node, entry: Option<Entry>, slack: Depth) -> Option<Value> {
-    let entry = entry.filter(|entry| entry.settles(node.window))?;
-    let proven = match entry.bound {
-        Bound::Lower => entry.value > value::MAX_ESTIMATE,
-        Bound::Upper => entry.value < -value::MAX_ESTIMATE,
-        Bound::Exact => false,
-    };
-    (proven || entry.depth >= table_depth(node.depth - slack)).then_some(entry.value)
-}
-
-fn table_depth(depth: Depth) -> u8 {
-    (depth / constants::TABLE_STEP).clamp(0, u8::MAX.into()) as u8
 }

@@ -12,7 +12,7 @@ const NO_WIN: Value = 0;
 
 impl Search<'_> {
     pub(super) fn quiescence(&mut self, window: Window, situation: Situation) -> Searched {
-        let static_value = self.evaluator.score(&self.board);
+        let static_value = self.evaluation().score;
         if static_value >= window.beta {
             return Ok(static_value);
         }
