@@ -2,7 +2,9 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { readFile, rename, rm, writeFile } from "node:fs/promises";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { PROGRAM, startBrowserOn, startWeb, temporaryFolder } from "./programs.js";
@@ -154,6 +156,37 @@ for (const isOwner of [true, false]) {
     }, url);
   });
 
+  test(`${whose} games beyond the first screen are counted, shown, found and exported`, async (t) => {
+    const web = await webFor(t, temporaryFolder());
+    await freshTab(
+      async (tab) => {
+        const saved = { ...(await fixture("crates/play/tests/play/fixtures/page-2.json")), previous: null };
+        for (let count = 1; count <= 8; count += 1) {
+          await tab.page.evaluate((it) => sessionStorage.setItem("hexabang.game", it), JSON.stringify(saved));
+          await tab.reload();
+          await tab.page.waitForFunction(() => !sessionStorage.getItem("hexabang.game"));
+          if (count > 1) continue;
+          await tab.games();
+          await pressOnCard(tab, "Ada", "Name");
+          await tab.page.keyboard.type("Oldest\n");
+          await tab.text("#shelves b", "Oldest");
+        }
+        const reopen = async () => (await tab.type("Escape"), (await tab.games()).unfinished);
+        const first = await reopen();
+        assert.deepEqual([first.length, first.join().includes("Oldest")], [6, false]);
+        assert.equal(await tab.text("#shelves h3 small"), "8");
+        await tab.press("Show more");
+        await tab.text("#shelves li:nth-child(8)", "Oldest");
+        await reopen();
+        await tab.page.fill("#games-search", "oldest");
+        await tab.text("#shelves li:only-child", "Oldest");
+        await reopen();
+        assert.equal((await exported(tab)).length, 8);
+      },
+      isOwner ? web.ownersUrl : web.url,
+    );
+  });
+
   test(`what the last release left in the tab becomes ${whose} games, once`, async (t) => {
     const web = await webFor(t, temporaryFolder());
     await freshTab(
@@ -207,6 +240,25 @@ test("a game goes from the terminal to the page and back, and only the owner see
   const { moves } = JSON.parse(play("--resume", "o1\n").trim().split("\n").at(-1) ?? "");
   assert.deepEqual([moves.length, moves[0], moves[2], moves[4]], [6, "h8", "a1", "o1"]);
   assert.match(await readFile(join(state, "kept.txt"), "utf8"), /a1.*o1/);
+});
+
+test("the owner stays known through restarts, and a server on another port learns nothing", async (t) => {
+  const [state, profile] = [temporaryFolder(), temporaryFolder()];
+  let [web, heard] = [await webFor(t, state), ""];
+  const other = createServer(({ rawHeaders }, response) => response.end((heard += rawHeaders)));
+  await once(other.unref().listen(0, "127.0.0.1"), "listening");
+  await inBrowser(profile, web.ownersUrl, async (tab) => {
+    assert.equal(tab.page.url(), web.url);
+    await tab.page.goto(`http://127.0.0.1:${Object(other.address()).port}/`);
+    heard += await tab.page.evaluate(() => document.cookie + JSON.stringify(localStorage));
+    assert.ok(heard.includes("Host") && !heard.includes(web.ownersUrl.split("=")[1]), heard);
+  });
+  await web.stop();
+  web = await webFor(t, state, new URL(web.url).port);
+  await inBrowser(profile, web.url, async (tab) => {
+    await tab.games();
+    await tab.text("#games-remark", state);
+  });
 });
 
 test("a folder that cannot be written is told of, and the game is written once it can be", async (t) => {

@@ -55,7 +55,7 @@ export class Tab {
   }
 
   /**
-   * Reloads the page with nothing in the browser's storage but `stored`.
+   * Reloads the page with nothing in the browser's storage but `stored` and the owner's key.
    * @param {{ preferences?: object, game?: object }} stored
    */
   async reloadWith(stored) {
@@ -63,7 +63,7 @@ export class Tab {
     await this.page.goto(new URL("/icon.svg", this.page.url()).href);
     await this.page.evaluate(async ({ preferences = null, game = null }) => {
       await new Promise((resolve) => (indexedDB.deleteDatabase("hexabang").onsuccess = resolve));
-      localStorage.clear();
+      for (const key of Object.keys(localStorage)) if (key !== "hexabang.owner") localStorage.removeItem(key);
       sessionStorage.clear();
       localStorage.setItem("hexabang.preferences", JSON.stringify(preferences));
       sessionStorage.setItem("hexabang.game", JSON.stringify(game));

@@ -1,5 +1,6 @@
 //! The folder of games. A game's id is the name of its file.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::fs::{self, DirBuilder, DirEntry, File};
 use std::io::{self, BufReader};
@@ -13,6 +14,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use crate::entry::{Entry, Header, next_line};
+use crate::keeper::Slot;
 
 /// Not `.jsonl`, because only one of a file's lines is a record.
 const SUFFIX: &str = ".game";
@@ -23,19 +25,26 @@ pub struct Store {
     pub(crate) state_folder: PathBuf,
     /// The headers by id, so that a second listing opens only the files that have changed.
     known: Arc<Mutex<HashMap<String, Known>>>,
+    /// For [`Store::catch_up`].
+    pub(crate) stranded: Arc<Mutex<Vec<Slot>>>,
 }
 
 #[derive(Debug)]
 struct Known {
     /// The file's time of change and its length.
     stamp: (SystemTime, u64),
+    shelf: Shelf,
+    changed: u64,
     header: Box<RawValue>,
 }
 
 #[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Listing {
     /// Each game's id and [`Header`], in no order. The header stays JSON, since most go straight to a page.
     pub games: Vec<(String, Box<RawValue>)>,
+    /// How many more games each shelf has.
+    pub left_out: Vec<(Shelf, usize)>,
     /// Each file that cannot be read, with the reason. Such a file is left as it is.
     pub unreadable: Vec<String>,
 }
@@ -49,7 +58,7 @@ pub(crate) struct Lock<'a> {
 impl Store {
     /// Touches nothing yet.
     pub fn in_state_folder(state_folder: PathBuf) -> Self {
-        Self { state_folder, known: Arc::default() }
+        Self { state_folder, known: Arc::default(), stranded: Arc::default() }
     }
 
     pub fn folder(&self) -> PathBuf {
@@ -66,24 +75,42 @@ impl Store {
     }
 
     pub fn list(&self) -> io::Result<Listing> {
+        self.list_latest(usize::MAX)
+    }
+
+    /// Lists at most `most` games of each shelf.
+    pub fn list_latest(&self, most: usize) -> io::Result<Listing> {
         let mut listing = Listing { unreadable: self.take_over_unfinished(), ..Listing::default() };
         let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut earlier = std::mem::take(&mut *known);
+        listing.unreadable.extend(self.refresh(&mut known)?);
+        for shelf in [Shelf::Unfinished, Shelf::Studies, Shelf::Finished] {
+            let mut games: Vec<_> = known.iter().filter(|(_, game)| game.shelf == shelf).collect();
+            if games.len() > most {
+                games.select_nth_unstable_by_key(most, |&(id, game)| Reverse((game.changed, id)));
+                listing.left_out.push((shelf, games.len() - most));
+            }
+            listing
+                .games
+                .extend(games.iter().take(most).map(|&(id, game)| (id.clone(), game.header.clone())));
+        }
+        Ok(listing)
+    }
+
+    /// Brings `known` up to date with the folder, and returns the files that cannot be read.
+    fn refresh(&self, known: &mut HashMap<String, Known>) -> io::Result<Vec<String>> {
+        let (mut earlier, mut unreadable) = (std::mem::take(known), Vec::new());
         known.reserve(earlier.len());
         let files = unless_missing(fs::read_dir(self.folder())).map_err(naming(&self.folder()))?;
         for file in files.into_iter().flatten().flatten() {
             let name = file.file_name();
             let Some(id) = name.to_str().and_then(|name| name.strip_suffix(SUFFIX)) else { continue };
             match unless_missing(self.header_of(id, &file, earlier.remove(id))) {
-                Ok(Some(found)) => {
-                    listing.games.push((id.to_owned(), found.header.clone()));
-                    known.insert(id.to_owned(), found);
-                }
+                Ok(Some(found)) => _ = known.insert(id.to_owned(), found),
                 Ok(None) => {}
-                Err(error) => listing.unreadable.push(format!("{}: {error}", file.path().display())),
+                Err(error) => unreadable.push(format!("{}: {error}", file.path().display())),
             }
         }
-        Ok(listing)
+        Ok(unreadable)
     }
 
     fn header_of(&self, id: &str, file: &DirEntry, known: Option<Known>) -> io::Result<Known> {
@@ -92,13 +119,13 @@ impl Store {
             return Ok(known);
         }
         let line = next_line(&mut self.open(id)?)?;
-        Header::parse(&line)?;
-        Ok(Known { stamp, header: RawValue::from_string(line)? })
+        let Header { changed, summary, .. } = Header::parse(&line)?;
+        Ok(Known { stamp, shelf: summary.shelf, changed, header: RawValue::from_string(line)? })
     }
 
     /// The id of the unfinished game that changed last, among those with `name` in their title or a player's name.
     pub fn latest_unfinished(&self, name: &str) -> io::Result<Option<String>> {
-        let (Listing { games, unreadable }, name) = (self.list()?, name.to_lowercase());
+        let (Listing { games, unreadable, .. }, name) = (self.list()?, name.to_lowercase());
         unreadable.iter().for_each(|file| tracing::warn!("cannot read {file}"));
         let wanted = games.into_iter().filter_map(|(id, header)| {
             let Header { changed, summary, .. } = Header::parse(header.get()).ok()?;

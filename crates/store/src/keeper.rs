@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 use std::io;
+use std::sync::{MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use hexabang_play::{Id, Revision};
@@ -21,7 +22,7 @@ pub struct Keeper {
 
 /// Where a document is kept.
 #[derive(Debug, Default)]
-struct Slot {
+pub(crate) struct Slot {
     id: Option<String>,
     /// The file's fingerprint when it was last read or written here.
     stored: String,
@@ -48,6 +49,9 @@ pub struct Kept {
     pub fingerprint: String,
     /// Whether it has just become a new game, because its file had been changed or deleted.
     pub was_copied: bool,
+    /// Whether this document itself waits to be written.
+    #[serde(skip)]
+    pub is_waiting: bool,
     /// Why this document or an earlier one is not stored. The next call tries again.
     pub failure: Option<String>,
 }
@@ -84,13 +88,39 @@ impl Keeper {
         let document = revision.document;
         self.slots.entry(document).or_default().unwritten = Some(revision);
         let failure = self.slots.values_mut().filter_map(|slot| slot.flush(&self.store).err()).last();
+        let failure = self.store.catch_up().err().or(failure);
         let slot = self.slots.entry(document).or_default();
         Kept {
             id: slot.id.clone(),
             fingerprint: slot.stored.clone(),
             was_copied: std::mem::take(&mut slot.was_copied),
+            is_waiting: slot.unwritten.is_some(),
             failure: failure.map(|error| error.to_string()),
         }
+    }
+}
+
+/// A replaced document that is still unwritten exists nowhere else, so the store takes it on. The open one is
+/// left to the front end, which goes on with it.
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        let is_stranded = |slot: &Slot| slot.unwritten.as_ref().is_some_and(|revision| !revision.is_open);
+        for slot in std::mem::take(&mut self.slots).into_values().filter(is_stranded) {
+            self.store.stranded().push(slot);
+        }
+    }
+}
+
+impl Store {
+    /// Writes the documents that keepers had to leave unwritten. Those that fail wait for the next call.
+    pub fn catch_up(&self) -> io::Result<()> {
+        let mut result = Ok(());
+        self.stranded().retain_mut(|slot| slot.flush(self).map_err(|error| result = Err(error)).is_err());
+        result
+    }
+
+    fn stranded(&self) -> MutexGuard<'_, Vec<Slot>> {
+        self.stranded.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -141,6 +141,21 @@ fn a_failed_write_is_told_and_made_up_for_even_after_another_game_has_begun() {
 }
 
 #[test]
+fn a_replaced_game_that_a_board_left_unwritten_is_told_of_and_written_by_the_next() {
+    let (store, _state) = empty_store();
+    fs::write(store.folder(), "in the way").unwrap();
+    let mut lost = Tab::playing(&store);
+    lost.play("h8");
+    lost.start();
+    drop(lost);
+    let mut next = Tab::playing(&store);
+    assert!(next.keep().failure.is_some());
+    fs::remove_file(store.folder()).unwrap();
+    assert_eq!((next.keep().failure, next.keep().failure), (None, None));
+    assert_eq!(games(&store), ["h8"]);
+}
+
+#[test]
 fn version_1_opens_and_a_file_that_cannot_be_read_is_named_and_left() {
     let (store, _state) = empty_store();
     let (folder, fixture) = (store.create_folder().unwrap(), include_str!("fixtures/version-1.game"));

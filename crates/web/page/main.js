@@ -13,6 +13,7 @@ import { GamesDialog } from "./games/list.js";
 import { dropUnmeantInput } from "./intent.js";
 import { offerShortcuts } from "./keys.js";
 import { OwnGame } from "./own-game.js";
+import { acceptOwnersLink } from "./owner.js";
 import { showDisconnection } from "./panels/banner.js";
 import { offerPreferences } from "./preferences.js";
 import { Screen } from "./screen.js";
@@ -27,6 +28,7 @@ const isShared = addressHolds("game") !== null;
 /** @type {Catalogue | undefined} */
 let catalogue;
 
+acceptOwnersLink();
 addIcons(document);
 // What belongs to the other kind of game is put out of sight and out of reach.
 for (const element of document.querySelectorAll(isShared ? "[data-own]" : "[data-shared]"))

@@ -99,7 +99,7 @@ export type Summary = {
 /** `changed` is in milliseconds since 1970. */
 export type Header = { version: number; changed: number; summary: Summary };
 /** Each game's id and header, and a line about each that cannot be read. */
-export type Listing = { games: [string, Header][]; unreadable: string[] };
+export type Listing = { games: [string, Header][]; leftOut: [Shelf, number][]; unreadable: string[] };
 /** A document at one moment, for the browser to store. The Rust side explains the fields. */
 export type Revision = {
   document: number;
@@ -119,7 +119,8 @@ export type Receipt = {
   unkept: Saved | null;
 };
 export type Query =
-  | { ask: "list" | "records" }
+  | { ask: "list"; most?: number }
+  | { ask: "records" }
   | { ask: "header" | "remove" | "put-back"; id: string }
   | { ask: "rename"; id: string; title: string };
 /** Who is at a shared game. A null side is a watcher's. */

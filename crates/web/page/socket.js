@@ -1,5 +1,7 @@
 // The connection to the program, reopened whenever it closes or falls silent.
 
+import { protocols } from "./owner.js";
+
 /** @import { Request, Update } from "./messages.js" */
 
 const RETRY_MS = 1500;
@@ -44,7 +46,7 @@ export class Connection {
     if (this.#hasEnded) return;
     this.#close();
     const { signal } = (this.#listening = new AbortController());
-    this.#socket = new WebSocket(this.#url);
+    this.#socket = new WebSocket(this.#url, protocols());
     this.#socket.addEventListener("message", ({ data }) => this.#hear(JSON.parse(data)), { signal });
     this.#socket.addEventListener("close", () => this.#drop(performance.now()), { signal });
     this.#watchSilence();

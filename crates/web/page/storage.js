@@ -18,6 +18,8 @@
 const BOOKMARK = "hexabang.bookmark";
 const BOOKMARK_VERSION = 1;
 const HANDED_OVER = "hexabang.game";
+const OWNER = "hexabang.owner";
+const OWNER_VERSION = 1;
 const PREFERENCES = "hexabang.preferences";
 const PREFERENCES_VERSION = 1;
 
@@ -97,6 +99,17 @@ export function forgetHandedOver() {
  */
 function forget(area, key) {
   if (read(area, key) !== null) window[area].removeItem(key);
+}
+
+/** @returns {string[]} */
+export function storedOwnerKeys() {
+  const found = read("localStorage", OWNER);
+  return found?.version === OWNER_VERSION ? found.keys : [];
+}
+
+/** @param {string[]} keys */
+export function storeOwnerKeys(keys) {
+  store("localStorage", OWNER, { version: OWNER_VERSION, keys });
 }
 
 /** @returns {Preferences} */

@@ -4,7 +4,6 @@
 //! No message has a field for a program or a path.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use hexabang_net::http::{self, Response};
 use hexabang_play::{Command, Load, Session, SharedGame, form};
@@ -16,7 +15,7 @@ use tokio::time::{Instant, sleep_until};
 use crate::caller::Caller;
 use crate::catalogue;
 use crate::desk::{Desk, Outgoing};
-use crate::library::Library;
+use crate::library::{KEEP_INTERVAL, Library};
 use crate::message::{Errand, Request, read};
 use crate::site::Site;
 use crate::upload::{Part, Upload};
@@ -30,8 +29,6 @@ const MOST_TESTS: usize = 8;
 /// A session, with its tree, its undo and its review, takes this much and a multiple of its state's length.
 const BOARD_BYTES: usize = 128 * 1024;
 const BOARD_WEIGHT: usize = 8;
-/// How often a running clock is written to the owner's store, and a write that has failed is tried again.
-const KEEP_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(crate) fn upgrade(request: &http::Request, site: Arc<Site>, caller: Caller) -> Response {
     let message_bytes = if caller.is_owner { OWNERS_MESSAGE_BYTES } else { VISITORS_MESSAGE_BYTES };

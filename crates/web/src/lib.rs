@@ -68,8 +68,7 @@ impl Listener {
     pub fn keep_games(&mut self, store: Store) -> io::Result<()> {
         let folder = store.create_folder()?;
         if self.owner.is_none() {
-            let cookie = format!("hexabang-local-{}", self.sockets[0].local_addr()?.port());
-            self.owner = Some(Owner::new(&folder, cookie, self.own_url.clone(), false)?);
+            self.owner = Some(Owner::new(&folder, self.own_url.clone())?);
         }
         self.store = Some(store);
         Ok(())
@@ -112,7 +111,10 @@ impl Listener {
         let _running = site.port.shutdown.clone().drop_guard();
         let url = site.public.as_ref().and_then(|public| public.public_url.clone());
         let (guard, port) = (Guard::App { is_public: site.public.is_some(), url }, site.port.clone());
-        Server::new(guard, site).serve(port, self.sockets);
-        std::future::pending().await
+        Server::new(guard, site.clone()).serve(port, self.sockets);
+        match &site.store {
+            Some(store) => library::keep_catching_up(store).await,
+            None => std::future::pending().await,
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::io;
+use std::time::Duration;
 
 use hexabang_play::{Reply, Revision, Saved, Session};
 use hexabang_store::{Entry, Keeper, Kept, Store};
@@ -10,16 +11,40 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use crate::wire::Notice;
 
+/// How often a running clock is written to the owner's store, and a write that has failed is tried again.
+pub(crate) const KEEP_INTERVAL: Duration = Duration::from_secs(1);
+
+/// Tries again and again to write what lost connections have left unwritten, even while no tab is open.
+pub(crate) async fn keep_catching_up(store: &Store) {
+    loop {
+        tokio::time::sleep(KEEP_INTERVAL).await;
+        let store = store.clone();
+        _ = tokio::task::spawn_blocking(move || store.catch_up()).await;
+    }
+}
+
 /// What a page asks about the stored games. Each gets one [`Notice::Answer`], in order.
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "kebab-case")]
 pub(crate) enum Query {
-    List,
+    /// The latest games of each shelf, or all.
+    List {
+        most: Option<usize>,
+    },
     Records,
-    Header { id: String },
-    Rename { id: String, title: String },
-    Remove { id: String },
-    PutBack { id: String },
+    Header {
+        id: String,
+    },
+    Rename {
+        id: String,
+        title: String,
+    },
+    Remove {
+        id: String,
+    },
+    PutBack {
+        id: String,
+    },
 }
 
 /// How the open document stands in the store.
@@ -47,7 +72,7 @@ impl Library {
         let (is_open, saved) = (revision.is_open, revision.saved.clone());
         let kept = self.keeper.keep(revision);
         self.is_failing = kept.failure.is_some();
-        let unkept = (kept.id.is_none() || self.is_failing).then_some(saved);
+        let unkept = (kept.id.is_none() || kept.is_waiting).then_some(saved);
         is_open.then(|| Notice::Kept(Box::new(Receipt { kept, unkept })))
     }
 
@@ -72,7 +97,9 @@ impl Library {
     fn carry_out(&mut self, query: Query) -> io::Result<Box<RawValue>> {
         let store = self.keeper.store();
         match query {
-            Query::List => return Ok(to_raw_value(&store.list()?)?),
+            Query::List { most } => {
+                return Ok(to_raw_value(&store.list_latest(most.unwrap_or(usize::MAX))?)?);
+            }
             Query::Records => return Ok(to_raw_value(&store.records()?)?),
             Query::Header { id } => return Ok(to_raw_value(&store.header(&id)?)?),
             Query::Rename { id, title } => store.rename(&id, &title)?,

@@ -113,10 +113,7 @@ impl Public {
         };
         // A certificate is for the public name, not for loopback.
         let own_url = named.filter(|_| port.tls.is_some()).or(loopback(listening).map(url));
-        // Behind a proxy a request looks plain, so only the public address tells that the browser uses TLS.
-        let has_tls = port.tls.is_some() || public_url.as_ref().is_some_and(|url| url.has_scheme("https"));
-        let cookie = format!("hexabang-owner-{}", listening.first().map_or(0, SocketAddr::port));
-        let owner = Owner::new(&path, cookie, own_url.unwrap_or_default(), has_tls).map_err(in_folder)?;
+        let owner = Owner::new(&path, own_url.unwrap_or_default()).map_err(in_folder)?;
         let public = Self {
             boards: Budget::new(limits.boards),
             urls,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use hexabang_net::http::{self, Request, Response, Text, WebSocket};
+use hexabang_net::http::{self, Request, Response, Text, WebSocket, header};
 use hexabang_net::{BoxFuture, Budget, Lease, Standing};
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -15,6 +15,8 @@ use crate::library::Receipt;
 use crate::message;
 use crate::site::Site;
 
+/// The page offers this subprotocol beside the owner's secret, since a browser insists that one be chosen.
+const PROTOCOL: &str = "hexabang";
 const MESSAGES_A_SECOND: u32 = 30;
 /// A visitor may be this far ahead of the pace.
 const BURST: Duration = Duration::from_secs(2);
@@ -122,7 +124,7 @@ pub(crate) fn upgrade(
 ) -> Response {
     let memory = if terms.is_limited { site.port.memory.clone() } else { Budget::new(usize::MAX) };
     let [input, held] = [(); 2].map(|()| memory.open(&caller.holder, Standing::InUse));
-    http::upgrade(request, terms.message_bytes, input, move |socket| {
+    let response = http::upgrade(request, terms.message_bytes, input, move |socket| {
         if caller.is_owner {
             caller.peer.exempt()
         } else {
@@ -131,7 +133,9 @@ pub(crate) fn upgrade(
         let (now, shutdown) = (Instant::now(), site.port.shutdown.clone());
         let wire = Wire { socket, terms, held, due: now, resumes: now, heard: now, pinged: now };
         Box::pin(async move { _ = shutdown.run_until_cancelled(talk(wire, site, caller)).await })
-    })
+    });
+    let is_offered = http::items(request.headers(), "sec-websocket-protocol", ',').any(|it| it == PROTOCOL);
+    http::with_headers(response, is_offered.then_some((header::SEC_WEBSOCKET_PROTOCOL, PROTOCOL)).as_slice())
 }
 
 pub(crate) struct Wire {

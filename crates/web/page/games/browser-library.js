@@ -1,12 +1,17 @@
 // A visitor's games, in IndexedDB. Headers are stored apart from the rest, so that the list reads only them.
 
-/** @import { Header, Listing, Saved } from "../messages.js" */
+/** @import { Header, Listing, Saved, Shelf } from "../messages.js" */
 /** @typedef {{ header: Header, record: string, saved: Saved }} Entry */
 /** @typedef {{ headers: IDBObjectStore, bodies: IDBObjectStore }} Stores */
 
 const DATABASE = "hexabang";
-/** Of the database, and of each header in it. */
+const DATABASE_VERSION = 2;
+/** Of each header. */
 export const VERSION = 1;
+/** The index of the headers, by shelf and then by time. */
+const BY_SHELF = "by-shelf";
+/** @type {Shelf[]} */
+const SHELVES = ["unfinished", "studies", "finished"];
 const ID_PREFIX = "browser-";
 const LONGEST_TITLE = 100;
 
@@ -32,8 +37,11 @@ function resultOf(request) {
 }
 
 async function openDatabase() {
-  const request = indexedDB.open(DATABASE, VERSION);
-  request.onupgradeneeded = () => ["headers", "bodies"].map((name) => request.result.createObjectStore(name));
+  const request = indexedDB.open(DATABASE, DATABASE_VERSION);
+  request.onupgradeneeded = ({ oldVersion }) => {
+    if (oldVersion < 1) ["headers", "bodies"].forEach((name) => request.result.createObjectStore(name));
+    request.transaction?.objectStore("headers").createIndex(BY_SHELF, ["summary.shelf", "changed"]);
+  };
   const database = await resultOf(request);
   // Or this tab would keep a later version of the page from upgrading the database.
   database.onversionchange = () => database.close();
@@ -60,15 +68,43 @@ async function everything(store) {
   return ids.map((id, index) => [String(id), values[index]]);
 }
 
+/**
+ * Reads the latest headers of a shelf, and only counts the others.
+ * @param {IDBIndex} index
+ * @param {Shelf} shelf
+ * @param {number} most
+ */
+async function latest(index, shelf, most) {
+  const range = IDBKeyRange.bound([shelf, -Infinity], [shelf, Infinity]);
+  const [count, request] = [resultOf(index.count(range)), index.openCursor(range, "prev")];
+  /** @type {Listing["games"]} */
+  const games = [];
+  for (let cursor; (cursor = await resultOf(request)); cursor.continue()) {
+    if (games.push([String(cursor.primaryKey), cursor.value]) === most) break;
+  }
+  return { shelf, games, leftOut: (await count) - games.length };
+}
+
 export class BrowserLibrary {
   /** @type {Promise<IDBDatabase> | undefined} */
   #database;
   /** What this tab has deleted, for undo. @type {Map<string, Entry>} */
   #removed = new Map();
 
-  /** @returns {Promise<Listing>} */
-  async list() {
-    return { games: await this.#transact("readonly", ({ headers }) => everything(headers)), unreadable: [] };
+  /**
+   * @param {number} [most] of each shelf, the latest
+   * @returns {Promise<Listing>}
+   */
+  list(most) {
+    return this.#transact("readonly", async ({ headers }) => {
+      if (!most) return { games: await everything(headers), leftOut: [], unreadable: [] };
+      const shelves = await Promise.all(SHELVES.map((shelf) => latest(headers.index(BY_SHELF), shelf, most)));
+      return {
+        games: shelves.flatMap(({ games }) => games),
+        leftOut: shelves.map(({ shelf, leftOut }) => /** @type {[Shelf, number]} */ ([shelf, leftOut])),
+        unreadable: [],
+      };
+    });
   }
 
   /** @returns {Promise<[string, string][]>} each game's id, with the game as a line of a JSON file */

@@ -8,12 +8,16 @@ import { sizeName } from "../words.js";
 /** @import { GameInfo } from "../messages.js" */
 /** @import { Item } from "./items.js" */
 
+/** A format takes far longer to make than to use. */
+const TIME = new Intl.DateTimeFormat([], { timeStyle: "short" });
+const DAY = new Intl.DateTimeFormat([], { month: "short", day: "numeric" });
+const DATE = new Intl.DateTimeFormat([], { year: "numeric", month: "short", day: "numeric" });
+
 /** @param {number} time in milliseconds since 1970: told as the time of day if it is today's, and else as a date */
 function when(time) {
   const [then, now] = [new Date(time), new Date()];
-  if (then.toDateString() === now.toDateString()) return then.toLocaleTimeString([], { timeStyle: "short" });
-  const year = then.getFullYear() === now.getFullYear() ? undefined : "numeric";
-  return then.toLocaleDateString([], { year, month: "short", day: "numeric" });
+  if (then.toDateString() === now.toDateString()) return TIME.format(then);
+  return (then.getFullYear() === now.getFullYear() ? DAY : DATE).format(then);
 }
 
 /**

@@ -25,9 +25,12 @@ export class FolderLibrary {
     for (const { reject } of this.#waiting.splice(0)) reject(new Error(OUT_OF_TOUCH));
   }
 
-  /** @returns {Promise<Listing>} */
-  list() {
-    return this.#ask({ ask: "list" });
+  /**
+   * @param {number} [most] of each shelf, the latest
+   * @returns {Promise<Listing>}
+   */
+  list(most) {
+    return this.#ask({ ask: "list", most });
   }
 
   /** @returns {Promise<[string, string][]>} */

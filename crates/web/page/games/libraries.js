@@ -21,11 +21,15 @@ export class Libraries {
     return isInBrowser(id) ? this.browser : this.folder;
   }
 
-  /** @returns {Promise<Listing>} with the latest game first */
-  async list() {
-    const listings = await this.#askAll((library) => library.list());
+  /**
+   * @param {number} [most] that each library gives of each shelf, the latest
+   * @returns {Promise<Listing>} with the latest game first
+   */
+  async list(most) {
+    const listings = await this.#askAll((library) => library.list(most));
     const games = listings.flatMap(({ games }) => games).sort(([, a], [, b]) => b.changed - a.changed);
-    return { games, unreadable: listings.flatMap(({ unreadable }) => unreadable) };
+    const leftOut = listings.flatMap(({ leftOut }) => leftOut);
+    return { games, leftOut, unreadable: listings.flatMap(({ unreadable }) => unreadable) };
   }
 
   /**

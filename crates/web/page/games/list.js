@@ -24,6 +24,10 @@ export class GamesDialog {
   #shelves = find("#shelves", HTMLElement);
   /** @type {Item[]} */
   #items = [];
+  /** How many games of each shelf are not among the items. @type {[string, number][]} */
+  #leftOut = [];
+  /** Set once more is wanted than the first screen, which reads only the games that it shows. @type {Promise<void> | undefined} */
+  #loadingAll;
   /** How many are shown of each shelf that has been opened further. @type {Map<string, number>} */
   #shown = new Map();
   /** What this tab has deleted, the latest last. @type {{ heading: string, undo: () => unknown }[]} */
@@ -33,14 +37,15 @@ export class GamesDialog {
   /** @param {OwnGame} board */
   constructor(board) {
     this.#board = board;
-    this.#search.addEventListener("input", () => this.#draw());
-    onPress("#export", () => this.#attempt(() => this.#export()));
+    this.#search.addEventListener("input", () => this.#withAll(() => this.#draw()));
+    onPress("#export", () => this.#withAll(() => this.#export()));
     onPress("#undo-delete", () => this.#attempt(() => this.#undoDelete()));
   }
 
   open() {
     this.#search.value = "";
     this.#shown.clear();
+    this.#loadingAll = undefined;
     this.#shelves.replaceChildren();
     this.#dialog.showModal();
     // Without this, a browser that is short of space may clear a site's storage unasked.
@@ -59,13 +64,29 @@ export class GamesDialog {
     write(find(".problem", HTMLElement, this.#dialog), text);
   }
 
-  async #load() {
-    await this.#board.open.flush();
-    const { games, unreadable } = await this.#board.libraries.list().catch((error) => {
-      return { games: [], unreadable: [error.message] };
+  /** @param {() => unknown} action that needs every game among the items */
+  #withAll(action) {
+    this.#attempt(async () => {
+      if (this.#countLeftOut() > 0) await (this.#loadingAll ??= this.#load(true));
+      await action();
     });
+  }
+
+  /** @param {string} [shelf] */
+  #countLeftOut(shelf) {
+    return this.#leftOut.reduce((sum, [its, count]) => (!shelf || its === shelf ? sum + count : sum), 0);
+  }
+
+  async #load(isAllWanted = Boolean(this.#loadingAll || this.#search.value || this.#shown.size)) {
+    await this.#board.open.flush();
+    const { games, leftOut, unreadable } = await this.#board.libraries
+      .list(isAllWanted ? undefined : FIRST_SHOWN)
+      .catch((error) => ({ games: [], leftOut: [], unreadable: [error.message] }));
+    this.#leftOut = leftOut;
     this.#items = [...games.map(([id, header]) => storedItem(id, header, this.#board)), ...friendsItems()];
     this.#draw();
+    // The person may have begun to search meanwhile.
+    if (!isAllWanted && this.#search.value) this.#withAll(() => {});
     const more = unreadable.length > 1 ? `, and ${unreadable.length - 1} more` : "";
     if (unreadable.length > 0) this.#complain(`Not listed: ${unreadable[0]}${more}.`);
   }
@@ -105,18 +126,25 @@ export class GamesDialog {
    * @param {Item[]} items
    */
   #section(shelf, title, items) {
-    const list = html("ol");
-    const more = html("button", { type: "button", class: "more" }, "Show more");
-    /** @param {number} count */
-    const show = (count) => {
-      list.append(...items.slice(list.childElementCount, count).map((item) => this.#card(item)));
-      this.#shown.set(shelf, count);
-      more.hidden = count >= items.length;
-    };
-    show(this.#shown.get(shelf) ?? FIRST_SHOWN);
-    more.onclick = () => show(list.childElementCount + MORE_SHOWN);
-    const heading = html("h3", {}, `${title} `, html("small", {}, items.length.toLocaleString("en")));
+    const [shown, total] = [this.#shown.get(shelf) ?? FIRST_SHOWN, items.length + this.#countLeftOut(shelf)];
+    const list = html("ol", {}, ...items.slice(0, shown).map((item) => this.#card(item)));
+    const more = html("button", { type: "button", class: "more", hidden: shown >= total }, "Show more");
+    more.onclick = () => this.#withAll(() => this.#showMore(shelf));
+    const heading = html("h3", {}, `${title} `, html("small", {}, total.toLocaleString("en")));
     return html("section", { "data-shelf": shelf }, heading, list, more);
+  }
+
+  /** @param {string} shelf */
+  #showMore(shelf) {
+    const shown = this.#shown.get(shelf) ?? FIRST_SHOWN;
+    this.#shown.set(shelf, shown + MORE_SHOWN);
+    const list = find(`[data-shelf="${shelf}"] ol`, HTMLElement, this.#shelves);
+    const items = this.#found().filter((item) => item.shelf === shelf);
+    list.append(...items.slice(list.childElementCount, shown + MORE_SHOWN).map((item) => this.#card(item)));
+    set(find(`[data-shelf="${shelf}"] .more`, HTMLElement), {
+      hidden: list.childElementCount === items.length,
+    });
+    list.children[shown]?.querySelector("button")?.focus();
   }
 
   /** @param {Item} item */

@@ -95,7 +95,7 @@ export class OpenGame {
     if (!this.#receipt && (await this.#takeOver())) return true;
     const own = this.#bookmark() ?? storedBookmark("sessionStorage");
     if (own && (await this.#goTo(own))) return true;
-    const [latest] = (await this.#libraries.list().catch(() => null))?.games ?? [];
+    const [latest] = (await this.#libraries.list(1).catch(() => null))?.games ?? [];
     const last = storedBookmark("localStorage");
     // The terminal, or the page on another port, may have been used since.
     const isLastNewer = last && (!latest || last.id === latest[0] || last.time >= latest[1].changed);

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::task::JoinSet;
 
-use crate::tab::{Tab, get, human};
+use crate::tab::{Tab, human, owners_key};
 
 pub(crate) struct Board {
     pub(crate) address: String,
@@ -62,15 +62,12 @@ impl Board {
         tokio::task::spawn_blocking(move || lock.lock()).await.unwrap().unwrap();
     }
 
-    /// What the owner's link leaves in a browser.
-    pub(crate) async fn owners_cookie(&self) -> String {
-        let response = get(&self.address, &self.owners_path, "Host: localhost").await;
-        response.split_once("set-cookie: ").unwrap().1.split_once(';').unwrap().0.to_owned()
+    pub(crate) async fn owners_key(&self) -> String {
+        owners_key(&self.address, &self.owners_path).await
     }
 
-    pub(crate) async fn connect(&self, route: &str, cookie: &str) -> Tab {
-        let origin = format!("http://{}", self.address);
-        Tab::connect_to(&self.address, route, &[("origin", &origin), ("cookie", cookie)]).await.unwrap()
+    pub(crate) async fn connect(&self, route: &str, key: &str) -> Tab {
+        Tab::showing(&self.address, route, key).await
     }
 
     pub(crate) async fn visitor(&self) -> Tab {

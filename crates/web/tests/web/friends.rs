@@ -9,7 +9,7 @@ use hexabang_web::{Hosting, Listener};
 use serde_json::json;
 
 use crate::board::{Board, invitation, key_in};
-use crate::tab::Tab;
+use crate::tab::{PATIENCE, Tab};
 
 /// A board on which the first legal move each time soon ends the game.
 fn small(variant: Variant) -> Game {
@@ -227,15 +227,20 @@ async fn an_orderly_stop_stores_the_time_spent_on_the_move_even_just_after_a_res
     assert!(after + 50 < before, "{after} after {before}");
 }
 
-#[tokio::test]
+#[tokio::test(start_paused = true)]
 async fn a_deserted_game_is_not_written_again_until_its_flag_falls() {
+    // Paused time stands still while a blocking task runs, so none passes before the players have left.
+    let (let_time_pass, signal) = std::sync::mpsc::channel();
+    tokio::task::spawn_blocking(move || signal.recv_timeout(PATIENCE));
     let (board, mut request) = (Board::open().await, invitation("gomoku"));
     request["setup"]["clock"]["seconds"] = json!(6);
     let key = board.visitor().await.ask(request, "invited").await["key"].take();
     let (mut host, joined) = board.knock(&key, "joined").await;
     let guest = board.join(&board.accept(&key_in(&joined["invite"])).await).await;
     host.until("state", |state| state["running"] == 0).await;
-    drop((host, guest));
+    host.hang_up().await;
+    guest.hang_up().await;
+    let_time_pass.send(()).unwrap();
 
     let file =
         board.folder.path().join(format!("{}.jsonl", key.as_str().unwrap().split_once('.').unwrap().0));
@@ -247,8 +252,9 @@ async fn a_deserted_game_is_not_written_again_until_its_flag_falls() {
     while !stored_clocks().contains(&0) {
         tokio::time::sleep(Duration::from_millis(200)).await;
     }
-    // A store after five seconds would have had a second left, or less.
-    assert!(!stored_clocks().iter().any(|left| (1..=1000).contains(left)), "{:?}", stored_clocks());
+    let mut clocks = stored_clocks();
+    clocks.dedup();
+    assert_eq!(clocks, [6000, 0]);
 }
 
 #[tokio::test]

@@ -5,7 +5,7 @@ use hexabang_web::{Hosting, Listener};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::tab::{Tab, get, human, new_game, status};
+use crate::tab::{PATIENCE, Tab, get, human, new_game, owners_key, status};
 
 struct Board {
     address: String,
@@ -33,14 +33,12 @@ impl Board {
         Self { address, owners_path, single_use_path, store, _state: state }
     }
 
-    async fn connect(&self, cookie: &str) -> Tab {
-        let origin = format!("http://{}", self.address);
-        Tab::connect_to(&self.address, "socket", &[("origin", &origin), ("cookie", cookie)]).await.unwrap()
+    async fn connect(&self, key: &str) -> Tab {
+        Tab::showing(&self.address, "socket", key).await
     }
 
     async fn owner(&self) -> Tab {
-        let response = get(&self.address, &self.owners_path, "Host: localhost").await;
-        self.connect(response.split_once("set-cookie: ").unwrap().1.split_once(';').unwrap().0).await
+        self.connect(&owners_key(&self.address, &self.owners_path).await).await
     }
 
     /// The owner's tab after one move, and the id of its game.
@@ -57,8 +55,8 @@ async fn only_the_owner_is_shown_the_owners_games() {
     for is_public in [false, true] {
         let board = Board::open(is_public);
         let (mut owner, id) = board.owners_game().await;
-        for cookie in ["", "hexabang-local-1=00000000000000000000000000000000"] {
-            let mut other = board.connect(cookie).await;
+        for key in ["", "00000000000000000000000000000000"] {
+            let mut other = board.connect(key).await;
             assert_eq!(other.until("welcome", |_| true).await["folder"], json!(null));
             assert!(other.refusal(json!({"type": "open", "id": id})).await.contains("owner"));
             for ask in ["list", "records", "header", "rename", "remove", "put-back"] {
@@ -79,9 +77,29 @@ async fn only_the_owner_is_shown_the_owners_games() {
 #[tokio::test]
 async fn the_link_that_a_browser_is_started_with_works_once() {
     let board = Board::open(false);
-    for expected in ["303", "403"] {
+    for expected in ["200", "403"] {
         assert_eq!(status(&get(&board.address, &board.single_use_path, "Host: localhost").await), expected);
     }
+}
+
+#[tokio::test]
+async fn a_replaced_game_that_cannot_be_written_outlasts_its_connection() {
+    let board = Board::open(false);
+    let (mut tab, folder) = (board.owner().await, board.store.folder());
+    std::fs::remove_dir_all(&folder).unwrap();
+    std::fs::write(&folder, "in the way").unwrap();
+    tab.ask(new_game("gomoku", [human("Ada"), human("Kim")]), "state").await;
+    tab.click(0, 7, 7).await;
+    tab.ask(new_game("othello", [human("a"), human("b")]), "state").await;
+    tab.hang_up().await;
+
+    std::fs::remove_file(&folder).unwrap();
+    let written = async {
+        while board.store.latest_unfinished("Ada").unwrap().is_none() {
+            tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+        }
+    };
+    tokio::time::timeout(PATIENCE, written).await.expect("the game was never written");
 }
 
 #[tokio::test]

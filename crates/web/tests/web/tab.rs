@@ -11,7 +11,7 @@ use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_tungstenite::{WebSocketStream, client_async};
 
-const PATIENCE: Duration = Duration::from_secs(120);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Serves the board until the test ends, and returns its `HOST:PORT`.
 pub(crate) async fn serve() -> String {
@@ -28,6 +28,12 @@ pub(crate) async fn get(address: &str, path: &str, headers: &str) -> String {
     let mut response = String::new();
     stream.read_to_string(&mut response).await.unwrap();
     response
+}
+
+/// What the owner's link at `path` leaves in a browser.
+pub(crate) async fn owners_key(address: &str, path: &str) -> String {
+    let page = get(address, path, "Host: localhost").await;
+    page.split_once("data-owner=\"").unwrap().1.split_once('"').unwrap().0.to_owned()
 }
 
 pub(crate) fn status(response: &str) -> &str {
@@ -51,6 +57,13 @@ pub(crate) struct Tab(pub(crate) WebSocketStream<TcpStream>);
 impl Tab {
     pub(crate) async fn connect(address: &str, origin: Option<&str>) -> Result<Self, Error> {
         Self::connect_to(address, "socket", origin.map(|origin| ("origin", origin)).as_slice()).await
+    }
+
+    /// Connects as a page does that holds `key`.
+    pub(crate) async fn showing(address: &str, route: &str, key: &str) -> Self {
+        let (origin, protocols) = (format!("http://{address}"), format!("hexabang, owner.{key}"));
+        let headers = [("origin", &*origin), ("sec-websocket-protocol", &*protocols)];
+        Self::connect_to(address, route, &headers).await.unwrap()
     }
 
     pub(crate) async fn connect_to(
@@ -78,6 +91,12 @@ impl Tab {
 
     pub(crate) async fn send(&mut self, request: Value) {
         self.0.send(Message::text(request.to_string())).await.unwrap();
+    }
+
+    /// Returns once the program has noticed.
+    pub(crate) async fn hang_up(mut self) {
+        self.0.get_mut().shutdown().await.unwrap();
+        _ = self.0.get_mut().read_to_end(&mut Vec::new()).await;
     }
 
     /// The next update, or `None` once the connection has ended.

@@ -143,14 +143,13 @@ async fn a_visitor_plays_a_named_generator_and_learns_nothing_of_it() {
 #[tokio::test]
 async fn only_the_owners_link_makes_an_owner_even_from_loopback_and_after_a_restart() {
     let board = Board::open().await;
-    let cookie = board.owners_cookie().await;
-    let (name, secret) = cookie.split_once('=').unwrap();
-    assert!(!is_visitor(board.connect("socket", &format!("theme=dark; {cookie}")).await).await);
-    for wrong in [String::new(), format!("{name}="), format!("{name}={}", "0".repeat(32))] {
+    let key = board.owners_key().await;
+    assert!(!is_visitor(board.connect("socket", &format!("another, owner.{key}")).await).await);
+    for wrong in [String::new(), "0".repeat(32)] {
         assert!(is_visitor(board.connect("socket", &wrong).await).await, "{wrong}");
     }
     assert_eq!(status(&get(&board.address, "/?owner=guess", "Host: localhost").await), "403");
-    assert!(board.killed_and_restarted().await.owners_cookie().await.ends_with(secret));
+    assert_eq!(board.killed_and_restarted().await.owners_key().await, key);
 }
 
 #[tokio::test]
@@ -170,14 +169,21 @@ async fn behind_a_proxy_visitors_stay_visitors_and_links_have_the_public_address
 }
 
 #[tokio::test]
-async fn the_owners_cookie_is_secure_whenever_the_board_is_reached_over_tls() {
-    for (url, is_secure) in [("https://games.example.org", true), ("http://games.example.org", false)] {
-        let board = Board::with(|hosting| hosting.public_url = Some(url.parse().unwrap())).await;
-        for host in ["Host: games.example.org", "Host: localhost"] {
-            let response = get(&board.address, &board.owners_path, host).await;
-            assert_eq!((status(&response), response.contains("; Secure")), ("303", is_secure), "{response}");
-        }
-    }
+async fn a_cookie_makes_no_owner_and_the_owners_link_deletes_it() {
+    let board = Board::open().await;
+    let cookies = format!("theme=dark; hexabang-owner-8080={}", board.owners_key().await);
+    let headers = [("origin", &*format!("http://{}", board.address)), ("cookie", &*cookies)];
+    assert!(is_visitor(Tab::connect_to(&board.address, "socket", &headers).await.unwrap()).await);
+
+    let page =
+        get(&board.address, &board.owners_path, &format!("Host: localhost\r\nCookie: {cookies}")).await;
+    let set: Vec<_> = page.lines().filter_map(|line| line.strip_prefix("set-cookie: ")).collect();
+    assert_eq!(set, ["hexabang-owner-8080=; Path=/; Max-Age=0"]);
+    assert!(page.contains("cache-control: no-store"));
+}
+
+#[tokio::test]
+async fn a_name_is_refused_unless_it_is_the_public_one() {
     let refusal = get(&Board::open().await.address, "/", "Host: games.example.org").await;
     assert!(status(&refusal) == "403" && refusal.contains("--public-url"), "{refusal}");
 }
@@ -206,7 +212,7 @@ async fn boards_and_connections_beyond_their_limits_are_told_so() {
     let mut first = board.visitor().await;
     first.until("welcome", |_| true).await;
     assert!(board.visitor().await.next().await.unwrap()["text"].as_str().unwrap().contains("full"));
-    assert!(!is_visitor(board.connect("socket", &board.owners_cookie().await).await).await);
+    assert!(!is_visitor(board.connect("socket", &board.owners_key().await).await).await);
 
     let all = Board::with(|hosting| hosting.limits.connections = 1).await;
     let each = Board::with(|hosting| hosting.limits.per_address = NonZeroUsize::MIN).await;

@@ -1,0 +1,25 @@
+// How the page shows the program that this browser is the owner's.
+
+import { storedOwnerKeys, storeOwnerKeys } from "./storage.js";
+
+/** Boards with different folders may take turns on one port, and each has its own key. */
+const MOST_KEYS = 8;
+
+/** Only the page behind the owner's link has it. */
+const given = document.documentElement.dataset.owner;
+
+function keys() {
+  return [...new Set([...(given ? [given] : []), ...storedOwnerKeys()])].slice(0, MOST_KEYS);
+}
+
+/** Stores the key, and takes it out of the address bar, where it could be copied into an invitation. */
+export function acceptOwnersLink() {
+  if (!given) return;
+  storeOwnerKeys(keys());
+  history.replaceState(null, "", `/${location.hash}`);
+}
+
+/** A WebSocket's subprotocols, which unlike its address are not logged. */
+export function protocols() {
+  return ["hexabang", ...keys().map((key) => `owner.${key}`)];
+}
