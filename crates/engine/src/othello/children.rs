@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::board::{Board, Square};
+use super::board::{Board, CORNERS, Square, count};
 use super::kernel::Kernel;
 
 /// Ranks this low belong to children that were put off.
@@ -30,6 +30,12 @@ impl Child {
     #[inline(always)]
     pub(super) fn board(&self, parent: Board) -> Board {
         parent.after(self.square, self.flips)
+    }
+
+    /// The replies that it leaves, a corner counting twice.
+    #[inline(always)]
+    pub(super) fn weighted_replies(&self) -> i32 {
+        count(self.replies) + count(self.replies & CORNERS)
     }
 }
 

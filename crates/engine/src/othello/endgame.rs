@@ -2,15 +2,15 @@
 //!
 //! The more squares are empty, the more a good move order is worth. So there are three tiers:
 //! the last moves in [`super::last`], then ordering by mobility with a small private cache, then
-//! ordering by the evaluation with the shared table.
+//! ordering by [`super::ease`] with the shared table.
 
-use super::board::{Board, CORNERS, PASS, Square, Squares, X_SQUARES, bit, count, spread};
+use super::board::{Board, PASS, Square, Squares, X_SQUARES, bit, count, spread};
 use super::children::{Child, Children};
 use super::discs::Discs;
 use super::eval::DISC;
 use super::kernel::{Kernel, accelerated};
 use super::last::NO_LEAD;
-use super::midgame::{Node, midgame_key};
+use super::midgame::Node;
 use super::patterns::States;
 use super::probcut::{self, CONFIDENCES};
 use super::worker::Worker;
@@ -31,10 +31,9 @@ const PER_FRONTIER_SQUARE: i32 = 25;
 const ODD_QUADRANT: i32 = 40;
 const X_SQUARE: i32 = -30;
 
-// The third tier's, in hundredths of a disc. Each of the first few replies costs a disc more.
-const VALUE_OF_REPLY: i32 = 170;
-const FEW_REPLIES: i32 = 4;
-const AMPLE_SURPLUS: i32 = 6 * DISC;
+// The third tier looks a ply further ahead to order its moves for every two empty squares above so many, up to a limit.
+const GLANCE_EMPTIES: i32 = 13;
+const DEEPEST_LOOK: i32 = 6;
 
 /// Threads share out the moves of nodes with at least this many empty squares.
 const SHARED_EMPTIES: i32 = 13;
@@ -83,6 +82,9 @@ impl<K: Kernel> Worker<'_, K> {
             let odd = board.odd_quadrants();
             for square in Squares(moves) {
                 let mut child = Child::new(self.kernel, board, square);
+                if board.empties() - 1 > LAST_EMPTIES {
+                    self.recent.prefetch(child.board(board));
+                }
                 child.rank = Self::swiftness(board, &child, odd) + i32::from(square == hint) * HINT;
                 children.0.push(child);
             }
@@ -107,7 +109,7 @@ impl<K: Kernel> Worker<'_, K> {
         let next = child.board(board);
         let is = |squares: u64| i32::from(bit(child.square) & squares != 0);
         is(odd) * ODD_QUADRANT + is(X_SQUARES) * X_SQUARE
-            - weighted_replies(child) * PER_REPLY
+            - child.weighted_replies() * PER_REPLY
             - count(spread(next.other) & next.empty()) * PER_FRONTIER_SQUARE
     }
 
@@ -194,12 +196,17 @@ impl<K: Kernel> Worker<'_, K> {
     fn prove_moves(&mut self, node: &Node, alpha: i32, hint: Square) -> Searched<(i32, Square)> {
         let (board, guesses) = (node.board, self.guesses);
         let mut children = Children::new();
+        let children_are_in_table = board.empties() - 1 > MOBILITY_EMPTIES;
         for square in Squares(node.moves) {
             let child = Child::new(self.kernel, board, square);
-            self.table.prefetch(child.board(board).key());
+            if children_are_in_table {
+                self.table.prefetch(child.board(board).key());
+            } else {
+                self.recent.prefetch(child.board(board));
+            }
             children.0.push(child);
         }
-        if let Some(found) = self.known_refutation(board, &children, alpha) {
+        if children_are_in_table && let Some(found) = self.known_refutation(board, &children, alpha) {
             return Ok(found);
         }
         let mut hinted = children.take(hint);
@@ -208,7 +215,7 @@ impl<K: Kernel> Worker<'_, K> {
         let (mut best, mut best_square) = (NO_LEAD, PASS);
         loop {
             if hinted.is_none() && !std::mem::replace(&mut ranked, true) {
-                self.rank_endings(node, &mut children, alpha)?;
+                self.rank_by_ease(node, &mut children, self.look(board), alpha)?;
             }
             let Some(child) = hinted.take().or_else(|| children.take_best()) else { break };
             let next = child.board(board);
@@ -243,35 +250,11 @@ impl<K: Kernel> Worker<'_, K> {
         None
     }
 
+    /// How deep to look for the order of moves. A level that guesses has a smaller tree to repay it.
     #[inline(always)]
-    fn rank_endings(&mut self, node: &Node, children: &mut Children, alpha: i32) -> Searched<()> {
-        if children.0.len() < 2 {
-            return Ok(());
-        }
-        let empties = node.board.empties();
-        // Near the end the evaluation alone will do; far from it, a search repays itself.
-        let depth = ((empties - 14) / 3).min(8);
-        if depth > 1 {
-            for child in &children.0 {
-                self.table.prefetch(midgame_key(child.board(node.board)));
-            }
-        }
-        for child in &mut children.0 {
-            let value = self.shallow_value(&node.after(child), depth, alpha * DISC)?;
-            // Past the bound, being better still matters less than having a small tree.
-            let surplus = value - alpha * DISC;
-            let promise = surplus - (surplus - AMPLE_SURPLUS).max(0) / 2;
-            let replies = weighted_replies(child);
-            child.rank = promise - replies * VALUE_OF_REPLY - replies.min(FEW_REPLIES) * DISC;
-        }
-        Ok(())
+    fn look(&self, board: Board) -> i32 {
+        ((board.empties() - GLANCE_EMPTIES - (EXACT - self.level)) / 2).min(DEEPEST_LOOK)
     }
-}
-
-/// The replies that a move leaves, a corner counting twice.
-#[inline(always)]
-fn weighted_replies(child: &Child) -> i32 {
-    count(child.replies) + count(child.replies & CORNERS)
 }
 
 /// The solver keeps its level above the square in an entry's move.

@@ -286,7 +286,7 @@ impl<K: Kernel> Worker<'_, K> {
 
     /// Roughly what the child `next` is worth to its parent, good enough to order moves by.
     #[inline(always)]
-    pub(super) fn shallow_value(&mut self, next: &Node, depth: i32, alpha: i32) -> Searched {
+    fn shallow_value(&mut self, next: &Node, depth: i32, alpha: i32) -> Searched {
         let alpha = alpha.clamp(-64 * DISC, 64 * DISC);
         let window = Window { alpha: alpha - GLANCE_BELOW, beta: alpha + GLANCE_ABOVE };
         Ok((-self.search(next, depth, -window)?).clamp(-64 * DISC, 64 * DISC))

@@ -2,11 +2,12 @@
 //!
 //! The 8x8 board has the tuned path: bitboards ([`board`], [`kernel`]), a learned evaluation
 //! ([`patterns`], [`eval`]), a depth-limited search ([`midgame`]) and a solver ([`endgame`],
-//! [`last`]). Every other size takes the [`general`] path. [`strategy`] drives either.
+//! [`ease`], [`last`]). Every other size takes the [`general`] path. [`strategy`] drives either.
 
 mod board;
 mod children;
 mod discs;
+mod ease;
 mod endgame;
 mod eval;
 mod general;

@@ -1,7 +1,8 @@
-//! A thread's own small cache of solved endings. It stays in the processor's cache, so it pays for
+//! A thread's own small cache of solved endings. It stays near the processor, so it pays for
 //! positions whose search is cheaper than a trip to the shared table.
 
 use super::board::{Board, PASS, Square};
+use crate::search::pages::prefetch;
 
 const BITS: u32 = 13;
 
@@ -22,6 +23,12 @@ impl Recent {
         let mixed =
             board.own.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ board.other.wrapping_mul(0xc2b2_ae3d_27d4_eb4f);
         (mixed >> (64 - BITS)) as usize
+    }
+
+    /// Starts to fetch the slot of `board`, which the evaluation's weights have often pushed out of the nearest caches.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, board: Board) {
+        prefetch(&self.0[self.slot(board)]);
     }
 
     /// A bound that settles the test against `alpha`, or else the move to try first.

@@ -14,7 +14,7 @@ fn the_bench_visits_the_same_nodes_as_ever() {
         ("gomoku:64x64", 124_061),
         ("gomoku:unbounded", 2_234_317),
         ("connect4", 3_924_092),
-        ("othello", 6_387_931),
+        ("othello", 6_341_491),
     ];
     assert_eq!(node_counts(None), pinned);
 }
