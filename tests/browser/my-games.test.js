@@ -148,12 +148,48 @@ for (const isOwner of [true, false]) {
       assert.equal((await tab.games()).unfinished.length, 1);
       await tab.click("#undo-delete");
       await tab.gone("#undo-delete");
+      await tab.atPly(3);
       const games = (await exported(tab)).map((line) => JSON.parse(line));
       assert.deepEqual(
         games.map(({ title, moves }) => `${title} ${moves}`),
-        ["<b>Final</b> h8,a1,a2", "<b>Final</b> h8,a1,b2"],
+        ["<b>Final</b> h8,a1,a2", "Copy of <b>Final</b> h8,a1,b2"],
       );
     }, url);
+  });
+
+  test(`an export restores ${whose} games, and none twice`, async (t) => {
+    const web = await webFor(t, temporaryFolder());
+    await freshTab(
+      async (tab) => {
+        await tab.newGame("gomoku", "15x15", FRIENDS);
+        await tab.play("h8");
+        await tab.games();
+        const [played] = await exported(tab);
+        await tab.type("Escape");
+        const other = {
+          game: "connect4:7x6",
+          first: "Lee",
+          second: "Kim",
+          moves: ["4"],
+          title: "Club night",
+        };
+        const buffer = Buffer.from(`${played}\n${JSON.stringify({ ...JSON.parse(played), ...other })}\n`);
+        /** @param {string} answer */
+        const load = async (answer) => {
+          await tab.click("#files");
+          await tab.page.setInputFiles("#file", { name: "my-games.jsonl", mimeType: "text/plain", buffer });
+          await tab.click(tab.page.locator("#question:not([hidden]) button", { hasText: answer }));
+        };
+        await load("Add all");
+        await tab.text("#toast p", "Added to My games: 1. There already: 1.");
+        await load("2. Club night: Lee – Kim");
+        await tab.text("#toast p", "in My games already");
+        await tab.text('#board[data-rules="connect4:7x6"]');
+        const cards = Object.values(await tab.games()).flat();
+        assert.deepEqual(cards.map((card) => card.split(":")[0]).sort(), ["Ada – Kim", "Club night"]);
+      },
+      isOwner ? web.ownersUrl : web.url,
+    );
   });
 
   test(`${whose} games beyond the first screen are counted, shown, found and exported`, async (t) => {
@@ -259,6 +295,25 @@ test("the owner stays known through restarts, and a server on another port learn
     await tab.games();
     await tab.text("#games-remark", state);
   });
+});
+
+test("the owner is the same with --listen, and the link opens the latest game", async (t) => {
+  const state = temporaryFolder();
+  const alone = await webFor(t, state);
+  await freshTab(async (tab) => {
+    await tab.newGame("gomoku", "15x15", FRIENDS);
+    await tab.play("h8");
+  }, alone.ownersUrl);
+  await alone.stop();
+  const hosted = await startWeb(["--port", "0", "--serve", "0", "--listen", "127.0.0.1"], state);
+  t.after(hosted.stop);
+  assert.equal(new URL(hosted.ownersUrl).search, new URL(alone.ownersUrl).search);
+  await freshTab(async (tab) => {
+    await tab.games();
+    await tab.text("#games-remark", "The owner’s games are in the state folder");
+    await tab.visit(hosted.ownersUrl);
+    await tab.text('#board[data-rules="gomoku:15x15"][data-ply="1"]');
+  }, hosted.url);
 });
 
 test("a folder that cannot be written is told of, and the game is written once it can be", async (t) => {

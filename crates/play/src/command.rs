@@ -212,7 +212,7 @@ pub enum Command {
     Study,
 }
 
-/// A file to be opened. The last four fields answer a [`Reply::Choose`].
+/// A file to be opened. The fields from `index` on answer a [`Reply::Choose`].
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Load {
     /// It only hints at the format. Pasted text has none.
@@ -221,11 +221,17 @@ pub struct Load {
     /// In place of `bytes`, a file that is too large for one message.
     #[serde(skip)]
     pub upload: Option<Source>,
+    /// The [likenesses](crate::Summary::likeness) of the person's games, with spaces between them.
+    #[serde(default)]
+    pub known: String,
     pub index: Option<usize>,
     pub game: Option<String>,
     pub encoding: Option<String>,
-    /// Words of the players' names, to narrow a list of games.
+    /// Words of the titles and the players' names, to narrow a list of games.
     pub search: Option<String>,
+    /// Whether to add all of that list to the person's games, instead of opening one.
+    #[serde(default)]
+    pub all: bool,
 }
 
 /// The answer to a command, for its sender alone.
@@ -240,6 +246,8 @@ pub enum Reply {
     Accepted { note: Option<String> },
     /// A stored game is open as this `document`. The `note` says what had to change.
     Restored { document: Id, note: Option<String> },
+    /// The file's game is among [`Load::known`], so the stored one should be opened instead.
+    Known { likeness: String },
     /// A file to be saved, and what it does not keep.
     File { name: String, text: String, drops: Option<String> },
     /// A file can be read in several ways. If the options are its games, [`Load::search`] narrows them.

@@ -69,6 +69,9 @@ pub enum Error {
     StillPlaying,
     #[error("the editor is not open")]
     NotEditing,
+    /// By the column's number, since that is all that a board with falling stones is labelled with.
+    #[error("a stone in column {0} floats")]
+    Floating(i32),
     #[error(transparent)]
     Diagram(#[from] DiagramError),
 

@@ -2,13 +2,14 @@
 
 use hexabang_engine::{Outcome, Side};
 use hexabang_records::{Error, Reader, Record};
+use hexabang_view::printable;
 
-use crate::names::name_in;
+use crate::names::{LONGEST_TITLE, name_in, title_of};
 
 /// The most games that are listed. A search finds the others.
 const MOST_LISTED: usize = 500;
 
-/// The games whose players' names match a search.
+/// The games whose titles or players' names match a search.
 #[derive(Debug, Default)]
 pub struct Listing {
     /// Each game's place in the file, from 0, and a line by which to pick it.
@@ -20,7 +21,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// Lists the games in whose names every word of `search` occurs, in either case. Only text that does not
+    /// Lists the games in whose title and names every word of `search` occurs, in either case. Only text that does not
     /// fit its encoding is an error, since another encoding may mend that.
     pub fn of(reader: Reader, search: &str) -> Result<Self, Error> {
         let (search, mut listing) = (search.to_lowercase(), Self::default());
@@ -28,7 +29,7 @@ impl Listing {
             match record {
                 Ok(record) if !matches(&record, &search) => {}
                 Ok(_) if listing.games.len() == MOST_LISTED => return Ok(Self { has_more: true, ..listing }),
-                Ok(record) => listing.games.push((index, title(index + 1, &record))),
+                Ok(record) => listing.games.push((index, label(index + 1, &record))),
                 Err(error) if error.undecodable().is_some() => return Err(error),
                 Err(error) => listing.faults.get_or_insert((0, error)).0 += 1,
             }
@@ -51,12 +52,14 @@ impl Listing {
     }
 }
 
-fn matches(record: &Record, search: &str) -> bool {
-    let names = format!("{} {}", record.first, record.second).to_lowercase();
+/// `search` is in lower case.
+pub(crate) fn matches(record: &Record, search: &str) -> bool {
+    let title = title_of(record).unwrap_or_default();
+    let names = format!("{title} {} {}", record.first, record.second).to_lowercase();
     search.split_whitespace().all(|word| names.contains(word))
 }
 
-fn title(number: usize, record: &Record) -> String {
+fn label(number: usize, record: &Record) -> String {
     let result = match record.result {
         Some(Outcome::Win(Side::First)) => "1–0",
         Some(Outcome::Win(Side::Second)) => "0–1",
@@ -64,5 +67,9 @@ fn title(number: usize, record: &Record) -> String {
         None => "unfinished",
     };
     let [first, second] = Side::BOTH.map(|side| name_in(record, side));
-    format!("{number}. {first} – {second}, {result}, {} moves", record.game.moves().len())
+    let mut title: String = title_of(record).unwrap_or_default().chars().take(LONGEST_TITLE).collect();
+    if !title.is_empty() {
+        title = format!("{}: ", printable(&title));
+    }
+    format!("{number}. {title}{first} – {second}, {result}, {} moves", record.game.moves().len())
 }

@@ -59,3 +59,11 @@ pub fn computers_side(record: &Record) -> Option<Side> {
     };
     Side::BOTH.into_iter().find(|&side| is_computer(side) && !is_computer(!side))
 }
+
+/// The key of a JSON record under which an exported game has its title.
+pub(crate) const TITLE_KEY: &str = "title";
+pub(crate) const LONGEST_TITLE: usize = 100;
+
+pub(crate) fn title_of(record: &Record) -> Option<&str> {
+    record.extra.get(TITLE_KEY)?.as_str()
+}

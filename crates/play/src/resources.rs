@@ -24,6 +24,8 @@ pub struct Resources {
 pub struct Bounds {
     /// The bytes of a file in one message. The owner's page sends a larger file in parts.
     pub file_bytes: usize,
+    /// The most games that one command adds from a file.
+    pub added_games: usize,
     /// The bytes of a stored tree, and again of the earlier trees that undo needs. A visitor's browser must be
     /// able to keep them and send them back.
     pub tree_bytes: usize,
@@ -40,6 +42,7 @@ impl Bounds {
     /// A visitor's, and a shared game's.
     pub const VISITOR: Self = Self {
         file_bytes: 100_000,
+        added_games: 500,
         tree_bytes: 60_000,
         stored_values: 30_000,
         moves: 1_024,
@@ -70,6 +73,7 @@ impl Resources {
     pub fn for_owner(threads: usize) -> Self {
         let bounds = Bounds {
             file_bytes: 250_000,
+            added_games: 5000,
             // Room for the largest tree that a file can hold.
             tree_bytes: 64 << 20,
             stored_values: usize::MAX,

@@ -171,7 +171,11 @@ impl Slot {
             (Some(_), None) if !has_changed || revision.commands == self.commands || revision.is_empty() => {
                 return Ok(());
             }
-            (_, _) => self.was_copied = self.id.replace(lock.add(&entry)?).is_some(),
+            (Some(_), None) => {
+                entry.header.summary.mark_as_copy();
+                (self.id, self.was_copied) = (Some(lock.add(&entry)?), true);
+            }
+            (None, _) => self.id = Some(lock.add(&entry)?),
         }
         (self.stored, self.session) = (entry.header.summary.fingerprint, entry.session);
         self.own.clone_from(&revision.summary.fingerprint);

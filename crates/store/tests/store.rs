@@ -79,6 +79,8 @@ fn two_boards_on_one_game_never_overwrite_each_other() {
     assert!(other.play("b2").was_copied);
     assert!(!other.play("b3").was_copied && !one.play("a2").was_copied);
     assert_eq!(games(&store), ["h8a1a2", "h8b2b3"]);
+    let title = |tab: &mut Tab| store.header(&tab.keep().id.unwrap()).unwrap().unwrap().summary.title;
+    assert_eq!([title(&mut one), title(&mut other)], ["", "Copy of Ada – Kim"]);
 }
 
 #[test]

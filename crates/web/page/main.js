@@ -36,7 +36,7 @@ for (const element of document.querySelectorAll(isShared ? "[data-own]" : "[data
 const connection = new Connection(isShared ? SharedGame : OwnGame, { update: hear, drop: dropped });
 const screen = new Screen(send, editPlayer);
 const game = isShared ? new SharedGame(post, () => connection.reopen()) : new OwnGame(post, screen);
-const files = new FilesDialog(send);
+const files = new FilesDialog(send, game instanceof OwnGame ? game : null);
 const gamesDialog = game instanceof OwnGame ? new GamesDialog(game) : null;
 const nameDialog = new NameDialog(send);
 const newGameDialog = new NewGameDialog(send);
@@ -92,6 +92,8 @@ function hear(update) {
       return files.download(update);
     case "uploaded":
       return files.sendPart();
+    case "known":
+      return files.openKnown(update.likeness);
     case "choose":
       return files.ask(update);
     case "accepted":

@@ -95,6 +95,8 @@ export type Summary = {
   last: Cell | null;
   /** Changes when anything is played or entered, but not with the clocks or the position on show. */
   fingerprint: string;
+  /** The same for a game and for a file of it. */
+  likeness?: string;
 };
 /** `changed` is in milliseconds since 1970. */
 export type Header = { version: number; changed: number; summary: Summary };
@@ -205,6 +207,9 @@ export type Load = {
   game?: string | null;
   encoding?: string;
   search?: string;
+  /** The likenesses of the person's games, with spaces between them. */
+  known?: string;
+  all?: boolean;
 };
 
 export type Update =
@@ -221,6 +226,7 @@ export type Update =
   | { type: "tested"; id: number; ok: boolean; text: string }
   | { type: "file"; name: string; text: string; drops: string | null }
   | { type: "uploaded" }
+  | { type: "known"; likeness: string }
   | { type: "accepted"; note: string | null }
   | { type: "refused" | "closed"; text: string }
   | { type: "invited" | "seat"; key: string }

@@ -12,6 +12,11 @@ function keys() {
   return [...new Set([...(given ? [given] : []), ...storedOwnerKeys()])].slice(0, MOST_KEYS);
 }
 
+/** Whether this browser has been an owner here, or is on the program's own machine. */
+export function mayBeOwner() {
+  return keys().length > 0 || ["127.0.0.1", "[::1]", "localhost"].includes(location.hostname);
+}
+
 /** Stores the key, and takes it out of the address bar, where it could be copied into an invitation. */
 export function acceptOwnersLink() {
   if (!given) return;

@@ -13,6 +13,7 @@
  * @property {Saved | null} unkept the game, if the library does not have it
  * @property {Pair<number> | null} clocks
  * @property {TypedComment | null} comment
+ * @property {boolean} [isBrowsersBlank] whether it is an untouched board, of somebody not known as the owner
  */
 
 const BOOKMARK = "hexabang.bookmark";

@@ -38,6 +38,9 @@ pub struct VisitorLimits {
 }
 
 impl Hosting {
+    /// Where in the state folder shared games and the owner's secret are kept, unless the host says otherwise.
+    pub const USUAL_FOLDER: &str = "shared";
+
     pub fn new(folder: PathBuf) -> Self {
         let limits = VisitorLimits::default();
         Self { addresses: Vec::new(), public_url: None, tls: None, generators: Vec::new(), folder, limits }

@@ -66,8 +66,10 @@ impl Listener {
 
     /// Keeps the owner's games in `store`. Only a browser that has opened [`Listener::url`] is shown them.
     pub fn keep_games(&mut self, store: Store) -> io::Result<()> {
-        let folder = store.create_folder()?;
+        let folder = store.create_folder()?.with_file_name(Hosting::USUAL_FOLDER);
         if self.owner.is_none() {
+            // The secret is where a hosted board has it, so that the owner is the same with and without visitors.
+            shared::create_private_folder(&folder)?;
             self.owner = Some(Owner::new(&folder, self.own_url.clone())?);
         }
         self.store = Some(store);

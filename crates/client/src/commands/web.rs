@@ -114,7 +114,7 @@ impl HostingArgs {
         if self.listen.is_empty() && self.public_url.is_none() {
             return Ok(None);
         }
-        let usual_folder = || state_folder().map(|state| state.join("shared"));
+        let usual_folder = || state_folder().map(|state| state.join(Hosting::USUAL_FOLDER));
         let mut hosting = Hosting::new(self.games.map_or_else(usual_folder, Ok)?);
         (hosting.addresses, hosting.public_url, hosting.generators) =
             (self.listen, self.public_url, self.generator);

@@ -78,13 +78,16 @@ impl Editor {
         Ok(())
     }
 
-    pub(crate) fn game(&self) -> Result<Game, DiagramError> {
+    pub(crate) fn game(&self) -> Result<Game, Error> {
         // In a diagram's order, so that the position is the same after it has been stored.
         let mut stones = self.on_board();
         stones.sort_by_key(|(cell, _)| (cell.y, cell.x));
         match stones.iter().find(|&&(cell, _)| !is_within_reach(cell)) {
-            Some(&(far, _)) => Err(DiagramError::NoRoom(far)),
-            None => Game::from_stones(self.rules, stones, self.turn),
+            Some(&(far, _)) => Err(DiagramError::NoRoom(far).into()),
+            None => Game::from_stones(self.rules, stones, self.turn).map_err(|error| match error {
+                DiagramError::Floating(cell) => Error::Floating(cell.x + 1),
+                other => other.into(),
+            }),
         }
     }
 

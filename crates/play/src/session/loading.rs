@@ -1,12 +1,13 @@
 //! Opening a file or a position's text. Only bytes pass through here, never a path.
 
 use hexabang_engine::{Game, Rules, Variant};
-use hexabang_records::{Encoding, Format, Reader, Source};
+use hexabang_records::{Encoding, Format, Reader, Record, Source};
 use hexabang_view::printable;
 
+use super::revision::likeness;
 use crate::command::LoadOption;
 use crate::error::within;
-use crate::{Document, Error, Listing, Load, Reply, Session, position_text};
+use crate::{Document, Error, Listing, Load, Player, Reply, Session, position_text};
 
 const SEVERAL_FIT: &str = "The moves fit more than one game. Which is it?";
 
@@ -49,22 +50,32 @@ impl Session {
         };
         let has_several = || reader.again(rules).surviving_bad_games().nth(1).is_some();
         match file.index {
+            _ if file.all => self.add_all(reader.again(rules), file),
             None if has_several() => ask_for_game(reader.again(rules), file),
-            index => self.open_game(reader.again(rules), index.unwrap_or(0)),
+            index => self.open_game(reader.again(rules), index.unwrap_or(0), &file.known),
         }
     }
 
-    fn open_game(&mut self, reader: Reader, index: usize) -> Result<Reply, Error> {
-        let (mut reader, bounds) = (reader.surviving_bad_games(), self.resources.bounds);
+    fn open_game(&mut self, reader: Reader, index: usize, known: &str) -> Result<Reply, Error> {
+        let mut reader = reader.surviving_bad_games();
         let record = reader.nth(index).ok_or(Error::NoSuch("game in the file"))??;
-        bounds.check_values(record.extra.values())?;
-        let document = Document::of_file(record, self.document.players.clone(), self.document.terms);
-        document.study.store().check_size(bounds.tree_bytes)?;
+        let document = self.document_of(record, self.document.players.clone())?;
+        let likeness = likeness(document.record());
+        if known.split(' ').any(|known| known == likeness) {
+            return Ok(Reply::Known { likeness });
+        }
         self.replace(document)?;
         let omissions = reader.omissions();
         let note =
             (!omissions.is_empty()).then(|| printable(&format!("Left out: {}.", omissions.join("; "))));
         Ok(Reply::Accepted { note })
+    }
+
+    pub(super) fn document_of(&self, record: Record, present: [Player; 2]) -> Result<Document, Error> {
+        self.resources.bounds.check_values(record.extra.values())?;
+        let document = Document::of_file(record, present, self.document.terms);
+        document.study.store().check_size(self.resources.bounds.tree_bytes)?;
+        Ok(document)
     }
 
     /// The moves of `text`, if they are the present ones, or those of a running game with some added or left off.

@@ -1,5 +1,6 @@
 //! One person's board: a document and its analysis.
 
+mod adding;
 mod dispatch;
 mod games;
 mod loading;

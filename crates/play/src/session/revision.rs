@@ -1,14 +1,12 @@
 //! What a session hands to whoever keeps the person's games: the state folder, or a browser's storage.
 
 use hexabang_engine::{Cell, Side};
+use hexabang_records::Record;
 use hexabang_view::{Point, printable};
 use serde::{Deserialize, Serialize};
 
+use crate::names::{LONGEST_TITLE, TITLE_KEY, title_of};
 use crate::{Document, Id, Saved, Session};
-
-/// The key of a JSON record under which an exported game has its title.
-const TITLE_KEY: &str = "title";
-const LONGEST_TITLE: usize = 100;
 
 /// A document at one moment, ready to be stored.
 #[derive(Clone, Debug, Serialize)]
@@ -45,6 +43,9 @@ pub struct Summary {
     pub last: Option<Point>,
     /// Changes when anything is played, entered or deleted, but not when time passes or the person looks around.
     pub fingerprint: String,
+    /// The same for a game and for a file of it, so that loading the file does not list the game twice.
+    #[serde(default)]
+    pub likeness: String,
 }
 
 /// The part of the list in which a document belongs.
@@ -68,31 +69,45 @@ impl Summary {
     pub fn rename(&mut self, text: &str) {
         self.title = printable(text.trim()).chars().take(LONGEST_TITLE).collect();
     }
+
+    /// Gives it a title that tells it from the game which it was copied from.
+    pub fn mark_as_copy(&mut self) {
+        let original = match &self.players {
+            _ if !self.title.is_empty() => self.title.clone(),
+            [first, second] if first.is_empty() && second.is_empty() => "an untitled study".to_owned(),
+            players => players.join(" – "),
+        };
+        self.rename(&format!("Copy of {original}"));
+    }
 }
 
 impl Session {
     /// The present document, to be stored.
     pub fn revision(&self) -> Revision {
-        let (mut record, saved) = (self.record(), self.saved());
-        let mut summary = self.document.summary(saved.fingerprint());
-        if let Some(title) = record.extra.get(TITLE_KEY).and_then(|title| title.as_str()) {
+        Revision { is_open: true, commands: self.commands, ..self.document.revision(self.saved()) }
+    }
+}
+
+impl Document {
+    pub(super) fn revision(&self, saved: Saved) -> Revision {
+        let mut record = self.record();
+        let mut summary = self.summary(saved.fingerprint(), likeness(record.clone()));
+        if let Some(title) = title_of(&record) {
             summary.rename(title);
             record.extra.remove(TITLE_KEY);
         }
         Revision {
-            document: self.document.id,
-            is_open: true,
-            commands: self.commands,
-            is_worth_keeping: self.document.is_worth_keeping(),
+            document: self.id,
+            is_open: false,
+            commands: 0,
+            is_worth_keeping: self.is_worth_keeping(),
             summary,
             record: record.to_json(),
             saved,
         }
     }
-}
 
-impl Document {
-    fn summary(&self, fingerprint: String) -> Summary {
+    fn summary(&self, fingerprint: String, likeness: String) -> Summary {
         let (line, players) = (self.main_line(), Side::BOTH.map(|side| self.name(side, None)));
         let (rules, stones, last): (_, Vec<(Cell, Side)>, _) = match self.editor() {
             Some(editor) => (editor.rules, editor.stones.clone(), None),
@@ -122,6 +137,15 @@ impl Document {
             stones: Side::BOTH.map(stones_of),
             last: last.map(|cell| Point::of(cell, rules)),
             fingerprint,
+            likeness,
         }
     }
+}
+
+/// A hash of all but the title, the seats and the clocks. It is FNV-1a, which no later build computes differently.
+pub(super) fn likeness(mut record: Record) -> String {
+    record.extra.remove(TITLE_KEY);
+    record.set_seats(None);
+    let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    format!("{:016x}", record.to_json().bytes().fold(0xcbf2_9ce4_8422_2325, mix))
 }

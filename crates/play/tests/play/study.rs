@@ -119,7 +119,7 @@ fn the_editor_says_why_a_position_is_impossible_and_a_link_holds_a_possible_one(
     board.send(json!({"type": "edit", "game": "connect4"}));
     let put = |y, side: Option<u8>| json!({"type": "put", "cell": {"x": 0, "y": y}, "side": side});
     board.send(put(4, Some(1)));
-    assert_eq!(board.state()["editor"]["problem"], "The stone on a2 floats.");
+    assert_eq!(board.state()["editor"]["problem"], "A stone in column 1 floats.");
     assert!(board.refusal(json!({"type": "edit-done"})).contains("floats"));
     board.refusal(put(6, Some(1)));
     board.send(put(5, Some(1)));

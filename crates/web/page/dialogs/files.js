@@ -2,9 +2,12 @@
 
 import { find, html, onPress, write } from "../dom.js";
 import { download } from "../download.js";
+import { toast } from "../toast.js";
+import { capitalised } from "../words.js";
 import { onSubmit, refuse } from "./dialog.js";
 
 /** @import { Catalogue, Load, Question, Send, State } from "../messages.js" */
+/** @import { OwnGame } from "../own-game.js" */
 
 const dialog = find("#files-dialog", HTMLDialogElement);
 const picker = find("#file", HTMLInputElement);
@@ -12,6 +15,7 @@ const pasted = find("#pasted", HTMLTextAreaElement);
 const choices = find("#question", HTMLElement);
 const reading = find("#reading", HTMLElement);
 const search = find("#search", HTMLInputElement);
+const addAll = find("#add-all", HTMLButtonElement);
 
 /** How much of a large file goes into one message. */
 const PART_BYTES = 2 << 20;
@@ -36,11 +40,18 @@ export class FilesDialog {
   #file = { type: "load", name: "" };
   /** A large file, and how much of it has been sent. @type {{ content: Blob, offset: number } | null} */
   #upload = null;
+  /** The person's games, when the file was chosen. @type {{ id: string, likeness?: string }[]} */
+  #known = [];
   #send;
+  #board;
 
-  /** @param {Send} send */
-  constructor(send) {
+  /**
+   * @param {Send} send
+   * @param {OwnGame | null} board
+   */
+  constructor(send, board) {
     this.#send = send;
+    this.#board = board;
     picker.addEventListener("change", async () => {
       const file = picker.files?.[0];
       if (file) await this.#load(file.name, file);
@@ -52,6 +63,11 @@ export class FilesDialog {
       this.#search();
     });
     onPress("#start-search", () => this.#search());
+    addAll.addEventListener("click", () => {
+      // A second press would add the same games again.
+      addAll.disabled = true;
+      this.#send({ ...this.#file, all: true });
+    });
     dialog.addEventListener("close", () => (this.#upload = null));
     onSubmit(find("form", HTMLFormElement, dialog), () => this.paste(pasted.value));
   }
@@ -107,9 +123,23 @@ export class FilesDialog {
     write(find("h3", HTMLElement, choices), question);
     write(find(".problem", HTMLElement, dialog), "");
     find("#searching", HTMLElement).hidden = !searchable;
+    Object.assign(addAll, { hidden: !searchable, disabled: options.length === 0 });
     choices.hidden = false;
     if (!dialog.open) dialog.showModal();
     if (document.activeElement !== search) items[0]?.querySelector("button")?.focus();
+  }
+
+  /** @param {string} likeness of the file's game, which is opened from My games rather than added again */
+  async openKnown(likeness) {
+    const open = this.#board?.open;
+    const ids = this.#known.filter((game) => game.likeness === likeness).map(({ id }) => id);
+    try {
+      if (!open || !(ids.includes(open.id ?? "") || (await open.open(ids[0])))) return;
+      dialog.close();
+      toast("That game was in My games already.", { isLasting: true });
+    } catch (error) {
+      refuse(`${capitalised(/** @type {Error} */ (error).message)}.`);
+    }
   }
 
   /** Sends the next part of a large file or, after the last, has it opened. */
@@ -128,7 +158,15 @@ export class FilesDialog {
 
   #search() {
     write(find("h3", HTMLElement, choices), "Searching…");
-    this.#send({ ...this.#file, search: search.value });
+    this.#file.search = search.value;
+    this.#send(this.#file);
+  }
+
+  /** A file can be opened even if the person's games cannot be listed. */
+  async #listKnown() {
+    await this.#board?.open.flush();
+    const listing = await this.#board?.libraries.list().catch(() => null);
+    return (listing?.games ?? []).map(([id, { summary }]) => ({ id, likeness: summary.likeness }));
   }
 
   /**
@@ -140,7 +178,9 @@ export class FilesDialog {
     choices.hidden = true;
     search.value = "";
     write(find(".problem", HTMLElement, dialog), "");
-    this.#file = { type: "load", name, encoding };
+    this.#known = await this.#listKnown();
+    const known = this.#known.map(({ likeness }) => likeness).join(" ");
+    this.#file = { type: "load", name, encoding, known };
     this.#upload = null;
     if (content.size <= this.#maxBytes) {
       this.#file.bytes = [...new Uint8Array(await content.arrayBuffer())];

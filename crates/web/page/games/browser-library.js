@@ -13,7 +13,7 @@ const BY_SHELF = "by-shelf";
 /** @type {Shelf[]} */
 const SHELVES = ["unfinished", "studies", "finished"];
 const ID_PREFIX = "browser-";
-const LONGEST_TITLE = 100;
+export const LONGEST_TITLE = 100;
 
 /** @param {string} id */
 export function isInBrowser(id) {

@@ -46,8 +46,13 @@ export function storedItem(id, { changed, summary }, board) {
     rename: (title) => library.rename(id, title),
     async remove() {
       await library.remove(id);
-      if (id === board.open.id) board.clearBoard();
-      return () => library.putBack(id);
+      const wasOpen = id === board.open.id;
+      if (wasOpen) board.clearBoard();
+      return async () => {
+        await library.putBack(id);
+        // A game that has been begun or opened since then stays on the board.
+        if (wasOpen && board.open.id === null) await board.open.open(id);
+      };
     },
   };
 }

@@ -3,7 +3,7 @@
 // A game is replaced only if its fingerprint is still the one that this tab last saw there. Otherwise what the person
 // has entered here becomes a new game. The store crate's `Keeper` does the same for the owner.
 
-import { newId, VERSION } from "./browser-library.js";
+import { LONGEST_TITLE, newId, VERSION } from "./browser-library.js";
 
 /** @import { Header, Receipt, Revision } from "../messages.js" */
 /** @import { BrowserLibrary, Entry } from "./browser-library.js" */
@@ -134,6 +134,13 @@ function write(slot, revision, found, put) {
     return { ...slot, last: slot.last && { ...slot.last, commands } };
   if (found && !hasChanged)
     [header.changed, summary.fingerprint] = [found.changed, found.summary.fingerprint];
+  if (!isOurs) summary.title = titleOfCopy(summary);
   put(id, { header, record, saved });
   return { id, stored: summary.fingerprint, last: revision };
+}
+
+/** @param {Header["summary"]} original */
+function titleOfCopy({ title, players }) {
+  const name = title || (players.some(Boolean) ? players.join(" – ") : "an untitled study");
+  return `Copy of ${name}`.slice(0, LONGEST_TITLE);
 }

@@ -2,6 +2,7 @@
 
 import { find, html, onPress, set, write } from "../dom.js";
 import { download } from "../download.js";
+import { mayBeOwner } from "../owner.js";
 import { capitalised } from "../words.js";
 import { card, gameOf, headingOf } from "./card.js";
 import { friendsItems, storedItem } from "./items.js";
@@ -175,10 +176,8 @@ export class GamesDialog {
   #whereKept() {
     const { catalogue, libraries } = this.#board;
     if (libraries.path !== null) return `Kept in ${libraries.path}`;
-    const owners = catalogue?.visitor
-      ? ""
-      : " The owner’s link, which “hexabang web” prints, shows the owner’s games.";
-    return `Kept in this browser.${owners}`;
+    const owners = " The owner’s games are in the state folder: open the link that “hexabang web” prints.";
+    return `Kept in this browser.${!catalogue?.visitor || mayBeOwner() ? owners : ""}`;
   }
 
   /** @param {Item} item */

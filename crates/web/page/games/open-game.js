@@ -21,6 +21,8 @@ export class OpenGame {
   comment = null;
   /** @type {Receipt | null} */
   #receipt = null;
+  /** Whether that receipt is the browser's own, and not the folder's. */
+  #isBrowserKeeping = false;
   /** Who waits for a game to open, in order. Each gets its document, or null. @type {((document: number | null) => void)[]} */
   #waiting = [];
   /** A browser's game that the owner has just opened, and so put in the folder. @type {{ id: string, title: string } | null} */
@@ -141,6 +143,7 @@ export class OpenGame {
       unkept,
       clocks: this.#clocks.remaining(),
       comment: this.comment,
+      isBrowsersBlank: this.#isBrowserKeeping && id === null,
     };
   }
 
@@ -164,6 +167,8 @@ export class OpenGame {
   /** @param {Bookmark} bookmark */
   async #goTo(bookmark) {
     const { id, fingerprint, unkept, clocks, comment } = bookmark;
+    // The empty board that was shown to a stranger must not hide the owner's latest game.
+    if (bookmark.isBrowsersBlank && this.#libraries.path !== null) return false;
     let isOpen = false;
     if (unkept) {
       const document = await this.#restore(unkept, clocks);
@@ -213,6 +218,7 @@ export class OpenGame {
   /** @param {Receipt} receipt */
   #note(receipt) {
     const { id, wasCopied, failure } = (this.#receipt = receipt);
+    this.#isBrowserKeeping = this.#libraries.path === null;
     if (wasCopied) toast(COPIED, { isLasting: true });
     showKeepingFailure(
       failure && `Not saved: ${failure}. Make room in My games, or save the game as a file.`,

@@ -16,7 +16,7 @@ use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 
 use self::door::Door;
-pub(crate) use self::folder::Folder;
+pub(crate) use self::folder::{Folder, create_private_folder};
 use self::room::{Keys, Room};
 pub(crate) use self::socket::upgrade;
 use crate::VisitorLimits;
