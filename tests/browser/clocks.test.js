@@ -78,6 +78,48 @@ test("one's own game loses no time to a connection that dies silently", async (t
   }, relay.reroute(web.url));
 });
 
+for (const link of /** @type {const} */ (["url", "ownersUrl"])) {
+  test(`a kept game's clock waits, unless it ran before a reload (${link})`, async (t) => {
+    const web = await startWeb();
+    t.after(() => web.stop());
+    await freshTab(async (tab) => {
+      const running = '#banner[data-mood="turn"]';
+      await startTimed(tab, [HUMAN, HUMAN], 10);
+      await tab.play("h8");
+      await tab.games();
+      await tab.reload();
+      await tab.text(running);
+
+      const closed = tab.page;
+      tab.page = await closed.context().newPage();
+      await closed.close();
+      await tab.visit(web.url);
+      await tab.text("#choices button", "Continue");
+      await tab.reload();
+      await tab.press("Continue");
+      await tab.text(running);
+
+      await tab.newGame("connect4", "7x6", [HUMAN, HUMAN]);
+      await tab.openGame("Gomoku");
+      await tab.text("#choices button", "Continue");
+      await tab.play("h9");
+      await tab.text(running);
+    }, web[link]);
+  });
+}
+
+scenario("a finished game from a file has no clocks from the game before it", async (tab) => {
+  await startTimed(tab, [HUMAN, HUMAN], 10);
+  const game = { version: 1, game: "connect4:7x6", first: "Ann", second: "Cy", moves: ["4", "4", "3"] };
+  const buffer = Buffer.from(JSON.stringify({ ...game, result: "first", reason: "resign" }));
+  await tab.load({ name: "game.jsonl", mimeType: "text/plain", buffer });
+  await tab.text("#headline", "Ann wins");
+  assert.equal(await tab.count(".clock:visible"), 0);
+  await tab.press("Play from here");
+  await tab.text('#banner[data-mood="turn"]');
+  assert.equal(await tab.count(".clock:visible"), 0);
+});
+
 scenario("a flag that falls while an earlier move is shown is announced over the last one", async (tab) => {
   await startTimed(tab, [{ kind: "Human", name: "Ada" }, HUMAN], 0.2);
   await tab.play("h8");

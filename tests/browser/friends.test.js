@@ -1,6 +1,7 @@
 // A game with a friend holds no surprises: nobody loses a seat, a game or time without meaning to.
 
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import { accept, friend, gather, host, invite, playOn, together, watcher, web } from "./gathering.js";
 import { Relay } from "./relay.js";
 
@@ -57,6 +58,34 @@ together(
     await host.text('#board[data-rules="connect4:7x6"][data-ply="7"]');
   },
 );
+
+together("a finished game outlasts its rematch, and the own board leads to the one under way", async () => {
+  await host.reloadWith({});
+  await gather("connect4:7x6");
+  await playOn(["4", "4", "3"], 0, 3);
+  await friend.press("Resign");
+  await friend.press("Resign the game");
+  await host.text("#headline", "You win");
+  await host.reload();
+  for (const tab of [host, friend]) await tab.press("Rematch");
+  await host.atPly(0);
+
+  await host.visit(web.url);
+  assert.deepEqual((await host.games()).finished, ["Ada – Bo: Ada wins · 3 moves"]);
+  const downloaded = host.page.waitForEvent("download");
+  await host.press("Export all");
+  const { first, moves, reason } = JSON.parse(await readFile(await (await downloaded).path(), "utf8"));
+  assert.deepEqual([first, moves, reason], ["Ada", ["4", "4", "3"], "resign"]);
+
+  await host.type("Escape");
+  await host.text("#live-games", "your game with Bo");
+  await host.press("Go to that game");
+  await host.press("Resign");
+  await host.press("Resign the game");
+  await host.text("#headline", "Bo wins");
+  await host.visit(web.url);
+  assert.equal(await host.count("#live-games p"), 0);
+});
 
 together("the seats that version 1 stored are taken over", async () => {
   const invitation = await gather("connect4:7x6");

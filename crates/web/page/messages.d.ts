@@ -80,8 +80,8 @@ export type Tree = { nodes: TreeNode[]; current: number; line: number[] };
 /** What a click on the board does: move in the game, branch, place a stone, answer, or nothing. */
 export type Mode = "play" | "study" | "edit" | "try" | "watch";
 export type Player = { name: string; about: string; seat: Seat; canWeaken: boolean; canStrengthen: boolean };
-/** Everything needed to go on with a game. The page sets only `clocks`. */
-export type Saved = { version: number; clocks: Pair<number> | null };
+/** Everything needed to go on with a game. The page sets only `clocks` and `waits`. */
+export type Saved = { version: number; clocks: Pair<number> | null; waits?: boolean };
 export type Shelf = "unfinished" | "studies" | "finished";
 /** What the list shows of a game. Each side's stones are cells such as `7,7 8,6`. */
 export type Summary = {
@@ -132,6 +132,9 @@ export type Shared = {
   present: Pair<boolean>;
   watchers: number;
   awaiting: boolean;
+  rematches: number;
+  /** The game once it is over, for a player to keep. */
+  finished: Revision | null;
 };
 /** An address, and the rows of its QR code in ones and zeros. */
 export type Link = { url: string; qr: string[] };
@@ -237,7 +240,7 @@ export type Update =
 export type Request =
   | { type: "new" | "take-seats"; setup: Setup }
   | { type: "restore"; saved: unknown }
-  | { type: "open"; id: string }
+  | { type: "open"; id: string; waits: boolean }
   | ({ type: "games" } & Query)
   | { type: "play" | "branch"; ply: number; cell: Cell }
   | { type: "seat"; side: Side; seat: Seat }

@@ -4,6 +4,7 @@ import { addressHolds, addressWith } from "./address.js";
 import { firstSetup } from "./dialogs/new-game.js";
 import { Libraries } from "./games/libraries.js";
 import { OpenGame } from "./games/open-game.js";
+import { remindOfLiveGames } from "./panels/live-games.js";
 import { nodeAt } from "./panels/tree.js";
 
 /** @import { Catalogue, Request, State, Update } from "./messages.js" */
@@ -40,6 +41,7 @@ export class OwnGame {
       this.open.comment = typed;
       this.open.mark();
     };
+    remindOfLiveGames();
     addEventListener("pagehide", () => this.open.mark());
     addEventListener("hashchange", () => (addressHolds("game") ? location.reload() : this.#openLink()));
     addEventListener("focus", () => this.#refresh());

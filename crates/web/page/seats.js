@@ -24,6 +24,8 @@ import { addressWith } from "./address.js";
  * @typedef {object} StoredSeat
  * @property {string | null} invitation the key that this seat sent or accepted
  * @property {number} changed when the game was last seen to change, in milliseconds since 1970; 0 if never
+ * @property {boolean} [isLive] whether a timed game was under way at that time
+ * @property {string} [kept] the id under which its latest finished game was put among the person's own
  * @property {string} [title] that the person gave the game
  * @property {Sighting | null} seen null until the game is first opened
  */
@@ -83,7 +85,8 @@ export function keepSeat(key, news) {
  * @param {State} state
  * @returns {boolean} false if the storage is full or forbidden
  */
-export function noteGame(key, { game, players, position, positionText, status, ending, shared, can }) {
+export function noteGame(key, state) {
+  const { game, players, position, positionText, status, ending, clocks, shared, can } = state;
   if (!shared || shared.side === null || can.includes("forward")) return true;
   const { axes, stones, last, line, ply } = position;
   /** @type {Sighting} */
@@ -97,8 +100,9 @@ export function noteGame(key, { game, players, position, positionText, status, e
     status: status.headline,
     isOver: ending !== null,
   };
-  const isKnown = JSON.stringify(seen) === JSON.stringify(storedSeat(key)?.seen);
-  return isKnown || keepSeat(key, { seen, changed: Date.now() });
+  const [isLive, stored] = [clocks !== null && ending === null && !shared.awaiting, storedSeat(key)];
+  const isKnown = JSON.stringify(seen) === JSON.stringify(stored?.seen) && isLive === stored?.isLive;
+  return isKnown || keepSeat(key, { seen, isLive, changed: Date.now() });
 }
 
 /**

@@ -4,11 +4,12 @@ import { addressHolds, addressWith } from "./address.js";
 import { InvitationDialog } from "./dialogs/invitation.js";
 import { LinksDialog } from "./dialogs/links.js";
 import { find, onPress, set } from "./dom.js";
+import { keepCopy } from "./games/friends-copy.js";
 import { keepSeat, noteGame, seatFor, storedSeat } from "./seats.js";
-import { handOver } from "./storage.js";
+import { handOver, pointTo } from "./storage.js";
 import { toast } from "./toast.js";
 
-/** @import { Link, Send, State, Update } from "./messages.js" */
+/** @import { Link, Saved, Send, State, Update } from "./messages.js" */
 
 const resignation = find("#resign-dialog", HTMLDialogElement);
 
@@ -22,6 +23,8 @@ export class SharedGame {
   /** The name under which an invitation is being accepted. @type {string | null} */
   #guestsName = null;
   #hasWarned = false;
+  /** The id of the finished game among the player's own. @type {Promise<string | null> | undefined} */
+  #copy;
   #links = new LinksDialog();
   #invitation;
   #post;
@@ -61,11 +64,19 @@ export class SharedGame {
       case "state":
         return this.#show(update);
       case "closed":
+        if (storedSeat(this.#key)) keepSeat(this.#key, { isLive: false });
         return this.#offerKeptMoves();
       case "study":
-        if (handOver(update.saved)) return location.assign("/");
-        return toast("The browser’s storage is full or switched off, so the game cannot be copied.");
+        return void this.#study(update.saved);
     }
+  }
+
+  /** @param {Saved} saved which is wanted only by somebody who has no copy of the game */
+  async #study(saved) {
+    const id = await this.#copy;
+    if (id) pointTo(id);
+    if (id || handOver(saved)) location.assign("/");
+    else toast("The browser’s storage is full or switched off, so the game cannot be copied.");
   }
 
   /** @param {{ invited: boolean, invite: Link | null, watch: Link }} welcome */
@@ -83,6 +94,10 @@ export class SharedGame {
     this.#links.show(state.shared);
     this.#invitation.show(state, state.shared);
     if (!state.can.includes("resign")) resignation.close();
+    this.#copy = keepCopy(this.#key, state.shared).catch(({ message }) => {
+      toast(`This game is not in My games: ${message}. Save it as a file before a rematch.`);
+      return null;
+    });
     if (noteGame(this.#key, state) || this.#hasWarned) return;
     this.#hasWarned = true;
     toast("The browser cannot keep your seat. Bookmark this page: its address is your only way back.");

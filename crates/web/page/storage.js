@@ -12,6 +12,7 @@
  * @property {string} fingerprint of the game there
  * @property {Saved | null} unkept the game, if the library does not have it
  * @property {Pair<number> | null} clocks
+ * @property {boolean} [waits] whether the clocks stand until the person goes on
  * @property {TypedComment | null} comment
  * @property {boolean} [isBrowsersBlank] whether it is an untouched board, of somebody not known as the owner
  */
@@ -78,6 +79,11 @@ export function storeBookmark(bookmark, isLatest) {
  */
 export function handOver(saved) {
   return store("sessionStorage", HANDED_OVER, saved);
+}
+
+/** @param {string} id of a game in a library, which this tab's own board is to open next */
+export function pointTo(id) {
+  storeBookmark({ time: Date.now(), id, fingerprint: "", unkept: null, clocks: null, comment: null }, false);
 }
 
 /**

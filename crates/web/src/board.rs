@@ -68,7 +68,7 @@ impl Tab {
                     let (request, _paid) = self.wire.on_thread(move || (read(&text), lease)).await?;
                     match request {
                         Ok(Request::Command(command)) => desk = self.obey(desk, command).await?,
-                        Ok(Request::Open(id)) => desk = self.work(desk, |desk| desk.open(id)).await?,
+                        Ok(Request::Open(game)) => desk = self.work(desk, |desk| desk.open(game)).await?,
                         Ok(Request::Games(query)) => desk = self.work(desk, |desk| desk.answer(query)).await?,
                         Ok(Request::Errand(errand)) => self.run(errand).await?,
                         Err(error) => self.wire.refuse(error).await?,

@@ -5,6 +5,7 @@ use hexabang_players::Driver;
 use serde::Serialize;
 
 use crate::library::{Library, Query};
+use crate::message::Wanted;
 use crate::wire::Notice;
 
 const NO_LIBRARY: &str = "only the board's owner has games here";
@@ -33,9 +34,9 @@ impl Desk {
         self.change(|session, _| session.obey(command).map_err(|error| error.to_string()))
     }
 
-    pub(crate) fn open(&mut self, id: String) -> Vec<Outgoing> {
+    pub(crate) fn open(&mut self, game: Wanted) -> Vec<Outgoing> {
         self.change(|session, library| {
-            library.ok_or(NO_LIBRARY)?.open(id, session).map_err(|it| it.to_string())
+            library.ok_or(NO_LIBRARY)?.open(game, session).map_err(|it| it.to_string())
         })
     }
 

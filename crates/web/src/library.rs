@@ -9,6 +9,7 @@ use hexabang_store::{Entry, Keeper, Kept, Store};
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
+use crate::message::Wanted;
 use crate::wire::Notice;
 
 /// How often a running clock is written to the owner's store, and a write that has failed is tried again.
@@ -76,9 +77,12 @@ impl Library {
         is_open.then(|| Notice::Kept(Box::new(Receipt { kept, unkept })))
     }
 
-    pub(crate) fn open(&mut self, id: String, session: &mut Session) -> io::Result<Reply> {
+    pub(crate) fn open(&mut self, Wanted { id, waits }: Wanted, session: &mut Session) -> io::Result<Reply> {
         let entry = self.keeper.store().read(&id)?;
         let mut saved = entry.saved()?;
+        if waits {
+            saved.stop_clocks();
+        }
         let front_end = saved.front_end.take();
         let reply = session.open_own(saved).map_err(io::Error::other)?;
         let mut opened = session.revision();

@@ -21,8 +21,7 @@ const MOST_VALUES: usize = 8192;
 pub(crate) enum Request {
     Command(Command),
     Errand(Errand),
-    /// Opens the owner's game that has this id.
-    Open(String),
+    Open(Wanted),
     Games(Query),
 }
 
@@ -43,9 +42,13 @@ pub(crate) enum Errand {
     Upload(Part),
 }
 
+/// One of the owner's games, to be opened.
 #[derive(Deserialize)]
-struct Named {
-    id: String,
+pub(crate) struct Wanted {
+    pub(crate) id: String,
+    /// Whether its clocks wait for the person.
+    #[serde(default)]
+    pub(crate) waits: bool,
 }
 
 /// The kind of a message, and the parts of it that may be large, still as text.
@@ -76,7 +79,7 @@ pub(crate) fn read(text: &str) -> serde_json::Result<Request> {
     let outline: Outline = serde_json::from_str(text)?;
     let command = match (outline.r#type.as_str(), outline.saved, outline.bytes) {
         ("test" | "invite" | "upload", ..) => return short(text).map(Request::Errand),
-        ("open", ..) => return short(text).map(|Named { id }| Request::Open(id)),
+        ("open", ..) => return short(text).map(Request::Open),
         ("games", ..) => return short(text).map(Request::Games),
         ("restore", Some(saved), _) => Command::Restore { saved: serde_json::from_str(saved.get())? },
         ("load", _, Some(file)) => {

@@ -33,6 +33,8 @@ pub struct Document {
     pub(crate) players: [Player; 2],
     pub(crate) terms: Terms,
     activity: Activity,
+    /// Whether it was taken up with its clocks stopped.
+    is_held: bool,
 }
 
 #[derive(Debug)]

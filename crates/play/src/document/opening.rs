@@ -21,7 +21,12 @@ impl Document {
 
     /// What a file becomes on a page. If it does not seat its own players, an unfinished game is a study that
     /// asks who plays, and the `present` players are there for the game after a finished one.
-    pub(crate) fn of_file(record: Record, present: [Player; 2], terms: Terms) -> Self {
+    /// Only the file can give them clocks.
+    pub(crate) fn of_file(record: Record, mut present: [Player; 2], terms: Terms) -> Self {
+        for (player, side) in present.iter_mut().zip(Side::BOTH) {
+            let stated = seats::player(&record, side).map(|seat| seat.options).unwrap_or_default();
+            (player.options.clock, player.options.increment) = (stated.clock, stated.increment);
+        }
         let own = seats::setup(&record).and_then(|setup| setup.players().ok());
         match own.filter(|players| players.iter().all(Player::is_local)) {
             Some(mut players) => {
@@ -90,7 +95,7 @@ impl Document {
     }
 
     pub(crate) fn is_waiting_to_go_on(&self) -> bool {
-        self.source == Source::File && self.running().is_some_and(Referee::is_paused)
+        (self.source == Source::File || self.is_held) && self.running().is_some_and(Referee::is_paused)
     }
 
     /// The file's own seats, under a label that says whom they would call.

@@ -34,6 +34,9 @@ pub struct Saved {
     /// By colour. A page brings them up to date as they count down.
     clocks: Option<Readings>,
     paused: bool,
+    /// Whether it waits for Continue or a move, even if a human plays.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    waits: bool,
     /// Milliseconds a move, in a game without a human.
     pace: u64,
     move_limit: Option<usize>,
@@ -89,6 +92,11 @@ impl Saved {
         &self.record
     }
 
+    /// Has a game with clocks wait when it is opened, so that no time is lost unseen.
+    pub fn stop_clocks(&mut self) {
+        self.waits |= self.clocks.is_some();
+    }
+
     /// `terms` with the stored pace and move limit.
     pub fn terms(&self, terms: Terms) -> Terms {
         let move_limit = self.move_limit.unwrap_or(Game::MAX_MOVES);
@@ -127,7 +135,7 @@ impl Saved {
     /// so it does no harm if another build computes a different one.
     pub(crate) fn fingerprint(&self) -> String {
         let mut work = Self { clocks: None, paused: false, pace: 0, analysing: false, ..self.clone() };
-        (work.past_clocks, work.earlier_trees, work.analysis) = Default::default();
+        (work.past_clocks, work.earlier_trees, work.analysis, work.waits) = Default::default();
         work.tree.iter_mut().for_each(|tree| tree.shown.clear());
         let mut hasher = DefaultHasher::new();
         hasher.write(&serde_json::to_vec(&work).unwrap_or_default());
@@ -141,14 +149,14 @@ impl Saved {
             past_clocks: self.past_clocks,
             undone: self.undone,
             placing: Placing { stones: Text::unwrap(&self.placed), wants_most: self.places_most },
-            is_paused: self.paused,
+            is_paused: self.paused || self.waits,
             is_abandoned: self.abandoned,
         };
         let study = self.tree.as_ref().map(Study::restore).transpose()?;
         let study = study.filter(|study| study.has_start_of(&self.record.game));
         let source = if self.as_loaded { Source::File } else { Source::Play };
         let mut document = Document::studying(self.record, source, players, terms);
-        document.original = self.original;
+        (document.original, document.is_held) = (self.original, self.waits);
         if let Some(study) = study {
             document.study = study;
             document.study.earlier = self.earlier_trees;
@@ -192,6 +200,7 @@ impl Document {
             abandoned: checkpoint.is_abandoned,
             clocks: self.clocks(),
             paused: checkpoint.is_paused,
+            waits: self.is_held && self.is_waiting_to_go_on(),
             pace: milliseconds(self.terms.pace),
             move_limit: Some(self.terms.move_limit),
             past_clocks: checkpoint.past_clocks,

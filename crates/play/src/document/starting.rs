@@ -104,6 +104,7 @@ impl Document {
             players,
             terms,
             activity: Activity::Studying,
+            is_held: false,
         }
     }
 

@@ -89,6 +89,14 @@ impl Session {
 }
 
 impl Document {
+    /// A finished game between friends, as each of them keeps it among their own games.
+    pub(crate) fn players_copy(&self) -> Revision {
+        Revision {
+            is_worth_keeping: !self.moves().is_empty(),
+            ..self.revision(self.saved_game().for_study())
+        }
+    }
+
     pub(super) fn revision(&self, saved: Saved) -> Revision {
         let mut record = self.record();
         let mut summary = self.summary(saved.fingerprint(), likeness(record.clone()));

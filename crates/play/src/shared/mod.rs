@@ -59,6 +59,9 @@ struct Pact {
     /// Whether the guest has ever come.
     is_accepted: bool,
     offer: Option<(Role, OfferKind)>,
+    /// How many games they have finished before this one.
+    #[serde(default)]
+    rematches: u32,
 }
 
 /// A [`SharedGame`] as it is stored. Its version is that of the file around it.
@@ -117,7 +120,7 @@ impl SharedGame {
         let mut setup = setup.clone();
         // "You" is for each viewer's own seat.
         setup.seats = setup.players()?.each_ref().map(form::Seat::for_form);
-        let pact = Pact { host_opens: side == Side::First, is_accepted: false, offer: None };
+        let pact = Pact { host_opens: side == Side::First, is_accepted: false, offer: None, rematches: 0 };
         Self::waiting(setup.document(Self::terms())?, pact)
     }
 

@@ -65,6 +65,7 @@ impl SharedGame {
             OfferKind::Rematch => {
                 self.document = self.document.rematch();
                 self.pact.host_opens = !self.pact.host_opens;
+                self.pact.rematches = self.pact.rematches.saturating_add(1);
                 self.document.direct(|referee| referee.set_paused(true));
                 self.consider_going_on();
             }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{OfferKind, Role, SharedGame};
 use crate::snapshot::{COLOURS_OPEN, Choice};
-use crate::{Command, Document, Mode, Mood, Snapshot};
+use crate::{Command, Document, Mode, Mood, Revision, Snapshot};
 
 /// One connection to a shared game. Looking back at earlier moves is its own affair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +32,10 @@ pub struct Sharing {
     /// Whether the invitation has yet to be taken.
     pub awaiting: bool,
     pub offer: Option<Offer>,
+    /// How many games these two have finished before this one.
+    pub rematches: u32,
+    /// The game once it is over, for a player to keep: a rematch will replace it here.
+    pub finished: Option<Box<Revision>>,
 }
 
 /// An offer that waits for its answer.
@@ -132,6 +136,9 @@ impl SharedGame {
             watchers: self.present[Role::Watcher as usize],
             awaiting: !self.pact.is_accepted,
             offer,
+            rematches: self.pact.rematches,
+            finished: (self.is_over() && role != Role::Watcher)
+                .then(|| Box::new(self.document.players_copy())),
         }
     }
 

@@ -20,8 +20,13 @@ export function isInBrowser(id) {
   return id.startsWith(ID_PREFIX);
 }
 
+/** @param {string} name that no other game has */
+export function idFor(name) {
+  return ID_PREFIX + name;
+}
+
 export function newId() {
-  return ID_PREFIX + [Date.now(), ...crypto.getRandomValues(new Uint32Array(2))].join("-");
+  return idFor([Date.now(), ...crypto.getRandomValues(new Uint32Array(2))].join("-"));
 }
 
 /**

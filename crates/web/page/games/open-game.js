@@ -16,6 +16,11 @@ import { Keeper } from "./keeper.js";
 const KEEP_MS = 1000;
 const COPIED = "This game was changed elsewhere, so it goes on here as a copy. Both are in My games.";
 
+function wasReloaded() {
+  const [arrival] = performance.getEntriesByType("navigation");
+  return arrival instanceof PerformanceNavigationTiming && arrival.type === "reload";
+}
+
 export class OpenGame {
   /** A comment that the program has not confirmed yet. @type {TypedComment | null} */
   comment = null;
@@ -30,6 +35,7 @@ export class OpenGame {
   /** Whether the games that were handed to this tab are yet to reach a library. */
   #isTakingOver = false;
   #isClockRunning = false;
+  #isPaused = false;
   #keeper;
   #libraries;
   #post;
@@ -63,6 +69,7 @@ export class OpenGame {
         return this.#note(update);
       case "state":
         this.#isClockRunning = update.running !== null;
+        this.#isPaused = update.paused;
         return this.mark();
       case "restored":
         if (update.note) toast(update.note, { isLasting: true });
@@ -91,17 +98,19 @@ export class OpenGame {
 
   /**
    * Opens the game that was handed to this tab, or else the one where the tab or the person left off.
+   * Its clocks go on by themselves only after a reload or a lost connection.
    * @returns {Promise<boolean>} whether there was one
    */
   async resume() {
     if (!this.#receipt && (await this.#takeOver())) return true;
     const own = this.#bookmark() ?? storedBookmark("sessionStorage");
-    if (own && (await this.#goTo(own))) return true;
+    const isBack = this.#receipt !== null || wasReloaded();
+    if (own && (await this.#goTo(isBack ? own : { ...own, waits: true }))) return true;
     const [latest] = (await this.#libraries.list(1).catch(() => null))?.games ?? [];
     const last = storedBookmark("localStorage");
     // The terminal, or the page on another port, may have been used since.
     const isLastNewer = last && (!latest || last.id === latest[0] || last.time >= latest[1].changed);
-    if (isLastNewer && (await this.#goTo(last))) return true;
+    if (isLastNewer && (await this.#goTo({ ...last, waits: true }))) return true;
     return Boolean(latest) && this.open(latest[0]).catch(() => false);
   }
 
@@ -111,12 +120,13 @@ export class OpenGame {
    * @returns {Promise<boolean>} false if the program refused it, and has said why
    */
   async open(id, bookmark) {
-    if (!isInBrowser(id)) return (await this.#request({ type: "open", id })) !== null;
+    const waits = bookmark ? Boolean(bookmark.waits) : true;
+    if (!isInBrowser(id)) return (await this.#request({ type: "open", id, waits })) !== null;
     await this.flush();
     const { header, saved } = await this.#libraries.browser.read(id);
     const { fingerprint, title } = header.summary;
     const clocks = bookmark?.fingerprint === fingerprint ? bookmark.clocks : null;
-    const document = await this.#restore(saved, clocks);
+    const document = await this.#restore(saved, clocks, waits);
     if (document === null) return false;
     if (this.#libraries.path === null) this.#keeper.adopt(document, id, fingerprint, true);
     else this.#moving = { id, title };
@@ -142,6 +152,7 @@ export class OpenGame {
       fingerprint,
       unkept,
       clocks: this.#clocks.remaining(),
+      waits: this.#isPaused,
       comment: this.comment,
       isBrowsersBlank: this.#isBrowserKeeping && id === null,
     };
@@ -171,7 +182,7 @@ export class OpenGame {
     if (bookmark.isBrowsersBlank && this.#libraries.path !== null) return false;
     let isOpen = false;
     if (unkept) {
-      const document = await this.#restore(unkept, clocks);
+      const document = await this.#restore(unkept, clocks, bookmark.waits);
       isOpen = document !== null;
       if (document !== null && id && isInBrowser(id)) this.#keeper.adopt(document, id, fingerprint, false);
     } else if (
@@ -190,9 +201,11 @@ export class OpenGame {
   /**
    * @param {Saved} saved
    * @param {Saved["clocks"]} clocks as they last stood, so that no restart gives back the time spent on a move
+   * @param {boolean} [waits] whether the clocks, if there are any, wait for the person
    */
-  #restore(saved, clocks) {
-    return this.#request({ type: "restore", saved: { ...saved, clocks: clocks ?? saved.clocks } });
+  #restore(saved, clocks, waits = false) {
+    const timing = { clocks: clocks ?? saved.clocks, waits: waits && Boolean(saved.clocks) };
+    return this.#request({ type: "restore", saved: { ...saved, ...timing } });
   }
 
   /**
