@@ -71,5 +71,7 @@ fn label(number: usize, record: &Record) -> String {
     if !title.is_empty() {
         title = format!("{}: ", printable(&title));
     }
-    format!("{number}. {title}{first} – {second}, {result}, {} moves", record.game.moves().len())
+    let moves = record.game.moves().len();
+    let plural = if moves == 1 { "" } else { "s" };
+    format!("{number}. {title}{first} – {second}, {result}, {moves} move{plural}")
 }

@@ -233,7 +233,7 @@ fn a_search_finds_games_past_the_first_that_are_listed() {
             .send(json!({"type": "load", "name": "a.sgf", "bytes": text.as_bytes(), "search": words}))
     };
     assert_eq!(labels(&search("émile")).len(), 2);
-    assert_eq!(labels(&search("KIM roy")), ["601. Émile Roy – Kim, unfinished, 1 moves"]);
+    assert_eq!(labels(&search("KIM roy")), ["601. Émile Roy – Kim, unfinished, 1 move"]);
     assert_eq!(
         [&search("nobody")["question"], &search("kim")["question"]],
         ["No game.", "The first 500 games."]
