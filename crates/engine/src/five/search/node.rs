@@ -129,7 +129,7 @@ impl Search<'_> {
         let depth = node.depth - self.constants.iterative_reduction * Depth::from(lacks_table_move);
         let mut picker = self.picker(table_move, situation == Situation::Threatened);
         let (value, best) = self.search_moves(Node { depth, ..node }, situation, &mut picker)?;
-        self.discard(picker)?;
+        self.discard(picker);
         self.correct(node, value);
         Ok(self.store(node, entry, value, best))
     }

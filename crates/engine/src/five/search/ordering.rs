@@ -5,7 +5,7 @@ use super::{
     cache::{BEST_MOVES, BestMoves, LARGEST_GAP},
     constants::Depth,
 };
-use crate::{five::board::Id, search::Searched};
+use crate::five::board::Id;
 
 /// A move's policy, and the move. The higher its policy, the likelier a move is to be best.
 pub(super) type Rated = (i32, Id);
@@ -126,6 +126,8 @@ impl Search<'_> {
         } else {
             board.candidates().for_each(push);
         }
+        // If a limit has run out, the next node is interrupted.
+        _ = self.budget.listed(stack.len() - start);
         self.evaluator.rate(board, &mut stack[start..])
     }
 
@@ -138,9 +140,9 @@ impl Search<'_> {
         }
     }
 
-    /// Pops the picker's moves off the stack, and charges the budget for having listed them.
-    pub(super) fn discard(&mut self, picker: MovePicker) -> Searched<()> {
-        self.budget.listed(self.stack.drain(picker.start..).len())
+    /// Pops the picker's moves off the stack.
+    pub(super) fn discard(&mut self, picker: MovePicker) {
+        self.stack.truncate(picker.start);
     }
 }
 
