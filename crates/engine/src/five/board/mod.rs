@@ -52,13 +52,6 @@ pub(super) struct Update {
     pub(super) removed: u16,
 }
 
-/// The cells that a move adds to the board's lists, as a bit for each of its changes.
-#[derive(Default)]
-struct News {
-    candidates: u64,
-    sharp: [u64; 2],
-}
-
 /// The small state of a position, which is copied rather than undone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Frame {
@@ -76,6 +69,7 @@ struct Frame {
     strongest: [Threat; 2],
     /// Where this position's parts of the board's stacks start.
     log_start: usize,
+    log_end: usize,
     candidates_start: usize,
     sharp_start: [usize; 2],
 }
@@ -97,6 +91,7 @@ pub(super) struct Board {
     turn: Side,
     now: Frame,
     earlier: Vec<Frame>,
+    /// It never shrinks, so that a move can write its changes in place.
     log: Vec<Change>,
     /// The cells that are worth trying, and some that have been filled since they were.
     candidates: Vec<Id>,
@@ -160,8 +155,8 @@ impl Board {
 
     /// What the move that led to `ply` changed: first its own cell, then those in line with it.
     pub(super) fn changes_at(&self, ply: usize) -> &[Change] {
-        let end = if ply < self.ply() { self.frame(ply + 1).log_start } else { self.log.len() };
-        &self.log[self.frame(ply).log_start..end]
+        let frame = self.frame(ply);
+        &self.log[frame.log_start..frame.log_end]
     }
 
     fn frame(&self, ply: usize) -> &Frame {
@@ -177,12 +172,18 @@ impl Board {
         let sharp_before = self.open_frame(Some(id));
         self.now.passes = 0;
         let before = std::mem::replace(&mut self.spots[id as usize], Spot::inert(0));
-        self.log.push(Change { before, update: Update { id, added: 0, removed: 0 } });
         self.now.hash ^= stone_key(id, side);
         self.now.won = before.threats[side.index()] == Threat::Five;
         self.now.empty_cells -= 1;
         let sight = self.lay_stone(id, side);
-        let news = self.update_spots(sight);
+        self.now.log_end += 1 + sight.len();
+        let own = Change { before, update: Update { id, added: 0, removed: 0 } };
+        if self.log.len() < self.now.log_end {
+            self.log.resize(self.now.log_end, own);
+        }
+        self.log[self.now.log_start] = own;
+        let changes = &mut self.log[self.now.log_start + 1..self.now.log_end];
+        let news = update_spots(sight, self.patterns, &self.geometry.tape, &mut self.spots, changes);
         self.list(news);
         if self.has_fouls {
             self.recount_restricted();
@@ -206,10 +207,9 @@ impl Board {
                 self.tape.toggle(slot, tape::code(self.turn));
             }
         }
-        for change in &self.log[self.now.log_start..] {
+        for change in &self.log[self.now.log_start..self.now.log_end] {
             self.spots[change.update.id as usize] = change.before;
         }
-        self.log.truncate(self.now.log_start);
         self.candidates.truncate(self.now.candidates_start);
         for (sharp, start) in self.sharp.iter_mut().zip(self.now.sharp_start) {
             sharp.truncate(start);
@@ -224,7 +224,8 @@ impl Board {
         self.turn = !self.turn;
         self.now.hash ^= TURN_KEY;
         self.now.placed = placed;
-        self.now.log_start = self.log.len();
+        self.now.log_start = self.now.log_end;
+        self.now.strongest = [Threat::None; 2];
         self.now.candidates_start = self.candidates.len();
         std::mem::replace(&mut self.now.sharp_start, [self.sharp[0].len(), self.sharp[1].len()])
     }
@@ -232,7 +233,7 @@ impl Board {
     /// Puts a stone on the tape, on each of its lines.
     #[inline]
     fn lay_stone(&mut self, id: Id, side: Side) -> Sight {
-        let mut sight = Sight::default();
+        let mut sight = Sight::new(self.marks);
         for (axis, &slot) in self.geometry.slots[id as usize].iter().enumerate().take(self.axes) {
             let first = slot - SIDE_CELLS as u32;
             let stretch = self.tape.window(first) | tape::code(side) << (4 * SIDE_CELLS);
@@ -242,60 +243,75 @@ impl Board {
         sight
     }
 
-    /// Looks up the new pattern of each empty cell that sees the stone. This loop is most of a search's
-    /// time, and its conditions cannot be predicted, so it notes them as bits and does not branch on them.
+    /// Lists the cells that have become candidates or sharp. `news` has a bit for the change of each.
     #[inline]
-    fn update_spots(&mut self, mut sight: Sight) -> News {
-        let (patterns, spots, ids) = (self.patterns, &mut self.spots[..], &self.geometry.tape[..]);
-        let mut news = News::default();
-        self.log.extend((0..sight.len()).map(|index| {
-            let Seen { axis, slot, place, window } = sight.take();
-            let (id, pattern) = (ids[slot], patterns.line(window));
-            let spot = &mut spots[id as usize];
-            let (before, removed) = (*spot, spot.rows[axis]);
-            spot.set_line(axis, pattern, self.marks[place]);
-            spot.update_threats(patterns);
-            news.candidates |= u64::from(((spot.marks ^ before.marks) / LISTED) & 1) << index;
-            for (side, sharp) in news.sharp.iter_mut().enumerate() {
-                *sharp |=
-                    u64::from(spot.threats[side].sharp_bit() & !before.threats[side].sharp_bit()) << index;
+    fn list(&mut self, news: u64) {
+        for index in tape::set_bits(news) {
+            let Change { before, update: Update { id, .. } } = self.log[self.now.log_start + 1 + index];
+            let after = &self.spots[id as usize];
+            push_if(&mut self.candidates, id, (after.marks ^ before.marks) & LISTED != 0);
+            for (side, sharp) in self.sharp.iter_mut().enumerate() {
+                push_if(sharp, id, after.threats[side].is_sharp() & !before.threats[side].is_sharp());
+                self.now.strongest[side] = self.now.strongest[side].max(after.threats[side]);
             }
-            Change { before, update: Update { id, added: pattern.row, removed } }
-        }));
-        news
-    }
-
-    #[inline]
-    fn list(&mut self, news: News) {
-        let changes = &self.log[self.now.log_start + 1..];
-        tape::set_bits(news.candidates).for_each(|index| self.candidates.push(changes[index].update.id));
-        for (sharp, bits) in self.sharp.iter_mut().zip(news.sharp) {
-            tape::set_bits(bits).for_each(|index| sharp.push(changes[index].update.id));
         }
     }
 
-    /// Completes the new lists of sharp cells with the old ones that are sharp still.
-    #[inline]
+    /// Completes the new lists of sharp cells with the old ones that are sharp still, and finds the strongest.
+    #[inline(always)]
     fn carry_over_sharp_cells(&mut self, before: [usize; 2]) {
         for (side, sharp) in self.sharp.iter_mut().enumerate() {
-            let threat = |id: Id| self.spots[id as usize].threats[side];
-            let start = self.now.sharp_start[side];
-            for index in before[side]..start {
-                if threat(sharp[index]) >= Threat::SHARP {
-                    sharp.push(sharp[index]);
-                }
+            let mut strongest = self.now.strongest[side];
+            for index in before[side]..self.now.sharp_start[side] {
+                let id = sharp[index];
+                let threat = self.spots[id as usize].threats[side];
+                push_if(sharp, id, threat.is_sharp());
+                strongest = strongest.max(threat);
             }
-            self.now.strongest[side] =
-                sharp[start..].iter().map(|&id| threat(id)).fold(Threat::None, Ord::max);
+            self.now.strongest[side] = if strongest.is_sharp() { strongest } else { Threat::None };
         }
     }
 
     fn recount_restricted(&mut self) {
-        for change in &self.log[self.now.log_start..] {
+        for change in &self.log[self.now.log_start..self.now.log_end] {
             self.now.restricted += u32::from(self.spots[change.update.id as usize].threats[0].may_be_foul());
             self.now.restricted -= u32::from(change.before.threats[0].may_be_foul());
         }
     }
+}
+
+/// Looks up the new pattern of each empty cell that sees a stone, and writes its change. Returns a bit for each change
+/// that is news to the board's lists. No loop takes more of a search's time, so it does not branch, and it stands
+/// alone to have the registers to itself.
+#[inline(never)]
+fn update_spots(
+    mut sight: Sight,
+    patterns: &Patterns,
+    ids: &[Id],
+    spots: &mut [Spot],
+    changes: &mut [Change],
+) -> u64 {
+    let mut news = 0;
+    for change in changes.iter_mut() {
+        let Seen { axis, slot, marks, window } = sight.take();
+        let (id, pattern) = (ids[slot], patterns.line(window));
+        let spot = &mut spots[id as usize];
+        *change =
+            Change { before: *spot, update: Update { id, added: pattern.row, removed: spot.rows[axis] } };
+        let listed = spot.lists();
+        spot.set_line(axis, pattern, marks);
+        spot.update_threats(patterns);
+        news = news << 1 | u64::from(spot.lists() & !listed != 0);
+    }
+    news.reverse_bits().unbounded_shr(u64::BITS - changes.len() as u32)
+}
+
+/// It does not branch, because the condition cannot be predicted.
+#[inline(always)]
+fn push_if(list: &mut Vec<Id>, id: Id, condition: bool) {
+    let kept = list.len() + usize::from(condition);
+    list.push(id);
+    list.truncate(kept);
 }
 
 #[inline]

@@ -99,9 +99,9 @@ impl Board {
         self.now.empty_cells -= 1;
         let mut sight = self.lay_stone(id, side);
         for _ in 0..sight.len() {
-            let Seen { axis, slot, place, window } = sight.take();
+            let Seen { axis, slot, marks, window } = sight.take();
             let spot = &mut self.spots[self.geometry.tape[slot] as usize];
-            spot.set_line(axis, self.patterns.line(window), self.marks[place]);
+            spot.set_line(axis, self.patterns.line(window), marks);
         }
     }
 
@@ -113,7 +113,7 @@ impl Board {
                 self.candidates.push(id);
             }
             for (side, threat) in spot.threats.into_iter().enumerate() {
-                if threat >= Threat::SHARP {
+                if threat.is_sharp() {
                     self.sharp[side].push(id);
                     self.now.strongest[side] = self.now.strongest[side].max(threat);
                 }

@@ -126,12 +126,11 @@ pub(crate) enum Threat {
 }
 
 impl Threat {
-    /// From here up, a cell is kept in its side's list of sharp cells.
+    /// From here up, a cell is kept in its side's list of sharp cells. Its number is a bit that only those have.
     pub(crate) const SHARP: Threat = Threat::DoubleThree;
 
-    /// 1 if it is sharp, else 0, without a comparison.
-    pub(super) fn sharp_bit(self) -> u8 {
-        self as u8 / Threat::SHARP as u8
+    pub(super) fn is_sharp(self) -> bool {
+        self >= Threat::SHARP
     }
 
     pub(crate) fn is_four(self) -> bool {

@@ -34,6 +34,13 @@ impl Spot {
         self.marks & PLAYABLE != 0
     }
 
+    /// A bit for each of the board's lists that the cell belongs in: the candidates, and each side's sharp cells.
+    #[inline]
+    pub(super) fn lists(&self) -> u16 {
+        let threats = u16::from_le_bytes(self.threats.map(|threat| threat as u8));
+        threats & u16::from_le_bytes([Threat::SHARP as u8; 2]) | self.marks & LISTED
+    }
+
     #[inline]
     pub(super) fn shapes(&self, side: Side) -> Crossing {
         Crossing((self.shapes >> (side.index() * Crossing::BITS)) as usize % Crossing::COUNT)

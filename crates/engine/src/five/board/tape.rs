@@ -70,26 +70,31 @@ pub(super) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
 }
 
 /// The empty cells that see a new stone, on all its lines together.
-#[derive(Default)]
 pub(super) struct Sight {
     /// The empty slots of the four windows, interleaved two to each half of the word.
     empty: u64,
     first_slots: [u32; 4],
     /// For each axis, the codes from [`SIDE_CELLS`] before the stone's window.
     stretches: [u64; 4],
+    marks: [u16; 16],
 }
 
 /// One of them.
 pub(super) struct Seen {
     pub(super) axis: usize,
     pub(super) slot: usize,
-    /// Where it is in the stone's window.
-    pub(super) place: usize,
+    /// Those that the stone gives it.
+    pub(super) marks: u16,
     /// Its own window, with the stone in it.
     pub(super) window: u64,
 }
 
 impl Sight {
+    /// The stone gives `marks` to the cells at each place of its windows.
+    pub(super) fn new(marks: [u16; 16]) -> Sight {
+        Sight { empty: 0, first_slots: [0; 4], stretches: [0; 4], marks }
+    }
+
     #[inline]
     pub(super) fn add(&mut self, axis: usize, first_slot: u32, stretch: u64, reach: usize) {
         self.empty |= empty_slots(stretch >> (2 * SIDE_CELLS), reach) << (axis % 2 + axis / 2 * 32);
@@ -107,6 +112,6 @@ impl Sight {
         self.empty &= self.empty.wrapping_sub(1);
         let (axis, place) = (bit % 2 + bit / 32 * 2, bit % 32 / 2);
         let slot = self.first_slots[axis] as usize + place;
-        Seen { axis, slot, place, window: self.stretches[axis] >> (2 * place) }
+        Seen { axis, slot, marks: self.marks[place], window: self.stretches[axis] >> (2 * place) }
     }
 }
