@@ -36,46 +36,83 @@ impl<B: Bits> Children<B> {
 
     /// Works on the columns that have a move, one after another.
     #[inline(always)]
-    pub(super) fn fill_each(&mut self, shape: &Shape<B>, board: &Board<B>, moves: B, weights: &Weights) {
-        let weights = moves.without_first().any().then_some(weights);
+    pub(super) fn fill_each(&mut self, shape: &Shape<B>, board: &Board<B>, moves: B, part: impl Part) {
         for index in moves.indices() {
-            self.fill(shape, board, shape.column_of(index), B::bit(index), weights);
+            part.fill(self, shape, board, shape.column_of(index), B::bit(index));
         }
     }
 
     /// Works on eight columns whether they have a move or not, which is quicker where that is one step.
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    pub(super) fn fill_lanes(&mut self, shape: &Shape<B>, board: &Board<B>, moves: B, weights: &Weights) {
+    pub(super) fn fill_lanes(&mut self, shape: &Shape<B>, board: &Board<B>, moves: B, part: impl Part) {
         /// The most columns that fit in a `u64`.
         const LANES: usize = 8;
         if size_of::<B>() > size_of::<u64>() || !moves.without_first().any() {
-            return self.fill_each(shape, board, moves, weights);
+            return self.fill_each(shape, board, moves, part);
         }
         for column in 0..LANES {
-            self.fill(shape, board, column, moves & shape.columns[column], Some(weights));
+            part.fill(self, shape, board, column, moves & shape.columns[column]);
         }
     }
+}
 
-    /// An only move needs no rank, and so no `weights`.
-    #[inline(always)]
-    fn fill(
-        &mut self,
+/// A part of the work on [`Children`].
+pub(super) trait Part: Copy {
+    /// Whether it mostly counts bits, which vector instructions before AVX-512 do slowly.
+    const COUNTS_BITS: bool;
+
+    /// Does it for the move on `cell`.
+    fn fill<B: Bits>(
+        self,
+        into: &mut Children<B>,
         shape: &Shape<B>,
         board: &Board<B>,
         column: usize,
         cell: B,
-        weights: Option<&Weights>,
+    );
+}
+
+/// All but the ranks. It comes first, and often settles the position.
+#[derive(Clone, Copy)]
+pub(super) struct Effects;
+
+impl Part for Effects {
+    const COUNTS_BITS: bool = false;
+
+    #[inline(always)]
+    fn fill<B: Bits>(
+        self,
+        into: &mut Children<B>,
+        shape: &Shape<B>,
+        board: &Board<B>,
+        column: usize,
+        cell: B,
     ) {
         let child = board.play(shape, cell);
         let replies = child.safe_moves(shape);
         let paired = pairing::follower_gets(shape, &child);
-        self.threats[column] = child.their_threats;
-        self.replies[column] = replies;
-        self.keys[column] = key::canonical(shape, &child);
-        self.floors[column] = if replies.any() { paired } else { score::win_in(board.empties, 3) };
-        if let Some(weights) = weights {
-            self.ranks[column] = weights.rank(shape, board, cell, &child, replies);
-        }
+        into.threats[column] = child.their_threats;
+        into.replies[column] = replies;
+        into.keys[column] = key::canonical(shape, &child);
+        into.floors[column] = if replies.any() { paired } else { score::win_in(board.empties, 3) };
+    }
+}
+
+/// The ranks by these weights. They are most of the work, and are done while the table's entries are on their way.
+impl Part for &Weights {
+    const COUNTS_BITS: bool = true;
+
+    #[inline(always)]
+    fn fill<B: Bits>(
+        self,
+        into: &mut Children<B>,
+        shape: &Shape<B>,
+        board: &Board<B>,
+        column: usize,
+        cell: B,
+    ) {
+        let child = board.play_with_threats(cell, into.threats[column]);
+        into.ranks[column] = self.rank(shape, board, cell, &child, into.replies[column]);
     }
 }

@@ -10,7 +10,7 @@ use super::{
         shape::Shape,
         tests::{ending, random_game},
     },
-    children::Children,
+    children::{Children, Effects},
     key,
     order::Weights,
     pairing::follower_gets,
@@ -80,6 +80,7 @@ fn vector_instructions_agree_with_portable_ones() {
             let moves = board.playable(&shape);
             let look = |instructions: Instructions| {
                 let mut all = Children::EMPTY;
+                instructions.fill(&mut all, &shape, &board, moves, Effects);
                 instructions.fill(&mut all, &shape, &board, moves, Weights::of(board.empties, 1));
                 let of =
                     |x: usize| (all.threats[x], all.replies[x], all.keys[x], all.floors[x], all.ranks[x]);

@@ -12,7 +12,7 @@ use super::{
         board::Board,
         shape::{MAX_WIDTH, Shape},
     },
-    children::Children,
+    children::{Children, Effects},
     order::Weights,
     score::{Bounds, win_in},
     table::{BoundsTable, Slot, UNBOUNDED},
@@ -92,11 +92,10 @@ impl<'a, B: Bits> Tree<'a, B> {
         self.budget.spend().map_err(|Interrupted| Abandoned::Interrupted)?;
         self.nodes += 1;
         let mut children = Children::EMPTY;
-        let weights = Weights::of(board.empties, target);
-        self.instructions.fill(&mut children, self.shape, board, moves, weights);
+        self.instructions.fill(&mut children, self.shape, board, moves, Effects);
 
         let mut candidates = ArrayVec::new();
-        let mut best = self.sort_out(board, moves, &children, target, &mut candidates);
+        let mut best = self.sort_out(board, moves, &mut children, target, &mut candidates);
         if best >= target {
             return Ok(best);
         }
@@ -129,7 +128,7 @@ impl<'a, B: Bits> Tree<'a, B> {
         &mut self,
         board: &Board<B>,
         moves: B,
-        children: &Children<B>,
+        children: &mut Children<B>,
         target: i32,
         candidates: &mut ArrayVec<Candidate<'a>, MAX_WIDTH>,
     ) -> i32 {
@@ -143,6 +142,9 @@ impl<'a, B: Bits> Tree<'a, B> {
             slots.push((cell, self.table.slot(children.keys[column], board.empties - 1)));
         }
         let weights = Weights::of(board.empties, target);
+        if slots.len() > 1 {
+            self.instructions.fill(children, self.shape, board, moves, weights);
+        }
         let mut best = -UNBOUNDED;
         for &(cell, slot) in &slots {
             let (reply_least, reply_most) = slot.read().into_inner();

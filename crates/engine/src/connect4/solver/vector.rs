@@ -4,8 +4,7 @@
 
 use super::{
     super::{bits::Bits, board::Board, shape::Shape},
-    children::Children,
-    order::Weights,
+    children::{Children, Part},
 };
 
 /// A set of instructions that this processor has. Only [`Instructions::available`] makes one.
@@ -45,59 +44,57 @@ impl Instructions {
         shape: &Shape<B>,
         board: &Board<B>,
         moves: B,
-        weights: &Weights,
+        part: impl Part,
     ) {
         match self.0 {
-            Level::Portable => portable(children, shape, board, moves, weights),
+            Level::Portable => portable(children, shape, board, moves, part),
             // SAFETY: `available` found every feature that the function is compiled for.
             #[cfg(target_arch = "x86_64")]
-            Level::Avx2 => unsafe { x86::avx2(children, shape, board, moves, weights) },
+            Level::Avx2 => unsafe { x86::avx2(children, shape, board, moves, part) },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
-            Level::Avx512 => unsafe { x86::avx512(children, shape, board, moves, weights) },
+            Level::Avx512 => unsafe { x86::avx512(children, shape, board, moves, part) },
         }
     }
 }
 
 #[inline(never)]
-fn portable<B: Bits>(
-    into: &mut Children<B>,
-    shape: &Shape<B>,
-    board: &Board<B>,
-    moves: B,
-    weights: &Weights,
-) {
-    into.fill_each(shape, board, moves, weights);
+fn portable<B: Bits>(into: &mut Children<B>, shape: &Shape<B>, board: &Board<B>, moves: B, part: impl Part) {
+    into.fill_each(shape, board, moves, part);
 }
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use super::{Bits, Board, Children, Shape, Weights};
+    use super::{Bits, Board, Children, Part, Shape};
 
     /// One list of features serves both the test and the compiler, so that they cannot differ.
     macro_rules! compiled_for {
-        ($fill:ident, $detect:ident, $($feature:tt),*) => {
+        ($fill:ident, $detect:ident, counts_bits: $counts_bits:literal, $($feature:tt),*) => {
             pub(super) fn $detect() -> bool {
                 $(is_x86_feature_detected!($feature))&&*
             }
 
             $(#[target_feature(enable = $feature)])*
-            pub(super) fn $fill<B: Bits>(
+            pub(super) fn $fill<B: Bits, P: Part>(
                 into: &mut Children<B>,
                 shape: &Shape<B>,
                 board: &Board<B>,
                 moves: B,
-                weights: &Weights,
+                part: P,
             ) {
-                into.fill_lanes(shape, board, moves, weights);
+                match (P::COUNTS_BITS, $counts_bits) {
+                    (true, false) => into.fill_each(shape, board, moves, part),
+                    _ => into.fill_lanes(shape, board, moves, part),
+                }
             }
         };
     }
 
-    compiled_for!(avx2, has_avx2, "avx2", "bmi1", "bmi2", "popcnt");
+    compiled_for!(avx2, has_avx2, counts_bits: false, "avx2", "bmi1", "bmi2", "popcnt");
     compiled_for!(
         avx512,
         has_avx512,
+        counts_bits: true,
         "avx512f",
         "avx512bw",
         "avx512dq",
