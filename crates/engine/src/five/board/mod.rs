@@ -67,7 +67,7 @@ struct Frame {
     restricted: u32,
     /// Each side's strongest threat, if it is a sharp one.
     strongest: [Threat; 2],
-    /// Where this position's parts of the board's stacks start.
+    /// Where this position's parts of the board's stacks are.
     log_start: usize,
     log_end: usize,
     candidates_start: usize,
@@ -176,14 +176,7 @@ impl Board {
         self.now.won = before.threats[side.index()] == Threat::Five;
         self.now.empty_cells -= 1;
         let sight = self.lay_stone(id, side);
-        self.now.log_end += 1 + sight.len();
-        let own = Change { before, update: Update { id, added: 0, removed: 0 } };
-        if self.log.len() < self.now.log_end {
-            self.log.resize(self.now.log_end, own);
-        }
-        self.log[self.now.log_start] = own;
-        let changes = &mut self.log[self.now.log_start + 1..self.now.log_end];
-        let news = update_spots(sight, self.patterns, &self.geometry.tape, &mut self.spots, changes);
+        let news = self.log_changes(Change { before, update: Update { id, added: 0, removed: 0 } }, sight);
         self.list(news);
         if self.has_fouls {
             self.recount_restricted();
@@ -241,6 +234,18 @@ impl Board {
             self.tape.toggle(slot, tape::code(side));
         }
         sight
+    }
+
+    /// Logs the stone's `own` change, and then makes and logs those of the cells in `sight`. Returns their news.
+    #[inline]
+    fn log_changes(&mut self, own: Change, sight: Sight) -> u64 {
+        self.now.log_end += 1 + sight.len();
+        if self.log.len() < self.now.log_end {
+            self.log.resize(self.now.log_end, own);
+        }
+        self.log[self.now.log_start] = own;
+        let changes = &mut self.log[self.now.log_start + 1..self.now.log_end];
+        update_spots(sight, self.patterns, &self.geometry.tape, &mut self.spots, changes)
     }
 
     /// Lists the cells that have become candidates or sharp. `news` has a bit for the change of each.

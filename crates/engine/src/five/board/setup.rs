@@ -3,7 +3,7 @@
 use std::{cell::RefCell, convert::Infallible, sync::Arc};
 
 use super::{
-    Board, Frame, Geometry, Id, Patterns, SIDE_CELLS, Seen, Spot, TURN_KEY, Tape, Threat,
+    Board, Frame, Geometry, Id, Patterns, SIDE_CELLS, Seen, Spot, TURN_KEY, Tape,
     spot::{LISTED, PLAYABLE},
     stone_key,
 };
