@@ -21,7 +21,7 @@ use hexabang_engine::{
 /// Games are saved in files of so many, which bounds what an interruption loses.
 const GAMES_PER_FILE: u64 = 500;
 /// So many files are in memory at once, under three gigabytes, and their positions are shuffled together.
-const FILES_AT_ONCE: usize = 64;
+const FILES_AT_ONCE: usize = 12;
 
 #[derive(Parser)]
 struct Args {
@@ -42,13 +42,13 @@ struct Args {
     #[arg(long, default_value_t = 20)]
     files: u64,
     /// The nodes of each move's search, which ranks four moves
-    #[arg(long, default_value_t = 4000)]
+    #[arg(long, default_value_t = 2000)]
     nodes: u64,
     /// How many of the newest rounds a fit learns from
     #[arg(long, default_value_t = 8)]
     window: u64,
     /// How often it goes through their games
-    #[arg(long, default_value_t = 3)]
+    #[arg(long, default_value_t = 2)]
     epochs: usize,
     /// The rate at which it starts to learn
     #[arg(long, default_value_t = 0.004)]

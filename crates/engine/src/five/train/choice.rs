@@ -12,9 +12,9 @@ use super::{
 use crate::five::network::{CONTEXTS, FEATURES, POLICY_PER_LOGIT, SHORTLIST_MARGIN};
 
 /// The weight of the loss on the move against the loss on the value.
-const WEIGHT: f32 = 0.25;
+const WEIGHT: f32 = 0.1;
 /// The coarse policy has a loss of its own, since it decides which moves are on the shortlist.
-const COARSE_WEIGHT: f32 = 0.05;
+const COARSE_WEIGHT: f32 = WEIGHT / 5.0;
 /// Lower odds would be subnormal numbers, which are slow.
 const LOWEST_LOGIT: f32 = -30.0;
 

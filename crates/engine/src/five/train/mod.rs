@@ -35,7 +35,7 @@ pub fn random_weights() -> Vec<u8> {
     file::write_blocks(&[model::random_block()])
 }
 
-/// The positions of some games, as the network sees them. They take about 80 kB a game.
+/// The positions of some games, as the network sees them. They take about 400 kB a game.
 #[derive(Default)]
 pub struct Positions {
     taught: Vec<Sample>,

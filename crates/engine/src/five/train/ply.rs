@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use crate::{Move, Score, search::Line};
+use crate::{Move, Score, Side, score::value::DECISIVE, search::Line};
 
 #[derive(Clone)]
 pub(super) struct Ply {
@@ -31,6 +31,14 @@ impl Ply {
     /// How far either side is ahead, if the move was searched.
     pub(super) fn lead(&self) -> Option<i32> {
         self.score.map(|score| score.0.abs())
+    }
+
+    /// Each of the `mover`'s runners-up that is a stone, with its own score. There are none once the game is decided.
+    pub(super) fn scored_runners_up(&self, mover: Side) -> impl Iterator<Item = (Move, Score)> {
+        let best = self.score.filter(|_| self.lead() < Some(DECISIVE));
+        let sign = if mover == Side::First { 1 } else { -1 };
+        let stones = self.runners_up.iter().filter(|&&(mv, _)| mv != Move::Pass);
+        stones.filter_map(move |&(mv, gap)| Some((mv, Score(best?.0 - sign * gap.min(2 * DECISIVE)))))
     }
 
     pub(super) fn parse(word: &str) -> Option<Ply> {
