@@ -28,7 +28,7 @@ const fn levels(variant: Variant) -> Levels {
             slips: [99, 95, 88, 77, 64, 51, 39, 28, 18, 0],
         },
         Variant::Gomoku | Variant::GomokuExact | Variant::Renju => Levels {
-            nodes: [40, 55, 80, 130, 230, 390, 750, 1600, 4500, 13_000],
+            nodes: [40, 55, 80, 130, 230, 390, 600, 1200, 3200, 11_000],
             slips: [99, 93, 84, 68, 48, 32, 19, 9, 3, 0],
         },
         Variant::ConnectFour => Levels {

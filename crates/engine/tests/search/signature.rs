@@ -8,11 +8,11 @@ fn node_counts(depth: Option<u32>) -> Vec<(&'static str, u64)> {
 #[ignore = "needs a minute in a debug build"]
 fn the_bench_visits_the_same_nodes_as_ever() {
     let pinned = [
-        ("hexabang", 101_896),
-        ("gomoku", 214_500),
-        ("renju", 321_289),
-        ("gomoku:64x64", 124_061),
-        ("gomoku:unbounded", 2_234_317),
+        ("hexabang", 41_104),
+        ("gomoku", 172_349),
+        ("renju", 155_571),
+        ("gomoku:64x64", 224_563),
+        ("gomoku:unbounded", 907_827),
         ("connect4", 3_924_092),
         ("othello", 6_341_491),
     ];
@@ -22,11 +22,11 @@ fn the_bench_visits_the_same_nodes_as_ever() {
 #[test]
 fn the_bench_at_depth_6_visits_the_same_nodes_as_ever() {
     let pinned = [
-        ("hexabang", 1510),
-        ("gomoku", 3727),
-        ("renju", 5093),
-        ("gomoku:64x64", 1486),
-        ("gomoku:unbounded", 4443),
+        ("hexabang", 936),
+        ("gomoku", 2317),
+        ("renju", 2975),
+        ("gomoku:64x64", 1696),
+        ("gomoku:unbounded", 2652),
         ("connect4", 20_804),
         ("othello", 14_283),
     ];

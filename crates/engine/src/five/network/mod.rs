@@ -60,7 +60,7 @@ pub(super) const SCORE_PER_LOGIT: i32 = 200;
 /// The difference in policy at which one move is e times as likely to be best as another.
 pub(super) const POLICY_PER_LOGIT: i32 = 64;
 /// A move is on the shortlist if its coarse policy is within this margin of the best.
-pub(super) const SHORTLIST_MARGIN: i32 = 280;
+pub(super) const SHORTLIST_MARGIN: i32 = 250;
 
 /// A line's features: the first player's view, then the second's.
 #[derive(Clone, Copy)]

@@ -26,7 +26,7 @@ pub(super) const HISTORY_LIMIT: i32 = 8192;
 const ROOT_MOVES: usize = 4;
 /// The correction history learns only from static values within this of level.
 pub(super) const LARGEST_CORRECTED: Value = 800;
-/// A lead over alpha beyond this gives no more depth back.
+/// In a reduction, a static value counts as at most this far from alpha.
 const LARGEST_LEAD: Value = 400;
 
 /// Defines [`Constants`] from lines of `name: value, step, least;`. The tuner tries values one `step` to either
@@ -60,13 +60,13 @@ tuned! {
     /// A table entry is not replaced by a result that is more than this less deep.
     table_keep: 16, 8, 0;
     /// A `cost` is the depth that a move uses up. This is for a move that makes no threat.
-    quiet_cost: 16, 3, 4;
+    quiet_cost: 19, 3, 4;
     /// The cost of an answer to an open three. It is well under a ply, since there are few such answers.
     defence_cost: 5, 3, 2;
-    three_cost: 11, 3, 2;
-    four_cost: 13, 4, 2;
+    three_cost: 12, 3, 2;
+    four_cost: 12, 4, 2;
     /// The cost of a four that only delays the answer to an open three.
-    delay_cost: 11, 4, 2;
+    delay_cost: 10, 4, 2;
     /// An open three is still answered this far below depth zero, since its static value is unreliable.
     threat_extension: 20, 6, 0;
     /// Internal iterative reduction: a PV or cut node without a table move loses this much depth.
@@ -75,23 +75,23 @@ tuned! {
     /// The network's predicted error in an ordinary position. A parameter named `by_error` is a slope, in 256ths,
     /// on the excess over this.
     usual_error: 152, 30, 0;
-    extension_by_error: 16, 8, -30;
+    extension_by_error: 8, 8, -30;
 
     /// The margin of reverse futility pruning, in points of value.
-    futility_base: -5, 25, -100;
-    futility_per_ply: 48, 15, 5;
+    futility_base: 0, 25, -100;
+    futility_per_ply: 35, 15, 5;
     futility_under_threat: 117, 35, -100;
-    futility_by_error: 202, 64, -200;
+    futility_by_error: 265, 64, -200;
     /// How fast the correction history learns.
     correction_rate: 36, 12, 0;
 
     /// Late-move pruning by index: how many moves are searched, in sixteenths of a move.
     late_move_base: 24, 12, 17;
-    late_move_per_ply: 10, 6, 0;
+    late_move_per_ply: 9, 6, 0;
     late_move_per_ply_squared: 2, 2, 0;
     /// Late-move pruning by policy: the largest policy gap that is searched.
     policy_gap_base: 101, 35, 0;
-    policy_gap_per_ply: 61, 15, 4;
+    policy_gap_per_ply: 53, 15, 4;
     /// The root prunes late moves as if it were this much deeper.
     root_allowance: 46, 16, 0;
 
@@ -101,20 +101,25 @@ tuned! {
     move_count_per_ply: 26, 16, 4;
 
     /// Late-move reduction: the depth lost for each 256 points of policy gap.
-    reduction_by_gap: 53, 12, 0;
+    reduction_by_gap: 61, 12, 0;
     /// The depth lost each time the move's index doubles.
     reduction_by_index: 7, 3, 0;
-    /// The depth given back for each 256 points by which the move's static value exceeds alpha.
-    relief_by_lead: 12, 8, -20;
+    /// The depth given back for each 256 points by which the move's static value exceeds alpha, or taken for
+    /// each by which it falls short.
+    relief_by_lead: 14, 8, -20;
     largest_reduced_gap: 471, 80, 50;
     /// A cut node reduces its late moves by this much more.
     cut_node_reduction: 19, 8, -20;
     /// A PV node reduces its late moves by this much less.
     pv_node_relief: 15, 8, -20;
+    /// The late answers to an open three are reduced by this much more.
+    reduction_under_threat: 8, 6, -20;
 
     /// How far a cutoff moves a history counter.
     history_base: 86, 100, 0;
     history_per_ply: 180, 60, 0;
+    /// A node's first move gets this many sixteenths of that, since its cutoff is no news.
+    history_for_first_move: 4, 4, 0;
     /// What each history table adds to a move's policy when its counter is at the limit.
     history_weight: 149, 40, 0;
     opposing_history_weight: 38, 30, -100;
@@ -167,7 +172,7 @@ impl Constants {
     /// exceeds alpha.
     pub(super) fn late_move_reduction(&self, rank: Rank, lead: Value) -> Depth {
         let by_gap = rank.policy_gap.clamp(0, self.largest_reduced_gap) * self.reduction_by_gap;
-        (by_gap - lead.clamp(0, LARGEST_LEAD) * self.relief_by_lead) / 256
+        (by_gap - lead.clamp(-LARGEST_LEAD, LARGEST_LEAD) * self.relief_by_lead) / 256
             + self.reduction_by_index * rank.index.max(1).ilog2() as i32
     }
 

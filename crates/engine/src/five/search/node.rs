@@ -199,7 +199,8 @@ impl Search<'_> {
     /// Searches one move by PVS. The first move gets the full window. A later one gets a null window at reduced
     /// depth. If it beats alpha, it is searched again at full depth, and at a PV node then with the full window.
     pub(super) fn search_child(&mut self, node: Node, id: Id, rank: Rank) -> Searched {
-        let depth = node.depth - self.cost(id);
+        let threatened = self.board.strongest(!self.board.turn()) == Threat::WinningFour;
+        let depth = node.depth - self.cost(id, threatened);
         let key = self.board.hash_after(id);
         self.cache.prefetch(key);
         if depth > 0 {
@@ -210,7 +211,7 @@ impl Search<'_> {
             if rank.index == 0 {
                 return search.search(node.first_child(depth));
             }
-            let reduction = search.reduction(node, rank);
+            let reduction = search.reduction(node, rank, threatened);
             let mut reply = search.search(node.null_window_child(depth - reduction))?;
             let raises_alpha = |reply: Value| -reply > node.window.alpha;
             if raises_alpha(reply) && reduction > 0 && depth > 0 {
@@ -224,7 +225,7 @@ impl Search<'_> {
     }
 
     /// The late-move reduction for a move of `node` that has just been made.
-    fn reduction(&mut self, node: Node, rank: Rank) -> Depth {
+    fn reduction(&mut self, node: Node, rank: Rank, threatened: bool) -> Depth {
         let by_node = match node.node_type {
             NodeType::Pv => -self.constants.pv_node_relief,
             NodeType::Cut => self.constants.cut_node_reduction,
@@ -233,14 +234,14 @@ impl Search<'_> {
         let has_score = node.window.alpha.abs() < DECISIVE
             && matches!(self.board.situation(), Situation::Quiet | Situation::Threatened);
         let lead = if has_score { -self.evaluation().score - node.window.alpha } else { 0 };
-        (self.constants.late_move_reduction(rank, lead) + by_node).max(0)
+        let by_threat = self.constants.reduction_under_threat * Depth::from(threatened);
+        (self.constants.late_move_reduction(rank, lead) + by_node + by_threat).max(0)
     }
 
     /// The depth that a move uses up. Forcing moves use less, which extends their lines.
-    fn cost(&self, id: Id) -> Depth {
-        let mover = self.board.turn();
-        let threat = self.board.threat(id, mover);
-        match (self.board.strongest(!mover) == Threat::WinningFour, threat.is_four()) {
+    fn cost(&self, id: Id, threatened: bool) -> Depth {
+        let threat = self.board.threat(id, self.board.turn());
+        match (threatened, threat.is_four()) {
             (true, false) => self.constants.defence_cost,
             (true, true) => self.constants.delay_cost,
             (false, true) => self.constants.four_cost,

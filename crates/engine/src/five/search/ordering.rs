@@ -134,7 +134,9 @@ impl Search<'_> {
     /// Credits `best` with a cut-off, and debits the moves that were tried before it.
     pub(super) fn update_history(&mut self, picker: &MovePicker, best: Id, depth: Depth) {
         let bonus = self.constants.history_bonus(depth);
-        self.history.credit(&self.board, best, bonus);
+        let was_first = picker.next - picker.start <= 1 && picker.table_move.is_none_or(|id| id == best);
+        let share = if was_first { self.constants.history_for_first_move } else { 16 };
+        self.history.credit(&self.board, best, bonus * share / 16);
         for &(_, id) in self.stack[picker.start..picker.next].iter().filter(|rated| rated.1 != best) {
             self.history.update(&self.board, id, -bonus);
         }
