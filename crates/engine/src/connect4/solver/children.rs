@@ -60,6 +60,7 @@ impl<B: Bits> Children<B> {
 /// A part of the work on [`Children`].
 pub(super) trait Part: Copy {
     /// Whether it mostly counts bits, which vector instructions before AVX-512 do slowly.
+    #[cfg(target_arch = "x86_64")]
     const COUNTS_BITS: bool;
 
     /// Does it for the move on `cell`.
@@ -78,6 +79,7 @@ pub(super) trait Part: Copy {
 pub(super) struct Effects;
 
 impl Part for Effects {
+    #[cfg(target_arch = "x86_64")]
     const COUNTS_BITS: bool = false;
 
     #[inline(always)]
@@ -101,6 +103,7 @@ impl Part for Effects {
 
 /// The ranks by these weights. They are most of the work, and are done while the table's entries are on their way.
 impl Part for &Weights {
+    #[cfg(target_arch = "x86_64")]
     const COUNTS_BITS: bool = true;
 
     #[inline(always)]
