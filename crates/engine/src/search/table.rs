@@ -25,7 +25,8 @@ impl TableMemory {
     /// The zeroed pages come from the system as they are touched, so a large table starts at once.
     /// If the system refuses that much memory, the table is smaller.
     pub(crate) fn new(bytes: usize) -> TableMemory {
-        let words = (bytes / WORD_BYTES).max(CACHE_LINE_WORDS);
+        // Each part of a split table needs a cache line.
+        let words = (bytes / WORD_BYTES).max(2 * CACHE_LINE_WORDS);
         match bytemuck::allocation::try_zeroed_vec(words + CACHE_LINE_WORDS) {
             Ok(words) => {
                 super::pages::prefer_huge(&words);
@@ -198,5 +199,12 @@ mod tests {
             table.store(key, entry(depth));
         }
         assert_eq!([1, 2, 3].map(|key| table.probe(key)), [Some(entry(9)), None, Some(entry(1))]);
+    }
+
+    #[test]
+    fn the_smallest_table_can_be_split() {
+        let mut memory = TableMemory::new(0);
+        let (table, rest) = memory.begin_search().split(2);
+        assert_eq!([table.words().len(), rest.len()], [CACHE_LINE_WORDS; 2]);
     }
 }
