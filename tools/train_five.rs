@@ -12,9 +12,9 @@ mod five_weights;
 use std::{fs, num::NonZeroUsize, path::PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use clap::Parser;
+use clap::{Parser, value_parser};
 use hexabang_engine::{
-    Shard, Variant, Weights,
+    Rules, Shard, Variant, Weights,
     train_five::{self, Positions, SelfPlay, Trainer},
 };
 
@@ -39,17 +39,17 @@ struct Args {
     #[arg(long, default_value_t = 4)]
     rounds: u64,
     /// How many files of 500 games a round plays
-    #[arg(long, default_value_t = 20)]
+    #[arg(long, default_value_t = 20, value_parser = value_parser!(u64).range(1..))]
     files: u64,
     /// The nodes of each move's search, which ranks four moves
-    #[arg(long, default_value_t = 2000)]
+    #[arg(long, default_value_t = 2000, value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
     /// How many of the newest rounds a fit learns from
-    #[arg(long, default_value_t = 8)]
+    #[arg(long, default_value_t = 8, value_parser = value_parser!(u64).range(1..))]
     window: u64,
     /// How often it goes through their games
-    #[arg(long, default_value_t = 2)]
-    epochs: usize,
+    #[arg(long, default_value_t = 2, value_parser = value_parser!(u8).range(1..))]
+    epochs: u8,
     /// The rate at which it starts to learn
     #[arg(long, default_value_t = 0.004)]
     rate: f32,
@@ -73,19 +73,34 @@ fn main() -> Result<()> {
     let known = five_weights::read(args.game, args.from.as_deref())?;
     let start = if args.from_nothing { train_five::random_weights() } else { known };
     fs::create_dir_all(&args.folder).with_context(|| format!("cannot create {}", args.folder.display()))?;
+    check_folders_game(&args)?;
     let mut latest = start.clone();
     for round in 1..=args.rounds {
         let path = args.folder.join(format!("weights-{round}.bin"));
-        if !path.exists() {
+        if path.exists() {
+            eprintln!("round {round}: keeping {}", path.display());
+        } else {
             play(&args, round, Weights::from_bytes(&latest)?)?;
             if let Some(shard) = args.shard {
                 eprintln!("round {round}: shard {shard} has its games");
                 break;
             }
             hexabang_records::write_atomically(&path, &fit(&args, round, &start)?)?;
+            eprintln!("round {round}: wrote {}", path.display());
         }
         latest = five_weights::read(args.game, Some(&path))?;
     }
+    Ok(())
+}
+
+/// Refuses a folder of another game, whose files would be taken for this one's.
+fn check_folders_game(args: &Args) -> Result<()> {
+    let Some(path) = (0..args.files).map(|file| games_path(args, file)).find(|path| path.exists()) else {
+        return Ok(());
+    };
+    let games = hexabang_records::read_text(&path, None)?;
+    let played = games.split(' ').next().and_then(|word| word.parse().ok()).map_or(args.game, Rules::variant);
+    ensure!(played == args.game, "{} has games of {played}; use another folder", args.folder.display());
     Ok(())
 }
 
@@ -98,10 +113,14 @@ fn play(args: &Args, round: u64, weights: Weights) -> Result<()> {
     let is_ours = |&file: &u64| args.shard.is_none_or(|shard| shard.owns(file as usize));
     let files = ((round - 1) * args.files..round * args.files).filter(is_ours);
     let missing: Vec<u64> = files.filter(|&file| !games_path(args, file).exists()).collect();
+    eprintln!("round {round}: files of games to play: {}", missing.len());
     on_threads(args, &missing, |file| {
         let first_seed = u64::from(args.seed) << 32 | (file * GAMES_PER_FILE);
         let games: String = (0..GAMES_PER_FILE).map(|game| player.game(first_seed + game) + "\n").collect();
-        Ok(hexabang_records::write_atomically(games_path(args, file), games.as_bytes())?)
+        let path = games_path(args, file);
+        hexabang_records::write_atomically(&path, games.as_bytes())?;
+        eprintln!("round {round}: wrote {}", path.display());
+        Ok(())
     })
     .map(drop)
 }
@@ -110,7 +129,7 @@ fn fit(args: &Args, round: u64, start: &[u8]) -> Result<Vec<u8>> {
     let mut trainer = Trainer::new(args.game, start, args.threads.get())?;
     let mut files: Vec<u64> = (round.saturating_sub(args.window) * args.files..round * args.files).collect();
     let (mut rng, mut held_out) = (fastrand::Rng::with_seed(round), Positions::default());
-    let (mut done, total) = (0, args.epochs * files.len());
+    let (mut done, total) = (0, usize::from(args.epochs) * files.len());
     let rate = |done: usize| args.rate * (1.0 - done as f32 / total as f32);
     for epoch in 0..args.epochs {
         rng.shuffle(&mut files);
@@ -124,7 +143,7 @@ fn fit(args: &Args, round: u64, start: &[u8]) -> Result<Vec<u8>> {
         }
     }
     let (before, after) = (Trainer::new(args.game, start, 1)?.loss(&held_out), trainer.loss(&held_out));
-    eprintln!("round {round}: loss on (value, move) {before:.4?} at the start, now {after:.4?}");
+    eprintln!("round {round}: held-out loss (value, policy) {after:.4?}, starting network {before:.4?}");
     Ok(trainer.weights())
 }
 
@@ -132,8 +151,9 @@ fn load(args: &Args, files: &[u64]) -> Result<Positions> {
     let read_games = |file| {
         let path = games_path(args, file);
         let games = hexabang_records::read_text(&path, None)?;
-        Positions::of_games(&games, args.lambda)
-            .map_err(|line| anyhow!("{}: line {line} is not a game", path.display()))
+        Positions::of_games(&games, args.lambda).map_err(|line| {
+            anyhow!("{}: line {line} is not a game; delete the file to play it again", path.display())
+        })
     };
     let mut all = Positions::default();
     on_threads(args, files, read_games)?.into_iter().for_each(|positions| all.append(positions));
