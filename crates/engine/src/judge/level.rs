@@ -24,12 +24,12 @@ struct Levels {
 const fn levels(variant: Variant) -> Levels {
     match variant {
         Variant::Hexabang | Variant::HexabangInner => Levels {
-            nodes: [40, 50, 60, 80, 105, 140, 200, 360, 900, 18_000],
-            slips: [99, 95, 88, 77, 64, 51, 39, 28, 18, 0],
+            nodes: [40, 50, 60, 80, 105, 140, 185, 280, 700, 18_000],
+            slips: [99, 95, 88, 77, 64, 52, 41, 32, 21, 0],
         },
         Variant::Gomoku | Variant::GomokuExact | Variant::Renju => Levels {
-            nodes: [40, 55, 80, 130, 230, 390, 600, 1200, 3200, 11_000],
-            slips: [99, 93, 84, 68, 48, 32, 19, 9, 3, 0],
+            nodes: [40, 55, 80, 130, 230, 390, 600, 1250, 3600, 10_000],
+            slips: [99, 93, 84, 68, 47, 33, 19, 9, 3, 0],
         },
         Variant::ConnectFour => Levels {
             nodes: [50, 70, 100, 180, 450, 1100, 2800, 9000, 32_000, 200_000],
