@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::process::Command as Program;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use hexabang_protocol::{Command, Request};
 
@@ -100,6 +101,17 @@ fn what_is_optional_does_not_fail_a_generator() {
     assert_contains(&report, "warn  knows `about`: it crashed: oops");
     assert_contains(&report, "no    knows `ping`");
     assert_contains(&report, "no    serves two clients at once");
+}
+
+#[test]
+fn a_generator_may_finish_the_move_of_a_client_that_hung_up() {
+    static IS_THINKING: AtomicBool = AtomicBool::new(false);
+    let uninterruptible = |line: &str, answer| {
+        let was_thinking = IS_THINKING.swap(line.ends_with("time=300"), Relaxed);
+        if was_thinking && line.ends_with("time=10") { "error busy\n".into() } else { answer }
+    };
+    let report = check_minimal(GREETING, "3", uninterruptible).exited(0).stdout;
+    assert_contains(&report, "ok    outlives a client that hangs up");
 }
 
 #[test]

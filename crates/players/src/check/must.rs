@@ -143,7 +143,9 @@ async fn in_pieces(wire: &mut Wire, game: &Game) -> Outcome {
 
 /// The client cancels in this way when `stop` does nothing.
 async fn outlives_client(wire: &mut Wire, game: &Game) -> Outcome {
-    wire.send(&(move_request(game, 300) + "\n")).await?;
+    const ABANDONED: u64 = 300;
+    wire.send(&(move_request(game, ABANDONED) + "\n")).await?;
     wire.reconnect().await?;
-    wire.any_move(game, QUICKLY).await.map(drop)
+    // A generator that cannot be interrupted finishes the abandoned move first.
+    wire.any_move(game, 2 * ABANDONED).await.map(drop)
 }
