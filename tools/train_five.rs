@@ -151,6 +151,8 @@ fn load(args: &Args, files: &[u64]) -> Result<Positions> {
     let read_games = |file| {
         let path = games_path(args, file);
         let games = hexabang_records::read_text(&path, None)?;
+        let is_whole = games.lines().count() as u64 >= GAMES_PER_FILE;
+        ensure!(is_whole, "{} is cut short; delete it to play it again", path.display());
         Positions::of_games(&games, args.lambda).map_err(|line| {
             anyhow!("{}: line {line} is not a game; delete the file to play it again", path.display())
         })
